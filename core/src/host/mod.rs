@@ -1,0 +1,79 @@
+//! What a host supplies: its environment variables and a few read-only file calls.
+//!
+//! Paths are absolute and `/`-separated; a Windows path is written `C:/Users/dev`.
+
+mod memory;
+#[cfg(not(target_arch = "wasm32"))]
+mod system;
+
+pub use memory::MemoryHost;
+#[cfg(not(target_arch = "wasm32"))]
+pub use system::SystemHost;
+
+/// The outside world, read-only.
+pub trait Host {
+    fn var(&self, name: &str) -> Option<String>;
+
+    /// Describes the entry itself: a final symlink is not followed.
+    fn stat(&self, path: &str) -> Result<Metadata, FileError>;
+
+    fn read_link(&self, path: &str) -> Result<String, FileError>;
+
+    /// Up to `limit` bytes from `offset`, following symlinks. Anything but a regular file is
+    /// [`FileError::NotAFile`], so that a FIFO or a device can never block a verdict.
+    fn read(&self, path: &str, offset: u64, limit: usize) -> Result<Vec<u8>, FileError>;
+
+    /// A directory's entries, in any order. Names that are not UTF-8 are decoded lossily.
+    fn list(&self, path: &str) -> Result<Vec<Entry>, FileError>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    File,
+    Directory,
+    Symlink,
+    /// A device, FIFO or socket.
+    Special,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Metadata {
+    pub kind: FileKind,
+    pub size: u64,
+    /// POSIX permission bits, where the platform has them.
+    pub mode: Option<u32>,
+    pub modified: Timestamp,
+    /// When the inode last changed, where the platform says.
+    pub changed: Option<Timestamp>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Timestamp {
+    pub seconds: i64,
+    pub nanoseconds: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub name: String,
+    pub kind: FileKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileError {
+    /// No such entry, or a parent that is not a directory.
+    Missing,
+    NotAFile,
+    /// It may well exist: no permission, a symlink loop, an I/O error.
+    Unreadable,
+}
+
+impl std::fmt::Display for FileError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Missing => "it does not exist",
+            Self::NotAFile => "it is not a regular file",
+            Self::Unreadable => "it cannot be read",
+        })
+    }
+}

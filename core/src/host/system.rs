@@ -1,0 +1,100 @@
+//! The file calls of the machine that this program runs on, for Rust callers and the native binary.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::time::UNIX_EPOCH;
+
+use super::{Entry, FileError, FileKind, Host, Metadata, Timestamp};
+
+/// Real files, with either the process's environment (the default) or a given one.
+#[derive(Clone, Debug, Default)]
+pub struct SystemHost {
+    vars: Option<BTreeMap<String, String>>,
+}
+
+impl SystemHost {
+    pub fn with_vars<N: Into<String>, V: Into<String>>(vars: impl IntoIterator<Item = (N, V)>) -> Self {
+        Self { vars: Some(vars.into_iter().map(|(name, value)| (name.into(), value.into())).collect()) }
+    }
+}
+
+impl Host for SystemHost {
+    fn var(&self, name: &str) -> Option<String> {
+        match &self.vars {
+            Some(vars) => vars.get(name).cloned(),
+            None => std::env::var_os(name).map(|value| value.to_string_lossy().into_owned()),
+        }
+    }
+
+    fn stat(&self, path: &str) -> Result<Metadata, FileError> {
+        let found = fs::symlink_metadata(path)?;
+        let modified = found.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+        let (mode, changed) = posix_details(&found);
+        Ok(Metadata {
+            kind: kind(found.file_type()),
+            size: found.len(),
+            mode,
+            modified: Timestamp { seconds: modified.as_secs().cast_signed(), nanoseconds: modified.subsec_nanos() },
+            changed,
+        })
+    }
+
+    fn read_link(&self, path: &str) -> Result<String, FileError> {
+        Ok(fs::read_link(path)?.to_string_lossy().into_owned())
+    }
+
+    fn read(&self, path: &str, offset: u64, limit: usize) -> Result<Vec<u8>, FileError> {
+        // Checked before opening, because opening a FIFO blocks.
+        let found = fs::metadata(path)?;
+        if !found.is_file() {
+            return Err(FileError::NotAFile);
+        }
+        let mut file = fs::File::open(path)?;
+        if offset > 0 {
+            file.seek(SeekFrom::Start(offset))?;
+        }
+        let expected = usize::try_from(found.len().saturating_sub(offset)).map_or(limit, |left| left.min(limit));
+        let mut bytes = Vec::with_capacity(expected);
+        file.take(limit as u64).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn list(&self, path: &str) -> Result<Vec<Entry>, FileError> {
+        let describe = |entry: io::Result<fs::DirEntry>| {
+            let entry = entry?;
+            Ok(Entry { name: entry.file_name().to_string_lossy().into_owned(), kind: kind(entry.file_type()?) })
+        };
+        fs::read_dir(path)?.map(describe).collect()
+    }
+}
+
+impl From<io::Error> for FileError {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Missing,
+            _ => Self::Unreadable,
+        }
+    }
+}
+
+fn kind(file_type: fs::FileType) -> FileKind {
+    match file_type {
+        found if found.is_symlink() => FileKind::Symlink,
+        found if found.is_dir() => FileKind::Directory,
+        found if found.is_file() => FileKind::File,
+        _ => FileKind::Special,
+    }
+}
+
+#[cfg(unix)]
+fn posix_details(found: &fs::Metadata) -> (Option<u32>, Option<Timestamp>) {
+    use std::os::unix::fs::MetadataExt;
+    let nanoseconds = u32::try_from(found.ctime_nsec()).unwrap_or_default();
+    (Some(found.mode() & 0o7777), Some(Timestamp { seconds: found.ctime(), nanoseconds }))
+}
+
+#[cfg(not(unix))]
+fn posix_details(_: &fs::Metadata) -> (Option<u32>, Option<Timestamp>) {
+    (None, None)
+}

@@ -1,0 +1,80 @@
+//! Programs that live inside arguments: sed, awk, SQL, inline Python and their like.
+//!
+//! Each reader is a pure function from source text to the [`Deed`]s that running it may do. Source and results may
+//! hold holes (see [`crate::text`]). A reader says [`Deed::Unknown`] for whatever it does not fully understand.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Sed,
+    Awk,
+    Jq,
+    Sql,
+    Redis,
+    Mongo,
+    Python,
+    JavaScript,
+    Ruby,
+    Perl,
+}
+
+/// What a program can find out about the place where it runs.
+pub struct Surroundings<'a> {
+    pub cwd: &'a str,
+    /// The arguments after the code.
+    pub arguments: &'a [String],
+    /// An environment variable's value, which is a hole where it is not known.
+    pub variable: &'a dyn Fn(&str) -> String,
+}
+
+/// One thing that a program may do. Paths are as the program gives them: maybe relative, with no `~` left.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Deed {
+    /// Reads a file whose content may reach the output.
+    Read(String),
+    /// Reads a file and surely does not show it.
+    Load(String),
+    /// Looks at names and metadata only.
+    List(String),
+    Write(String),
+    Append(String),
+    MakeDirectory(String),
+    Delete {
+        path: String,
+        recursive: bool,
+    },
+    Copy {
+        from: String,
+        to: String,
+    },
+    Move {
+        from: String,
+        to: String,
+    },
+    Link {
+        target: String,
+        link: String,
+    },
+    ChangeMode(String),
+    ChangeDirectory(String),
+    /// Runs shell text.
+    Shell(String),
+    /// Runs a program without a shell.
+    Spawn(Vec<String>),
+    /// Runs this text as code of its own language. Where it was downloaded or decoded, its holes say so.
+    Evaluate(String),
+    /// A URL or a host.
+    Connect(String),
+    /// The value of this environment variable may reach the output.
+    ShowVariable(String),
+    ShowEnvironment,
+    /// Changes stored data in an ordinary way: `INSERT`, `SET`, a `DELETE` with a condition.
+    ChangeData,
+    /// Destroys stored data wholesale. The text completes "would …": "drop the table leads".
+    DestroyData(String),
+    /// What was not understood, as a noun phrase: "a call to `requests.post`".
+    Unknown(String),
+}
+
+pub fn deeds(language: Language, _source: &str, _surroundings: &Surroundings<'_>) -> Vec<Deed> {
+    vec![Deed::Unknown(format!("{language:?} code"))]
+}

@@ -1,0 +1,176 @@
+//! Paths as text, the same on every host.
+//!
+//! The one form is absolute and `/`-separated, with no `.`, `..` or trailing slash. Its root is `/`, or `C:/` for
+//! a Windows drive. Paths on a drive compare without regard to case.
+
+/// The length of the leading `/` or `C:/`, or 0 for a relative path.
+pub fn root_len(path: &str) -> usize {
+    match path.as_bytes() {
+        [b'/', ..] => 1,
+        [drive, b':', b'/', ..] if drive.is_ascii_alphabetic() => 3,
+        _ => 0,
+    }
+}
+
+pub fn is_absolute(path: &str) -> bool {
+    root_len(path) > 0
+}
+
+pub fn is_root(path: &str) -> bool {
+    !path.is_empty() && root_len(path) == path.len()
+}
+
+pub fn is_on_drive(path: &str) -> bool {
+    root_len(path) == 3
+}
+
+/// Whether the text starts as only a Windows path can: `C:`, `C:\`, `C:/` or `\\`.
+pub fn looks_windows(path: &str) -> bool {
+    match path.as_bytes() {
+        [drive, b':'] | [drive, b':', b'\\' | b'/', ..] => drive.is_ascii_alphabetic(),
+        bytes => bytes.starts_with(br"\\"),
+    }
+}
+
+/// Rewrites backslashes, the `\\?\` prefix and a bare or lower-case drive.
+pub fn from_windows(path: &str) -> String {
+    let mut path = path.strip_prefix(r"\\?\").unwrap_or(path).replace('\\', "/");
+    if let [drive, b':'] = path.as_bytes()
+        && drive.is_ascii_alphabetic()
+    {
+        path.push('/');
+    }
+    if is_on_drive(&path)
+        && let Some(drive) = path.get_mut(..1)
+    {
+        drive.make_ascii_uppercase();
+    }
+    path
+}
+
+/// `/c/Users` (Git Bash), `/cygdrive/c/Users` or `/mnt/c/Users` (WSL) as `C:/Users`.
+pub fn from_mounted_drive(path: &str) -> Option<String> {
+    let rest = ["/cygdrive/", "/mnt/", "/"].iter().find_map(|mount| path.strip_prefix(mount))?;
+    let (drive, below) = rest.split_once('/').unwrap_or((rest, ""));
+    let is_letter = matches!(drive.as_bytes(), [letter] if letter.is_ascii_alphabetic());
+    is_letter.then(|| format!("{}:/{below}", drive.to_ascii_uppercase()))
+}
+
+/// A path as a host or a variable spells it, in the one form.
+pub fn from_host(path: &str) -> String {
+    if looks_windows(path) { normalize(&from_windows(path)) } else { normalize(path) }
+}
+
+/// The root (empty for a relative path) and what follows it.
+pub fn split_root(path: &str) -> (&str, &str) {
+    path.split_at_checked(root_len(path)).unwrap_or(("", path))
+}
+
+/// The names after the root, without empty ones and `.`.
+pub fn components(path: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    split_root(path).1.split('/').filter(|name| !matches!(*name, "" | "."))
+}
+
+/// Removes `.` and `..` by the text alone, without looking at symlinks.
+pub fn normalize(path: &str) -> String {
+    let mut normal = String::with_capacity(path.len());
+    normal.push_str(split_root(path).0);
+    for component in components(path) {
+        if component != ".." || normal.is_empty() || name(&normal) == ".." {
+            push(&mut normal, component);
+        } else {
+            pop(&mut normal);
+        }
+    }
+    normal
+}
+
+/// Appends one name.
+pub fn push(path: &mut String, name: &str) {
+    if !path.is_empty() && !path.ends_with('/') {
+        path.push('/');
+    }
+    path.push_str(name);
+}
+
+/// Removes the last name. A root stays.
+pub fn pop(path: &mut String) {
+    path.truncate(path.rfind('/').unwrap_or(0).max(root_len(path)));
+}
+
+/// `path` as seen from `base`, normalised.
+pub fn join(base: &str, path: &str) -> String {
+    if is_absolute(path) {
+        return normalize(path);
+    }
+    let mut joined = base.to_owned();
+    push(&mut joined, path);
+    normalize(&joined)
+}
+
+pub fn parent(path: &str) -> Option<&str> {
+    if is_root(path) {
+        return None;
+    }
+    path.get(..path.rfind('/')?.max(root_len(path)))
+}
+
+/// The last name; empty for a root.
+pub fn name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The path itself, then each parent up to the root.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |at| parent(at))
+}
+
+/// What follows `base` in `path`: empty where they are the same, `None` where `path` is elsewhere.
+pub fn relative_to<'a>(path: &'a str, base: &str) -> Option<&'a str> {
+    let (head, rest) = path.split_at_checked(base.len())?;
+    if head != base && !(is_on_drive(base) && head.eq_ignore_ascii_case(base)) {
+        return None;
+    }
+    if rest.is_empty() || is_root(base) { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+/// Whether `path` is `base` or lies under it.
+pub fn is_within(path: &str, base: &str) -> bool {
+    relative_to(path, base).is_some()
+}
+
+pub fn is_same(path: &str, other: &str) -> bool {
+    relative_to(path, other) == Some("")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dots_are_removed_and_stop_at_the_root() {
+        assert_eq!(join("/home/dev/app", "../other/./x//y/"), "/home/dev/other/x/y");
+        assert_eq!(join("/a", "../../.."), "/");
+        assert_eq!(join("C:/a", "../.."), "C:/");
+        assert_eq!(normalize("../../a/b/.."), "../../a");
+    }
+
+    #[test]
+    fn windows_spellings_meet_in_one_form() {
+        assert_eq!(from_host(r"c:\Users\dev\"), "C:/Users/dev");
+        assert_eq!(from_host(r"\\?\D:\x"), "D:/x");
+        assert_eq!(from_host("d:"), "D:/");
+        assert_eq!(from_mounted_drive("/c/Users").as_deref(), Some("C:/Users"));
+        assert_eq!(from_mounted_drive("/mnt/d").as_deref(), Some("D:/"));
+        assert_eq!(from_mounted_drive("/code"), None);
+    }
+
+    #[test]
+    fn containment_goes_by_whole_names() {
+        assert!(is_within("/home/dev/app/src", "/home/dev/app"));
+        assert!(!is_within("/home/dev/app2", "/home/dev/app"));
+        assert!(!is_within("/home/dev/App", "/home/dev/app"));
+        assert!(is_within("C:/USERS/dev", "C:/Users"));
+        assert_eq!(ancestors("/a/b").collect::<Vec<_>>(), ["/a/b", "/a", "/"]);
+    }
+}

@@ -1,0 +1,247 @@
+//! The syntax tree that both POSIX-family front ends lower into.
+
+use std::rc::Rc;
+
+/// Byte offsets into the text that was parsed, also inside substitutions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Script {
+    /// With an error, the complete commands before it: the shell runs those.
+    pub body: Vec<Node>,
+    pub error: Option<SyntaxError>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum SyntaxError {
+    Invalid {
+        message: String,
+        span: Span,
+    },
+    /// Nested deeper than [`super::MAX_NESTING`].
+    TooDeep,
+}
+
+/// Chains are flat, so that depth follows nesting and never length.
+#[derive(Debug, PartialEq)]
+pub enum Node {
+    Simple(Simple),
+    /// `a | b`, or `! a`. `|&` is lowered to `2>&1 |`, and the `time` keyword is dropped.
+    Pipeline {
+        negated: bool,
+        stages: Vec<Node>,
+    },
+    AndOr {
+        first: Box<Node>,
+        rest: Vec<(Connector, Node)>,
+    },
+    /// `a; b`, and `{ a; b; }`.
+    Sequence(Vec<Node>),
+    /// `a &`, and `coproc a`.
+    Background(Box<Node>),
+    Subshell(Box<Node>),
+    /// Each `if` and `elif` as a condition and a body.
+    If {
+        branches: Vec<(Node, Node)>,
+        otherwise: Option<Box<Node>>,
+    },
+    While {
+        until: bool,
+        condition: Box<Node>,
+        body: Box<Node>,
+    },
+    /// `for` and `select`. Without `in`, the words are `"$@"`.
+    For {
+        name: String,
+        words: Vec<Word>,
+        select: bool,
+        body: Box<Node>,
+    },
+    /// `for ((…))`, with its three expressions as one word.
+    CountingFor {
+        header: Word,
+        body: Box<Node>,
+    },
+    Case {
+        subject: Word,
+        arms: Vec<CaseArm>,
+    },
+    Function {
+        name: String,
+        body: Rc<Node>,
+    },
+    /// `[[ … ]]`: its operands and operators in order, each as a word.
+    Test {
+        words: Vec<Word>,
+        span: Span,
+    },
+    /// `(( … ))`.
+    Arithmetic(Word),
+    /// A compound command with redirections.
+    Redirected {
+        body: Box<Node>,
+        redirects: Vec<Redirect>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Connector {
+    And,
+    Or,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct CaseArm {
+    pub patterns: Vec<Word>,
+    pub body: Node,
+    /// Ends in `;&` or `;;&`.
+    pub falls_through: bool,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Simple {
+    /// Only those before the first word. `export a=1` has two words; see [`Part::Array`].
+    pub assignments: Vec<Assignment>,
+    pub words: Vec<Word>,
+    pub redirects: Vec<Redirect>,
+    pub span: Span,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Assignment {
+    pub name: String,
+    /// The `i` of `a[i]=…`.
+    pub index: Option<Word>,
+    /// `+=`.
+    pub append: bool,
+    pub value: Word,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Redirect {
+    pub descriptor: Descriptor,
+    pub kind: RedirectKind,
+    /// The file, the descriptor (or `-`), or the text.
+    pub word: Word,
+}
+
+/// What is redirected, with each operator's default filled in.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Descriptor {
+    Number(u32),
+    /// `&>` and `&>>`.
+    BothOutputs,
+    /// `{name}>`.
+    Named(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RedirectKind {
+    Read,
+    /// `>` and `>|`.
+    Write,
+    Append,
+    ReadWrite,
+    /// `>&` and `<&`. Where the word is neither a number nor `-`, bash takes it for a file.
+    Duplicate,
+    /// A heredoc or here-string. The word is exactly the text supplied, final newline included: one
+    /// [`Part::Quoted`] or [`Part::DoubleQuoted`] for a heredoc, with `<<-`'s tabs gone.
+    Text,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Word {
+    pub parts: Vec<Part>,
+    pub span: Span,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Part {
+    /// Unquoted text, in which braces, tildes and glob characters are still live. Neighbours are merged.
+    Bare(String),
+    /// Text with its quotes and escapes worked out: `'a'`, `\a`, `$'a\n'`, and the text within double quotes.
+    Quoted(String),
+    /// Holds no `Bare` part.
+    DoubleQuoted(Vec<Part>),
+    Parameter(Box<Parameter>),
+    /// `$(…)` or backticks.
+    Command(Box<Script>),
+    /// `<(…)`, or with `output`, `>(…)`.
+    Process {
+        output: bool,
+        body: Box<Script>,
+    },
+    /// `$((…))` or `$[…]`: its text, and the expansions in it.
+    Arithmetic(Vec<Part>),
+    /// The `(a b)` of `x=(a b)`. In `local x=(a b)` it follows the `Bare("x=")` of the same word.
+    Array(Vec<Word>),
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Parameter {
+    /// `HOME`, `1`, `@`, `?`.
+    pub name: String,
+    /// The `i` of `${a[i]}`; `@` and `*` stand as `Bare` text.
+    pub index: Option<Word>,
+    /// `${!name}`.
+    pub indirect: bool,
+    pub operator: Operator,
+}
+
+/// With `colon`, an empty value counts as unset. Operands hold `Bare` text even inside double quotes.
+#[derive(Debug, PartialEq)]
+pub enum Operator {
+    None,
+    Length,
+    Default {
+        colon: bool,
+        word: Word,
+    },
+    Assign {
+        colon: bool,
+        word: Word,
+    },
+    Require {
+        colon: bool,
+        word: Word,
+    },
+    Alternative {
+        colon: bool,
+        word: Word,
+    },
+    TrimPrefix {
+        longest: bool,
+        pattern: Word,
+    },
+    TrimSuffix {
+        longest: bool,
+        pattern: Word,
+    },
+    Replace {
+        which: Occurrence,
+        pattern: Word,
+        with: Word,
+    },
+    Slice {
+        offset: Word,
+        length: Option<Word>,
+    },
+    ChangeCase {
+        upper: bool,
+        all: bool,
+    },
+    /// Any other, such as `@Q` or zsh's flags, with the text that may hold expansions.
+    Other(Word),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Occurrence {
+    First,
+    All,
+    AtStart,
+    AtEnd,
+}
