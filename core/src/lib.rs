@@ -26,3 +26,11 @@ pub mod eval;
 pub mod rules;
 
 pub mod analysis;
+
+pub mod mask;
+
+pub mod config;
+
+pub mod model;
+
+pub mod guard;
