@@ -34,3 +34,5 @@ pub mod config;
 pub mod model;
 
 pub mod guard;
+
+pub mod agents;

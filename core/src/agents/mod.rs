@@ -1,0 +1,47 @@
+//! Each agent's protocol: from its hook payload to a call for the guard, and from the verdict to what it must be sent.
+
+mod call;
+mod envelope;
+mod hook;
+mod patch;
+mod payload;
+#[cfg(test)]
+mod tests;
+mod tools;
+
+use serde::{Deserialize, Serialize};
+
+pub use hook::{HookReply, LogEntry, MAX_PAYLOAD_BYTES, Pending, decide, too_large, trapped};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Agent {
+    #[default]
+    Claude,
+    /// Both generations, through our plugin, which sends `tool_name`, `tool_input`, `cwd` and `can_ask`.
+    OpenCode,
+    Codex,
+    Gemini,
+    Cursor,
+    Copilot,
+}
+
+impl Agent {
+    pub const ALL: [Self; 6] = [Self::Claude, Self::OpenCode, Self::Codex, Self::Gemini, Self::Cursor, Self::Copilot];
+
+    /// As the command line and JSON spell it.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Claude => "claude",
+            Self::OpenCode => "opencode",
+            Self::Codex => "codex",
+            Self::Gemini => "gemini",
+            Self::Cursor => "cursor",
+            Self::Copilot => "copilot",
+        }
+    }
+
+    pub fn from_id(id: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|agent| agent.id() == id)
+    }
+}
