@@ -2,14 +2,7 @@
 //! the one object voids it everywhere.
 
 use super::Agent;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Permission {
-    /// Skips the agent's own prompt.
-    Allow,
-    Ask,
-    Deny,
-}
+use crate::guard::Decision;
 
 impl Agent {
     /// The output that means "no objection".
@@ -20,15 +13,12 @@ impl Agent {
 
     /// The denial where no verdict could be reached.
     pub fn failure(self, detail: &str) -> String {
-        self.envelope(Permission::Deny, &format!("bashguard could not verify this command: {detail}"))
+        self.envelope(Decision::Deny, &format!("bashguard could not verify this command: {detail}"))
     }
 
-    pub(super) fn envelope(self, permission: Permission, reason: &str) -> String {
-        let permission = match permission {
-            Permission::Allow => "allow",
-            Permission::Ask => "ask",
-            Permission::Deny => "deny",
-        };
+    /// [`Decision::Allow`] here skips the agent's own prompt.
+    pub(super) fn envelope(self, permission: Decision, reason: &str) -> String {
+        let permission = permission.as_str();
         let reason = serde_json::to_string(reason).unwrap_or_default();
         let decision = || format!(r#""permissionDecision":"{permission}","permissionDecisionReason":{reason}"#);
         match self {

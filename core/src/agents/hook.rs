@@ -4,133 +4,116 @@ use serde::{Deserialize, Serialize};
 
 use super::Agent;
 use super::call::ToolCall;
-use super::envelope::Permission;
-use crate::guard::{self, Context, Decision, Guard, Question, Source, Verdict};
+use crate::config::Mistake;
+use crate::guard::{self, Call, Context, Decision, Judgement, Source, Verdict};
 use crate::mask::mask;
-use crate::model;
 
-/// The largest payload that is read.
+/// The largest payload that is judged. A host need read only one byte more.
 pub const MAX_PAYLOAD_BYTES: usize = 64 << 20;
 
 /// What a host does for one hook call. It exits 0 whatever the verdict.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct HookReply {
     /// To be printed as it is. It is often empty.
     pub stdout: String,
     /// `None` where the payload holds nothing to judge.
     pub verdict: Option<Verdict>,
-    /// Lines for the standard error.
-    pub notes: Vec<String>,
     pub log: Option<LogEntry>,
-    /// Where this is set, the host makes the question's request, and [`Pending::answer`] replaces this reply.
-    pub pending: Option<Box<Pending>>,
 }
 
 /// A line for the decision log.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LogEntry {
     pub file: String,
     /// A JSON object, to which the host adds the time.
     pub record: String,
 }
 
-/// A hook call that waits for the model.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Pending {
-    pub question: Question,
-    caller: Caller,
+/// What the agent is told to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Outcome {
+    Allow,
+    Approve,
+    Ask,
+    Deny,
 }
 
-/// What must be known of a call to reply to it.
-#[derive(Clone, Default, Serialize, Deserialize)]
-struct Caller {
+#[derive(Serialize)]
+struct Record<'a> {
     agent: Agent,
-    can_ask: bool,
-    /// The log's file, and the fields of a record that describe the call.
-    log: Option<(String, String)>,
+    tool: &'a str,
+    cwd: &'a str,
+    call: &'a str,
+    decision: Outcome,
+    source: Source,
+    rule: &'a Option<String>,
+    reason: &'a str,
 }
 
-/// Judges the call in a payload. `context.cwd` serves only where the payload names no directory.
-pub fn decide(guard: &mut Guard, context: &Context<'_>, agent: Agent, payload: &[u8]) -> HookReply {
+/// Has `judge` judge the call in a payload, and words the reply. `context.cwd` serves only where the payload names
+/// no directory.
+pub fn decide(
+    context: &Context<'_>,
+    agent: Agent,
+    payload: &[u8],
+    judge: impl FnOnce(&Context<'_>, Call<'_>) -> Result<Judgement, Mistake>,
+) -> HookReply {
+    let deny = |agent, verdict| HookReply {
+        stdout: stdout(agent, Outcome::Deny, &verdict),
+        verdict: Some(verdict),
+        log: None,
+    };
     if payload.len() > MAX_PAYLOAD_BYTES {
-        return too_large(agent);
+        let reason = "The call is over the limit of 64 MiB, so it cannot be judged. Split it into smaller ones.";
+        return deny(agent, Verdict::new(Decision::Deny, Source::Denylist, reason));
     }
     let Some(call) = ToolCall::read(context.host, agent, payload, context.cwd) else {
         return HookReply { stdout: agent.silence().into(), ..HookReply::default() };
     };
-    let mut caller = Caller { agent: call.agent, can_ask: call.can_ask, log: None };
-    let judgement = match guard.check(&call.context(context), call.work.as_call()) {
-        Ok(judgement) => judgement,
-        Err(mistake) => {
-            return HookReply { notes: vec![mistake.to_string()], ..caller.reply(guard::misconfigured(), false) };
-        }
+    let Ok(Judgement { verdict, approved, log, .. }) = judge(&call.context(context), call.work.as_call()) else {
+        return deny(call.agent, guard::misconfigured());
     };
-    caller.log = judgement.log.map(|file| {
-        let shown = call.work.shown();
-        (file, fields(&[("agent", call.agent.id()), ("tool", &call.tool), ("cwd", &call.cwd), ("call", &shown)]))
+    let outcome = Outcome::new(verdict.decision, call.can_ask, approved && call.can_approve);
+    let log = log.and_then(|file| {
+        let record = Record {
+            agent: call.agent,
+            tool: &call.tool,
+            cwd: &call.cwd,
+            call: &call.work.shown(),
+            decision: outcome,
+            source: verdict.source,
+            rule: &verdict.rule,
+            reason: &mask(&verdict.reason),
+        };
+        Some(LogEntry { file, record: serde_json::to_string(&record).ok()? })
     });
-    let mut reply = caller.reply(judgement.verdict, judgement.approved && call.can_approve);
-    reply.notes = judgement.notes;
-    if let Some(question) = judgement.question {
-        reply.log = None;
-        reply.pending = Some(Box::new(Pending { question, caller }));
-    }
-    reply
+    HookReply { stdout: stdout(call.agent, outcome, &verdict), verdict: Some(verdict), log }
 }
 
-/// The reply to a payload past [`MAX_PAYLOAD_BYTES`], which a host need not read to its end.
-pub fn too_large(agent: Agent) -> HookReply {
-    let reason = "The call is over the limit of 64 MiB, so it cannot be judged. Split it into smaller ones.";
-    Caller { agent, ..Caller::default() }.reply(Verdict::new(Decision::Deny, Source::Denylist, reason), false)
-}
-
-/// The reply after [`decide`] trapped, for a host to fetch from a fresh instance.
-pub fn trapped(context: &Context<'_>, agent: Agent) -> HookReply {
-    let verdict = guard::trapped(context);
-    let stdout = match verdict.decision {
-        Decision::Allow => agent.silence().into(),
-        Decision::Ask | Decision::Deny => agent.failure(&verdict.message()),
-    };
-    HookReply { stdout, verdict: Some(verdict), ..HookReply::default() }
-}
-
-impl Pending {
-    pub fn answer(&self, reply: &model::Reply) -> HookReply {
-        self.caller.reply(self.question.answer(reply), false)
+impl Outcome {
+    fn new(decision: Decision, can_ask: bool, approved: bool) -> Self {
+        match decision {
+            Decision::Allow if approved => Self::Approve,
+            Decision::Allow => Self::Allow,
+            Decision::Ask if can_ask => Self::Ask,
+            Decision::Ask | Decision::Deny => Self::Deny,
+        }
     }
 }
 
-impl Caller {
-    fn reply(&self, verdict: Verdict, approved: bool) -> HookReply {
-        let say = |permission, lead: &str, tail: &str| {
-            self.agent.envelope(permission, &format!("bashguard {lead}: {}{tail}", verdict.message()))
-        };
-        let (outcome, stdout) = match verdict.decision {
-            Decision::Allow if approved => ("approve", say(Permission::Allow, "approved this command", "")),
-            Decision::Allow => ("allow", self.agent.silence().into()),
-            Decision::Ask if self.can_ask => ("ask", say(Permission::Ask, "asks about this command", "")),
-            Decision::Ask => {
-                let tail = " (This needs the user's approval, which cannot be asked for here. Leave it to the user.)";
-                ("deny", say(Permission::Deny, "blocked this command", tail))
-            }
-            Decision::Deny => ("deny", say(Permission::Deny, "blocked this command", "")),
-        };
-        let log = self.log.as_ref().map(|(file, call)| {
-            let judged = fields(&[("decision", outcome), ("source", verdict.source.as_str())]);
-            let rule = serde_json::to_string(&verdict.rule).unwrap_or_default();
-            let reason = fields(&[("reason", &mask(&verdict.reason))]);
-            LogEntry { file: file.clone(), record: format!(r#"{{{call},{judged},"rule":{rule},{reason}}}"#) }
-        });
-        HookReply { stdout, verdict: Some(verdict), log, ..HookReply::default() }
+fn stdout(agent: Agent, outcome: Outcome, verdict: &Verdict) -> String {
+    let say = |permission, lead, tail| agent.envelope(permission, &format!("{lead}: {}{tail}", verdict.message()));
+    match outcome {
+        Outcome::Allow => agent.silence().into(),
+        Outcome::Approve => say(Decision::Allow, "bashguard approved this command", ""),
+        Outcome::Ask => say(Decision::Ask, "bashguard asks about this command", ""),
+        Outcome::Deny => {
+            let unasked = " (It needs the user's approval, which cannot be asked for here. Leave it to the user.)";
+            let tail = if verdict.decision == Decision::Ask { unasked } else { "" };
+            say(Decision::Deny, "bashguard blocked this command", tail)
+        }
     }
-}
-
-/// Members of a JSON object, without its braces.
-fn fields(fields: &[(&str, &str)]) -> String {
-    let member =
-        |(key, value): &(&str, &str)| format!(r#""{key}":{}"#, serde_json::to_string(value).unwrap_or_default());
-    fields.iter().map(member).collect::<Vec<_>>().join(",")
 }
 
 #[cfg(test)]
@@ -141,7 +124,7 @@ mod tests {
 
     fn sent(agent: Agent, can_ask: bool, decision: Decision, approved: bool) -> Value {
         let verdict = Verdict::new(decision, Source::Policy, "\"Why\".\n");
-        let stdout = Caller { agent, can_ask, log: None }.reply(verdict, approved).stdout;
+        let stdout = stdout(agent, Outcome::new(decision, can_ask, approved), &verdict);
         if stdout.is_empty() { Value::Null } else { serde_json::from_str(&stdout).unwrap() }
     }
 

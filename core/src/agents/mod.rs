@@ -11,7 +11,7 @@ mod tools;
 
 use serde::{Deserialize, Serialize};
 
-pub use hook::{HookReply, LogEntry, MAX_PAYLOAD_BYTES, Pending, decide, too_large, trapped};
+pub use hook::{HookReply, LogEntry, MAX_PAYLOAD_BYTES, decide};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

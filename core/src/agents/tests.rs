@@ -116,7 +116,8 @@ fn only_a_plain_command_can_be_approved() {
 #[test]
 fn a_payload_past_the_limit_is_denied_by_name() {
     let host = host();
-    let stdout = |size| decide(&mut Guard::new(), &Context::new(&host, "/app"), Gemini, &vec![0; size]).stdout;
+    let context = Context::new(&host, "/app");
+    let stdout = |size| decide(&context, Gemini, &vec![0; size], |at, call| Guard::new().check(at, call)).stdout;
     assert!(stdout(MAX_PAYLOAD_BYTES + 1).contains("64 MiB"));
     assert_eq!(stdout(MAX_PAYLOAD_BYTES), "");
 }
