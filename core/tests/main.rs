@@ -1,0 +1,7 @@
+//! Every integration test of the crate, in one binary so that it is linked once.
+
+#![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::string_slice, clippy::unwrap_used)]
+
+pub mod support;
+
+mod git_state;
