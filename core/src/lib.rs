@@ -36,3 +36,5 @@ pub mod model;
 pub mod guard;
 
 pub mod agents;
+
+pub mod api;

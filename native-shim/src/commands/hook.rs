@@ -1,0 +1,44 @@
+use std::io::{self, Read, Write};
+use std::mem::ManuallyDrop;
+
+use bashguard_core::agents::{Agent, HookReply, MAX_PAYLOAD_BYTES};
+use bashguard_core::api::{Hook, Scope};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::engine::{self, Engine};
+use crate::{Code, Result};
+
+/// Answer an agent's hook payload on the standard input
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The agent that is calling
+    #[arg(value_parser = PossibleValuesParser::new(Agent::ALL.map(Agent::id)).try_map(named))]
+    agent: Agent,
+}
+
+fn named(id: String) -> std::result::Result<Agent, &'static str> {
+    Agent::from_id(&id).ok_or("no such agent")
+}
+
+pub fn run(arguments: Arguments) -> Result<Code> {
+    answer(arguments.agent)
+}
+
+pub fn answer(agent: Agent) -> Result<Code> {
+    answer_in(&Scope { online: true, ..engine::here() }, agent)
+}
+
+pub fn answer_in(scope: &Scope, agent: Agent) -> Result<Code> {
+    let text = reply(scope, agent).map_or_else(|error| agent.failure(&error.to_string()), |reply| reply.stdout);
+    let mut stdout = io::stdout();
+    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())?;
+    Ok(0)
+}
+
+fn reply(scope: &Scope, agent: Agent) -> Result<HookReply> {
+    // One byte past the limit is enough for the module to refuse.
+    let mut payload = Vec::with_capacity(8 << 10);
+    io::stdin().take(MAX_PAYLOAD_BYTES as u64 + 1).read_to_end(&mut payload)?;
+    // The process ends next, which frees it all faster.
+    ManuallyDrop::new(Engine::new()?).ask_with_body(scope, Hook { agent }, &payload)
+}

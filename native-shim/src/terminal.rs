@@ -1,0 +1,51 @@
+//! Output that is safe to show and safe to cut off.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+/// Text with its control characters escaped, so that a command cannot restyle or rewrite the screen.
+pub fn printable(text: impl Display) -> String {
+    let mut shown = String::new();
+    for character in text.to_string().chars() {
+        let reorders_text = matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || reorders_text {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+/// A message on the standard error.
+pub fn warn(message: impl Display) {
+    let lines: Vec<_> = message.to_string().lines().map(printable).collect();
+    // There is nowhere left to report a failure.
+    let _ = writeln!(io::stderr(), "bashguard: {}", lines.join("\n"));
+}
+
+/// Prints a line, styled only on a terminal. A reader that has gone is no error, so the exit code still tells.
+pub fn say(text: impl Display) -> io::Result<()> {
+    match writeln!(anstream::stdout(), "{text}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
+}
+
+/// Prints a value as one line of JSON.
+pub fn say_json(value: &impl serde::Serialize) -> io::Result<()> {
+    say(json_line(value)?)
+}
+
+/// JSON may hold DEL and the C1 controls as they are, but a terminal acts on them.
+pub fn json_line(value: &impl serde::Serialize) -> io::Result<String> {
+    let mut line = String::new();
+    for character in serde_json::to_string(value)?.chars() {
+        if character.is_control() {
+            line.push_str(&format!("\\u{:04x}", u32::from(character)));
+        } else {
+            line.push(character);
+        }
+    }
+    Ok(line)
+}

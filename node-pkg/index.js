@@ -1,0 +1,1 @@
+export { analyze, check, checkAsync, checkPath, createGuard, decide, injectingEnvVars } from "./src/node.js";

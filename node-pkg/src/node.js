@@ -1,0 +1,48 @@
+// The entry point for Node and Bun. The module loads at the first call, so importing it cannot fail.
+
+/** @import * as Api from "../types/index.js" */
+
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+
+import { initSync } from "../wasm/bashguard.js";
+import { guardOn } from "./guard.js";
+import { nodeHost } from "./node-host.js";
+
+let loaded = false;
+
+/** @type {import("./guard.js").Platform} */
+const platform = {
+  host({ env }) {
+    if (!loaded) initSync({ module: readFileSync(new URL("../wasm/bashguard_bg.wasm", import.meta.url)) });
+    loaded = true;
+    return env ? { ...nodeHost, env } : nodeHost;
+  },
+  // A Windows path is absolute on every platform.
+  absolute: (path = here()) => (/^(\/|[a-z]:[\\/]|\\\\)/i.test(path) ? path : resolve(here(), path)),
+  warn: (note) => console.error("bashguard: %s", note.replace(/(?!\n)\p{Cc}/gu, "\uFFFD")),
+};
+
+function here() {
+  try {
+    return process.cwd();
+  } catch {
+    // A directory that has been deleted has no path, but the shell may remember it.
+    return process.env.PWD ?? "/(deleted directory)";
+  }
+}
+
+const shared = guardOn(platform, {});
+
+export const { analyze, check, checkAsync, checkPath, decide } = shared;
+
+/** @type {typeof Api.createGuard} */
+export function createGuard(options = {}) {
+  const { analyze, check, checkAsync, checkPath, decide } = guardOn(platform, options);
+  return { analyze, check, checkAsync, checkPath, decide };
+}
+
+/** @type {typeof Api.injectingEnvVars} */
+export function injectingEnvVars() {
+  return /** @type {string[]} */ (shared.request({ injecting_variables: {} }));
+}

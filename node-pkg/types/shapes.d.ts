@@ -1,0 +1,10 @@
+export type Agent = "claude" | "opencode" | "codex" | "gemini" | "cursor" | "copilot";
+export type Shell = "bash" | "sh" | "powershell" | "cmd";
+export type Class = "safe-read" | "mutating" | "network" | "destructive" | "privilege";
+export type Decision = "allow" | "ask" | "deny";
+export type Source = "denylist" | "allowlist" | "policy" | "model" | "local-only" | "fallback" | "disabled";
+export type Verdict = { decision: Decision, source: Source, reason: string, risk: string | null, latency_ms: number, rule: string | null, hint: string | null };
+export type Analysis = { class: Class, unknown: boolean, unrecognised: string[], hard_deny: string | null, needs_network: boolean, installs: boolean, reasons: string[], summary: string, commands: CommandAnalysis[] };
+export type CommandAnalysis = { argv: string[], env: Record<string, string>, class: Class, reason: string, dynamic: boolean, program: string[], prefix: string[], unrecognised: boolean, reads: string[], writes: string[], deletes: string[], network: boolean, installs: boolean, span: [number, number] };
+export type ModelRequest = { url: string, headers: [string, string][], body: string, timeout_ms: number, max_reply_bytes: number };
+export type ModelReply = { outcome: "answered", status: number, body: string } | { outcome: "timed-out" } | { outcome: "too-large" } | { outcome: "failed", detail: string };

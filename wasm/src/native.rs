@@ -1,0 +1,56 @@
+//! The door for wasmtime: bytes in, bytes out.
+
+use std::cell::RefCell;
+
+use bashguard_core::api;
+use bashguard_core::api::host_call::{self, Operation, Remote};
+use bashguard_core::guard::Guard;
+use bashguard_core::host::FileError;
+use bashguard_core::machine::DefaultWorkspace;
+use wasm_bindgen::prelude::*;
+
+// Declared through wasm-bindgen so that the module also links under JavaScript, which never reaches them.
+#[wasm_bindgen]
+extern "C" {
+    /// Makes a host call, and gives the length of its answer, or the complement of an error's code.
+    fn native_call(operation: u32, name: *const u8, name_len: usize, offset: u64, limit: usize) -> i32;
+
+    /// Copies the last answer.
+    fn native_answer(to: *mut u8);
+}
+
+thread_local! {
+    static GUARD: RefCell<Guard> = RefCell::default();
+    /// The request, and then its response.
+    static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Where the host is to write an envelope and its body, which are `len` bytes together.
+#[unsafe(no_mangle)]
+pub extern "C" fn native_buffer(len: usize) -> *mut u8 {
+    BUFFER.with_borrow_mut(|buffer| {
+        *buffer = vec![0; len];
+        buffer.as_mut_ptr()
+    })
+}
+
+/// Answers what is in the buffer. The response's address is in the high half, and its length in the low.
+#[unsafe(no_mangle)]
+pub extern "C" fn native_respond(envelope_len: usize) -> u64 {
+    BUFFER.with_borrow_mut(|buffer| {
+        let (envelope, body) = buffer.split_at(envelope_len);
+        let envelope = str::from_utf8(envelope).unwrap_or_default();
+        let response =
+            GUARD.with_borrow_mut(|guard| api::respond(guard, &Remote(call), &DefaultWorkspace, envelope, body));
+        *buffer = response.into_bytes();
+        (buffer.as_ptr() as u64) << 32 | buffer.len() as u64
+    })
+}
+
+fn call(operation: Operation, name: &str, offset: u64, limit: usize) -> Result<Vec<u8>, FileError> {
+    let outcome = native_call(operation as u32, name.as_ptr(), name.len(), offset, limit);
+    let len = usize::try_from(outcome).map_err(|_| host_call::error(!outcome.cast_unsigned()))?;
+    let mut answer = vec![0; len];
+    native_answer(answer.as_mut_ptr());
+    Ok(answer)
+}
