@@ -1,7 +1,9 @@
 //! Shell text to a syntax tree of our own. Nothing past this module knows which parser read it.
 
+mod bourne;
 mod tree;
 
+pub use bourne::{parse_bash, parse_sh};
 pub use tree::*;
 
 /// How deep commands and substitutions may nest.
@@ -16,15 +18,4 @@ pub enum Shell {
     Sh,
     PowerShell,
     Cmd,
-}
-
-/// Reads bash or zsh text.
-pub fn parse_bash(text: &str) -> Script {
-    let span = Span { start: 0, end: text.len() };
-    Script { body: Vec::new(), error: Some(SyntaxError::Invalid { message: "no front end yet".into(), span }) }
-}
-
-/// Reads POSIX `sh` text, and as bash whatever POSIX does not allow.
-pub fn parse_sh(text: &str) -> Script {
-    parse_bash(text)
 }
