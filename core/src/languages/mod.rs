@@ -3,6 +3,18 @@
 //! Each reader is a pure function from source text to the [`Deed`]s that running it may do. Source and results may
 //! hold holes (see [`crate::text`]). A reader says [`Deed::Unknown`] for whatever it does not fully understand.
 
+mod awk;
+mod cursor;
+mod jq;
+mod redis;
+mod sed;
+mod sql;
+pub mod tasks;
+#[cfg(test)]
+mod testing;
+
+use crate::text::{self, Hole};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     Sed,
@@ -75,6 +87,38 @@ pub enum Deed {
     Unknown(String),
 }
 
-pub fn deeds(language: Language, _source: &str, _surroundings: &Surroundings<'_>) -> Vec<Deed> {
-    vec![Deed::Unknown(format!("{language:?} code"))]
+impl Deed {
+    fn unknown(what: &str) -> Self {
+        Self::Unknown(what.into())
+    }
+}
+
+/// What running `source` may do, in order. Only the first thing that was not understood is named, and it comes last.
+pub fn deeds(language: Language, source: &str, surroundings: &Surroundings<'_>) -> Vec<Deed> {
+    let mut deeds = match language {
+        Language::Sed => sed::deeds(source),
+        Language::Awk => awk::deeds(source, surroundings),
+        Language::Jq => jq::deeds(source),
+        Language::Sql => sql::deeds(source),
+        Language::Redis => redis::deeds(source),
+        _ => vec![Deed::Unknown(format!("{language:?} code"))],
+    };
+    // Hidden text can close the string that it stands in. That gains nothing in jq, which cannot write or run.
+    if language != Language::Jq && text::has_opaque(source) {
+        deeds.insert(0, Deed::unknown("code with a part that cannot be seen"));
+    }
+    let unknown = deeds.iter().find(|deed| matches!(deed, Deed::Unknown(_))).cloned();
+    deeds.retain(|deed| !matches!(deed, Deed::Unknown(_)));
+    deeds.dedup();
+    deeds.extend(unknown);
+    deeds
+}
+
+fn hidden() -> String {
+    Hole::Unknown.char().into()
+}
+
+/// Whether `word` is among the space-separated `words`.
+fn is_among(word: &str, words: &str) -> bool {
+    words.split_ascii_whitespace().any(|listed| listed == word)
 }
