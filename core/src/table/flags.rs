@@ -1,0 +1,173 @@
+//! Reads one word as flags, in each of the syntaxes.
+
+use super::format::blob::Record;
+use super::format::grammar::Flag;
+use super::format::vocabulary::Syntax;
+
+/// One flag found in a word.
+#[derive(Clone, Copy, Debug)]
+pub enum Found<'t, 'w> {
+    Listed { flag: Flag<'t>, attached: Option<&'w str> },
+    Unlisted,
+}
+
+impl Found<'_, '_> {
+    /// How many of the following words are its values.
+    pub fn words_wanted(self) -> usize {
+        match self {
+            Self::Listed { flag, attached } if !flag.only_attached => {
+                flag.role_words().count().saturating_sub(usize::from(attached.is_some()))
+            }
+            _ => 0,
+        }
+    }
+}
+
+/// The flags in force at some point of a command.
+#[derive(Clone, Debug)]
+pub struct Scope<'t> {
+    pub syntax: Syntax,
+    /// Where a spelling is in several, the first list has it.
+    lists: Vec<&'t str>,
+}
+
+impl<'t> Scope<'t> {
+    /// Just after the first `depth` records of a program and its subcommands. A later subcommand's flags count too,
+    /// last of all: many programs take them early.
+    pub fn new(records: &[Record<'t>], depth: usize) -> Self {
+        let (reached, later) = records.split_at(depth.min(records.len()));
+        Self {
+            syntax: reached.last().and_then(|record| Syntax::from_word(record.syntax)).unwrap_or_default(),
+            lists: reached.iter().rev().chain(later).map(|record| record.flags).collect(),
+        }
+    }
+
+    /// The flags in a word. There are none in an operand.
+    pub fn read<'w>(&self, word: &'w str) -> Vec<Found<'t, 'w>> {
+        match (self.syntax, word.as_bytes()) {
+            (Syntax::None, _) => Vec::new(),
+            (Syntax::Windows, [b'/' | b'-', _, ..]) => self.read_windows(word),
+            (Syntax::PowerShell, [b'-', b'0'..=b'9', ..]) => Vec::new(),
+            (Syntax::PowerShell, [b'-', _, ..]) => {
+                let (name, attached) = split_value(word, &[':']);
+                let flag = self.named(name).or_else(|| self.abbreviated(name));
+                vec![found(flag, attached.filter(|value| !value.is_empty()))]
+            }
+            (Syntax::Go | Syntax::GoOrdered, [b'-', _, ..]) => vec![self.read_go(word)],
+            (_, [b'-', b'-', ..]) => {
+                let (name, attached) = split_value(word, &['=']);
+                vec![found(self.named(name).or_else(|| self.abbreviated(name)), attached)]
+            }
+            (_, [b'-', _, ..]) => self.read_bundle(word),
+            (_, [b'+', _, ..]) => Vec::from_iter(self.named(word).map(|flag| found(Some(flag), None))),
+            _ => Vec::new(),
+        }
+    }
+
+    fn read_bundle<'w>(&self, word: &'w str) -> Vec<Found<'t, 'w>> {
+        let (name, attached) = split_value(word, &['=']);
+        if name.len() > 2
+            && let Some(flag) = self.named(name)
+        {
+            return vec![found(Some(flag), attached)];
+        }
+        let mut flags = Vec::new();
+        let mut letters = word.get(1..).unwrap_or_default().chars();
+        let mut tried = Vec::new();
+        while let Some(letter) = letters.next() {
+            // A letter counts once, and all that are not ASCII as one, which bounds the work on a long word.
+            let letter = if letter.is_ascii() { letter } else { char::REPLACEMENT_CHARACTER };
+            if tried.contains(&letter) {
+                continue;
+            }
+            tried.push(letter);
+            let flag = self.named(&format!("-{letter}"));
+            let flag = flag.or_else(|| if letter.is_ascii_digit() { self.named("-NUM") } else { None });
+            let rest = letters.as_str();
+            let after_equals = rest.strip_prefix('=').filter(|value| !value.is_empty());
+            if flag.is_some_and(|flag| !flag.roles.is_empty()) || after_equals.is_some() {
+                flags.push(found(flag, after_equals.or(Some(rest)).filter(|value| !value.is_empty())));
+                break;
+            }
+            flags.push(found(flag, None));
+        }
+        flags
+    }
+
+    fn read_go<'w>(&self, word: &'w str) -> Found<'t, 'w> {
+        let (name, attached) = split_value(word, &['=']);
+        let bare = name.strip_prefix("--").or(name.strip_prefix('-')).unwrap_or(name);
+        let is_number = bare.bytes().all(|byte| byte.is_ascii_digit());
+        let flag = self.named(&format!("-{bare}")).or_else(|| self.named(&format!("--{bare}")));
+        if let Some(flag) = flag.or_else(|| if is_number { self.named("-NUM") } else { None }) {
+            return found(Some(flag), attached);
+        }
+        // Compilers join a value to its letter: `-O2`, `-I/usr/include`.
+        let joined = word.split_at_checked(2).and_then(|(letter, value)| {
+            let is_capital = letter.ends_with(|letter: char| letter.is_ascii_uppercase());
+            let flag = self.named(letter).filter(|flag| flag.only_attached || is_capital && !flag.roles.is_empty())?;
+            Some(found(Some(flag), Some(value)))
+        });
+        joined.unwrap_or(Found::Unlisted)
+    }
+
+    fn read_windows<'w>(&self, word: &'w str) -> Vec<Found<'t, 'w>> {
+        // Git Bash needs the slash doubled.
+        let (name, attached) = split_value(word.trim_start_matches(['/', '-']), &[':', '=']);
+        let slashed = |name: &str| self.named(&format!("/{name}")).or_else(|| self.named(&format!("-{name}")));
+        if !name.contains('/') {
+            return vec![found(slashed(name), attached)];
+        }
+        // `/s/q` is two switches, and `/c/Users` a path.
+        let switches = name.split('/').map(|name| slashed(name).map(|flag| found(Some(flag), None)));
+        switches.collect::<Option<_>>().unwrap_or_default()
+    }
+
+    pub fn flags(&self) -> impl Iterator<Item = Flag<'t>> {
+        self.lists.iter().flat_map(|list| list.split_ascii_whitespace()).map(Flag::parse)
+    }
+
+    fn starts_with(&self, text: &str, start: &str) -> bool {
+        let fits = |head: &str| head == start || self.syntax.ignores_case() && head.eq_ignore_ascii_case(start);
+        text.get(..start.len()).is_some_and(fits)
+    }
+
+    /// The flag with this spelling, or else with one like `--no-*` that covers it.
+    fn named(&self, name: &str) -> Option<Flag<'t>> {
+        let exact = if self.syntax.ignores_case() {
+            self.flags().find(|flag| flag.spellings().any(|spelling| spelling.eq_ignore_ascii_case(name)))
+        } else {
+            self.lists.iter().find_map(|list| find_in(list, name))
+        };
+        let covers = |spelling: &str| spelling.strip_suffix('*').is_some_and(|start| self.starts_with(name, start));
+        let has_patterns = || self.lists.iter().any(|list| list.contains('*'));
+        exact.or_else(|| has_patterns().then(|| self.flags().find(|flag| flag.spellings().any(covers)))?)
+    }
+
+    /// The one flag that starts so. Whole words (`--force` of `--force-color`) are more likely a flag that the entry
+    /// lacks, so they count only where missing the flag would miss an effect.
+    fn abbreviated(&self, start: &str) -> Option<Flag<'t>> {
+        let mut candidates = self.flags().filter_map(|flag| {
+            Some((flag, flag.spellings().find(|spelling| self.starts_with(spelling, start))?.get(start.len()..)?))
+        });
+        let (flag, rest) = candidates.next()?;
+        let is_unique = candidates.all(|(other, other_rest)| other == flag || other_rest == rest);
+        (is_unique && !(rest.starts_with('-') && matches!(flag.roles, "" | "text"))).then_some(flag)
+    }
+}
+
+/// Searches the list as plain text, which is several times quicker than parsing each flag.
+fn find_in<'t>(list: &'t str, name: &str) -> Option<Flag<'t>> {
+    list.match_indices(name).find_map(|(at, _)| {
+        let start = list.get(..at)?.rfind(' ').map_or(0, |space| space + 1);
+        Some(Flag::parse(list.get(start..)?.split(' ').next()?)).filter(|flag| flag.is_spelled(name))
+    })
+}
+
+fn found<'t, 'w>(flag: Option<Flag<'t>>, attached: Option<&'w str>) -> Found<'t, 'w> {
+    flag.map_or(Found::Unlisted, |flag| Found::Listed { flag, attached })
+}
+
+fn split_value<'w>(word: &'w str, separators: &[char]) -> (&'w str, Option<&'w str>) {
+    word.split_once(separators).map_or((word, None), |(name, value)| (name, Some(value)))
+}

@@ -1,0 +1,194 @@
+//! The compiled table: text that is read where it lies, and an index into it.
+//!
+//! Each entry is one line of tab-separated fields, still in the notation that it was written in, with `like` and
+//! inheritance worked out. A line names its subcommands' lines by offset, and equal lines are stored once. The index
+//! holds a hash and an offset for each spelling of each program, sorted, so a lookup touches little else.
+
+use std::collections::BTreeMap;
+
+use super::entry::{Entry, When};
+use super::grammar::Slot;
+
+const ITEM: char = ';';
+const PART: char = '^';
+/// The characters that cannot stand in a field.
+pub const RESERVED: [char; 2] = [ITEM, PART];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Blob<'t> {
+    pub text: &'t str,
+    pub index: &'t [u8],
+}
+
+/// One entry of a [`Blob`]. A key that was not given is empty.
+#[derive(Clone, Copy, Debug)]
+pub struct Record<'t> {
+    text: &'t str,
+    /// A program's spellings. Empty for a subcommand.
+    pub name: &'t str,
+    pub syntax: &'t str,
+    pub handler: &'t str,
+    pub meaning: Meaning<'t>,
+    pub flags: &'t str,
+    when: &'t str,
+    sub: &'t str,
+}
+
+/// The keys that a `when` test can replace.
+#[derive(Clone, Copy, Debug)]
+pub struct Meaning<'t> {
+    pub operands: &'t str,
+    pub effects: &'t str,
+    pub output: &'t str,
+}
+
+impl<'t> Blob<'t> {
+    /// The program spelled exactly so, or else in another letter case.
+    pub fn program(self, name: &str) -> Option<Record<'t>> {
+        let (rows, _) = self.index.as_chunks::<8>();
+        let wanted = u64::from(hash(name));
+        let first = rows.partition_point(|row| u64::from_be_bytes(*row) >> 32 < wanted);
+        let rows = rows.iter().skip(first).map(|row| u64::from_be_bytes(*row)).take_while(|row| row >> 32 == wanted);
+        rows.map(|row| Record::at(self.text, row as u32 as usize))
+            .filter(|record| record.name.split('|').any(|spelling| spelling.eq_ignore_ascii_case(name)))
+            .min_by_key(|record| !record.is_spelled(name))
+    }
+}
+
+impl<'t> Record<'t> {
+    fn at(text: &'t str, offset: usize) -> Self {
+        let line = text.get(offset..).and_then(|rest| rest.split('\n').next()).unwrap_or_default();
+        let [name, syntax, handler, operands, effects, output, flags, when, sub] = fields(line, '\t');
+        Self { text, name, syntax, handler, meaning: Meaning { operands, effects, output }, flags, when, sub }
+    }
+
+    pub fn is_spelled(&self, name: &str) -> bool {
+        self.name.split('|').any(|spelling| spelling == name)
+    }
+
+    pub fn when(&self) -> impl Iterator<Item = (&'t str, Meaning<'t>)> + use<'t> {
+        self.when.split_terminator(ITEM).map(|item| {
+            let [test, operands, effects, output] = fields(item, PART);
+            (test, Meaning { operands, effects, output })
+        })
+    }
+
+    pub fn has_subcommands(&self) -> bool {
+        !self.sub.is_empty()
+    }
+
+    /// Each subcommand's spellings, and a way to fetch its record.
+    pub fn subcommands(&self) -> impl Iterator<Item = (&'t str, impl Fn() -> Self + use<'t>)> + use<'t> {
+        let text = self.text;
+        self.sub.split_terminator(ITEM).map(move |item| {
+            let [name, offset] = fields(item, PART);
+            (name, move || Self::at(text, offset.parse().unwrap_or(usize::MAX)))
+        })
+    }
+
+    /// The entry again, for another to be `like` it.
+    pub(super) fn entry(&self) -> Entry {
+        let given = |field: &str| (!field.is_empty()).then(|| field.to_owned());
+        let when = |meaning: Meaning<'_>| When {
+            operands: given(meaning.operands),
+            effects: given(meaning.effects),
+            output: given(meaning.output),
+        };
+        let When { operands, effects, output } = when(self.meaning);
+        Entry {
+            syntax: given(self.syntax),
+            flags: self.flags.into(),
+            operands,
+            effects,
+            output,
+            when: self.when().map(|(test, meaning)| (test.into(), when(meaning))).collect(),
+            handler: given(self.handler),
+            sub: self.subcommands().map(|(name, record)| (name.into(), record().entry())).collect(),
+            ..Entry::default()
+        }
+    }
+}
+
+impl Meaning<'_> {
+    /// Whether it names no effect and no operand that goes beyond reading.
+    pub fn only_reads(self) -> bool {
+        matches!(self.effects, "" | "inspect")
+            && self.operands.split(' ').filter_map(Slot::parse).all(|slot| slot.role.only_reads())
+    }
+}
+
+/// A [`Blob`]'s own storage.
+#[derive(Clone, Debug, Default)]
+pub struct Compiled {
+    pub text: String,
+    pub index: Vec<u8>,
+}
+
+impl Compiled {
+    pub fn blob(&self) -> Blob<'_> {
+        Blob { text: &self.text, index: &self.index }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Writer {
+    text: String,
+    offsets: BTreeMap<String, usize>,
+    rows: Vec<u64>,
+}
+
+impl Writer {
+    /// Stores an entry whose subcommands are stored already, and gives its offset.
+    pub fn add(&mut self, name: &str, entry: &Entry, subcommands: &[(&str, usize)]) -> usize {
+        let field = |value: &Option<String>| tidy(value.as_deref().unwrap_or_default());
+        let mut when = String::new();
+        for (test, then) in &entry.when {
+            // An empty field would leave the entry's own operands in force.
+            let operands = if then.operands.as_deref() == Some("") { "text*".into() } else { field(&then.operands) };
+            when += &format!(
+                "{}{PART}{operands}{PART}{}{PART}{}{ITEM}",
+                tidy(test),
+                field(&then.effects),
+                field(&then.output)
+            );
+        }
+        let line = [
+            tidy(name),
+            field(&entry.syntax),
+            field(&entry.handler),
+            field(&entry.operands),
+            field(&entry.effects),
+            field(&entry.output),
+            tidy(&entry.flags),
+            when,
+            subcommands.iter().map(|(name, offset)| format!("{}{PART}{offset}{ITEM}", tidy(name))).collect(),
+        ];
+        let offset = *self.offsets.entry(line.join("\t")).or_insert_with_key(|line| {
+            let offset = self.text.len();
+            self.text.extend([line.trim_end(), "\n"]);
+            offset
+        });
+        self.rows.extend(name.split_terminator('|').map(|spelling| u64::from(hash(spelling)) << 32 | offset as u64));
+        offset
+    }
+
+    pub fn finish(mut self) -> Compiled {
+        self.rows.sort_unstable();
+        Compiled { text: self.text, index: self.rows.into_iter().flat_map(u64::to_be_bytes).collect() }
+    }
+}
+
+/// The text with single spaces between its words.
+pub(super) fn tidy(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn fields<const N: usize>(text: &str, separator: char) -> [&str; N] {
+    let mut fields = text.split(separator);
+    std::array::from_fn(|_| fields.next().unwrap_or_default())
+}
+
+/// FNV-1a, blind to letter case.
+fn hash(name: &str) -> u32 {
+    name.bytes().fold(0x811C_9DC5, |hash, byte| (hash ^ u32::from(byte.to_ascii_lowercase())).wrapping_mul(0x0100_0193))
+}
