@@ -3,21 +3,33 @@
 //! Everything is read on first use and only as far as the question needs. The formats are those of git's
 //! `gitformat-index`, `gitformat-pack`, `gitrepository-layout`, `gitignore` and `git-config` manuals.
 
+mod bytes;
 mod config;
 mod glob;
+mod ignore;
+mod index;
+mod objects;
 mod operation;
+mod pack;
+mod pathspec;
 mod refs;
 mod repository;
+mod status;
+mod untracked;
 
 pub use config::Config;
+pub use ignore::Ignore;
 pub use operation::Operation;
+pub use pathspec::Pathspec;
 pub use repository::Repository;
+pub use status::{Change, Unreadable};
+pub use untracked::Untracked;
 
 use crate::host::Host;
 
-/// The most that is read of a file that holds settings, patterns or refs.
-const MAX_TEXT_BYTES: usize = 64 << 20;
+/// The most that is read of one file or object.
+const MAX_BYTES: usize = 64 << 20;
 
 fn read_text(host: &dyn Host, file: &str) -> Option<String> {
-    host.read(file, 0, MAX_TEXT_BYTES).ok().map(|bytes| crate::text::decode(&bytes))
+    host.read(file, 0, MAX_BYTES).ok().map(|bytes| crate::text::decode(&bytes))
 }

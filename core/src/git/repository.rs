@@ -2,6 +2,8 @@
 
 use std::cell::OnceCell;
 
+use super::index::Index;
+use super::pack::Pack;
 use super::{Config, read_text};
 use crate::host::{FileKind, Host};
 use crate::path;
@@ -15,6 +17,9 @@ pub struct Repository {
     config: OnceCell<Config>,
     pub(super) head: OnceCell<Option<String>>,
     pub(super) packed_refs: OnceCell<String>,
+    pub(super) index: OnceCell<Option<Index>>,
+    pub(super) stores: OnceCell<Vec<String>>,
+    pub(super) packs: OnceCell<Vec<Pack>>,
 }
 
 impl Repository {
@@ -53,6 +58,11 @@ impl Repository {
     /// Holds what all work trees share: objects, refs, config and hooks.
     pub fn common_dir(&self) -> &str {
         &self.common_dir
+    }
+
+    /// A path of the work tree, in full.
+    pub fn absolute(&self, relative: &str) -> String {
+        [self.work_tree.trim_end_matches('/'), "/", relative.trim_end_matches('/')].concat()
     }
 
     pub fn config(&self, host: &dyn Host) -> &Config {
