@@ -14,7 +14,7 @@ export async function createGuard({ host, module, onNote = console.warn, ...opti
   });
   await loading;
   /** @type {import("./guard.js").Platform} */
-  const platform = { host: ({ env }) => (env ? withEnv(env) : host), absolute: (path = "/") => path, warn: onNote };
+  const platform = { host: (env) => (env ? withEnv(env) : host), absolute: (path = "/") => path, warn: onNote };
   /** @param {import("../types/api.js").Host["env"]} env */
   const withEnv = (env) => Object.create(host, { env: { value: env } });
   return guardOn(platform, options);

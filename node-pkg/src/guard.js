@@ -8,7 +8,7 @@ import { Wire } from "./wire.js";
 
 /**
  * @typedef {object} Platform
- * @property {(options: Options) => Host} host
+ * @property {(env: Options["env"]) => Host} host
  * @property {(path: string | undefined) => string} absolute A path from the options; with none, the current directory.
  * @property {(note: string) => void} warn
  */
@@ -23,18 +23,19 @@ export function guardOn(platform, defaults) {
 
   /**
    * @param {Request} request
-   * @param {Options} options
+   * @param {Options} [options]
    * @param {{ body?: Uint8Array, online?: boolean, reply?: Envelope["reply"] }} [extra]
    */
-  function send(request, options, { body, online, reply } = {}) {
-    const { cwd, root, policy, workspace } = options;
+  function send(request, options = {}, { body, online, reply } = {}) {
+    const { cwd = defaults.cwd, root = defaults.root, policy = defaults.policy } = options;
+    const { env = defaults.env, workspace = defaults.workspace } = options;
     const scope = {
       cwd: platform.absolute(cwd),
       root: root == null ? undefined : platform.absolute(root),
       policy: policy == null ? undefined : platform.absolute(policy),
       online,
     };
-    return wire.send(platform.host(options), workspace, { scope, request, reply }, body);
+    return wire.send(platform.host(env), workspace, { scope, request, reply }, body);
   }
 
   /**
@@ -47,11 +48,8 @@ export function guardOn(platform, defaults) {
     return result.Ok;
   }
 
-  /** @param {Options | undefined} options */
-  const merged = (options) => ({ ...defaults, ...options });
-
   /** @type {(request: Request, options?: Options) => any} */
-  const request = (request, options) => finish(send(request, merged(options)));
+  const request = (request, options) => finish(send(request, options));
 
   /** @type {(command: string, options?: Options) => { command: string, shell: Options["shell"] }} */
   const subject = (command, options) => ({ command: text(command, "command"), shell: options?.shell ?? defaults.shell });
@@ -66,10 +64,10 @@ export function guardOn(platform, defaults) {
     async checkAsync(command, options) {
       const start = Date.now();
       const check = { check: subject(command, options) };
-      let response = send(check, merged(options), { online: true });
+      let response = send(check, options, { online: true });
       if (response.question) {
         const { post } = await import("./post.js");
-        response = send(check, merged(options), { online: true, reply: await post(response.question) });
+        response = send(check, options, { online: true, reply: await post(response.question) });
       }
       return timed(start, finish(response));
     },
@@ -77,7 +75,7 @@ export function guardOn(platform, defaults) {
     decide(payload, options) {
       const json = typeof payload === "string" || payload instanceof Uint8Array ? payload : JSON.stringify(payload);
       const body = json instanceof Uint8Array ? json : new TextEncoder().encode(json);
-      const { stdout, verdict } = finish(send({ hook: { agent: options?.agent } }, merged(options), { body }));
+      const { stdout, verdict } = finish(send({ hook: { agent: options?.agent } }, options, { body }));
       return { stdout, verdict };
     },
   };

@@ -13,7 +13,7 @@ let loaded = false;
 
 /** @type {import("./guard.js").Platform} */
 const platform = {
-  host({ env }) {
+  host(env) {
     if (!loaded) initSync({ module: readFileSync(new URL("../wasm/bashguard_bg.wasm", import.meta.url)) });
     loaded = true;
     return env ? { ...nodeHost, env } : nodeHost;

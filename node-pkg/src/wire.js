@@ -20,6 +20,7 @@ const UNREADABLE = 2;
 
 /** Counts the instances. A trap ends one, and with it every guard's loaded policy. */
 let generation = 0;
+let broken = false;
 let busy = false;
 
 /** What the module calls back. An exception must not unwind through it, so the first is kept for afterwards. */
@@ -46,7 +47,7 @@ class Caller {
     try {
       return operations[operation](this.host, name, offset, limit);
     } catch (error) {
-      this.errors.push(error);
+      this.#keep(error);
       return UNREADABLE;
     }
   }
@@ -58,14 +59,21 @@ class Caller {
   workspace(question, path) {
     try {
       const given = this.answers?.[question];
-      const answer = typeof given === "function" ? given.call(this.answers, path) : given;
+      const answer = typeof given === "function" ? Reflect.apply(given, this.answers, [path]) : given;
       const strings = Array.isArray(answer) && answer.every((item) => typeof item === "string");
       if (answer == null || (strings ? "array of strings" : typeof answer) === ANSWERS[question]) return answer;
       throw new TypeError(`bashguard: workspace.${question} must give one ${ANSWERS[question]}, or undefined`);
     } catch (error) {
-      this.errors.push(error);
+      this.#keep(error);
       return undefined;
     }
+  }
+
+  /** @param {unknown} error */
+  #keep(error) {
+    // Running out of stack is a trap, on whichever side it happens.
+    if (error instanceof RangeError) throw error;
+    this.errors.push(error);
   }
 }
 
@@ -106,6 +114,8 @@ export class Wire {
     const json = JSON.stringify(envelope);
     busy = true;
     try {
+      if (broken) discard();
+      broken = false;
       if (!this.#guard || this.#generation !== generation) {
         this.#guard = new Guard();
         this.#generation = generation;
@@ -115,7 +125,10 @@ export class Wire {
       return JSON.parse(this.#guard.respond(caller, caller.answers !== undefined, wellFormed, body));
     } catch (trap) {
       generation += 1;
+      broken = true;
+      // At once, so that no finalizer runs in the broken instance. With no stack left, the next attempt does it.
       discard();
+      broken = false;
       throw trap;
     } finally {
       busy = false;

@@ -5,6 +5,8 @@ mod batch;
 mod check;
 pub mod hook;
 mod options;
+#[cfg(test)]
+mod reference;
 mod version;
 
 use clap::{Parser, Subcommand};
