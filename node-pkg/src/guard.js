@@ -16,7 +16,10 @@ import { Wire } from "./wire.js";
 /**
  * @param {Platform} platform
  * @param {Options} defaults
- * @returns {Guard & { request: (request: Request, options?: Options) => unknown }}
+ * @returns {Guard & {
+ *   request: (request: Request, options?: Options) => any,
+ *   requestAsync: (request: Request, options?: Options, body?: Uint8Array) => Promise<any>,
+ * }}
  */
 export function guardOn(platform, defaults) {
   const wire = new Wire();
@@ -51,26 +54,27 @@ export function guardOn(platform, defaults) {
   /** @type {(request: Request, options?: Options) => any} */
   const request = (request, options) => finish(send(request, options));
 
+  /** @type {(request: Request, options?: Options, body?: Uint8Array) => Promise<any>} */
+  async function requestAsync(request, options, body) {
+    const response = send(request, options, { body, online: true });
+    if (!response.question) return finish(response);
+    const { post } = await import("./post.js");
+    return finish(send(request, options, { body, online: true, reply: await post(response.question) }));
+  }
+
   /** @type {(command: string, options?: Options) => { command: string, shell: Options["shell"] }} */
   const subject = (command, options) => ({ command: text(command, "command"), shell: options?.shell ?? defaults.shell });
 
   return {
     request,
+    requestAsync,
     analyze: (command, options) => request({ analyze: subject(command, options) }, options),
     check: (command, options) => timed(Date.now(), request({ check: subject(command, options) }, options)),
     checkPath: (path, options) =>
       timed(Date.now(), request({ check_path: { path: text(path, "path"), read: options?.read } }, options)),
 
-    async checkAsync(command, options) {
-      const start = Date.now();
-      const check = { check: subject(command, options) };
-      let response = send(check, options, { online: true });
-      if (response.question) {
-        const { post } = await import("./post.js");
-        response = send(check, options, { online: true, reply: await post(response.question) });
-      }
-      return timed(start, finish(response));
-    },
+    checkAsync: async (command, options) =>
+      timed(Date.now(), await requestAsync({ check: subject(command, options) }, options)),
 
     decide(payload, options) {
       const json = typeof payload === "string" || payload instanceof Uint8Array ? payload : JSON.stringify(payload);

@@ -32,7 +32,8 @@ function here() {
   }
 }
 
-const shared = guardOn(platform, {});
+/** The guard behind the plain functions, and the OpenCode plugin's. */
+export const shared = guardOn(platform, {});
 
 export const { analyze, check, checkAsync, checkPath, decide } = shared;
 
@@ -44,5 +45,5 @@ export function createGuard(options = {}) {
 
 /** @type {typeof Api.injectingEnvVars} */
 export function injectingEnvVars() {
-  return /** @type {string[]} */ (shared.request({ injecting_variables: {} }));
+  return shared.request({ injecting_variables: {} });
 }
