@@ -29,7 +29,8 @@ fn main() -> ExitCode {
 
 fn build() -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().ok_or("the workspace is missing")?;
+    let manifest = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    let root = manifest.parent().ok_or("the workspace is missing")?;
 
     // A lint runs nothing, so it need not wait for the module.
     let (wasm, compiled, package) = if cfg!(clippy) {
