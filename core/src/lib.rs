@@ -31,6 +31,8 @@ pub mod mask;
 
 pub mod config;
 
+pub mod policy;
+
 pub mod model;
 
 pub mod guard;

@@ -1,20 +1,25 @@
 //! The one place that runs the pipeline: settings, evaluation, built-in rules, policy, model, verdict.
 
+mod decide;
+mod question;
+pub mod reports;
+mod settings;
 mod verdict;
 
-use serde::{Deserialize, Serialize};
-
-pub use verdict::{Decision, Source, Verdict};
+pub use crate::policy::Decision;
+pub use question::Question;
+pub use verdict::{Source, Verdict};
 
 use crate::analysis::Analysis;
-use crate::config::Mistake;
-use crate::effects::{Class, Facts};
+use crate::config::{Cache, Config, FailMode, Mistake, is_switched_on};
+use crate::effects::Facts;
 use crate::eval::{self, FileAccess};
 use crate::host::Host;
-use crate::machine::{Additions, DefaultWorkspace, Location, Machine, Workspace};
-use crate::model::{Reply, Request};
+use crate::machine::{DefaultWorkspace, Machine, Workspace};
+use crate::policy::{self, Approve};
 use crate::rules::{self, Finding};
 use crate::syntax::{Shell, Span};
+use decide::Case;
 
 /// Where a call is made.
 #[derive(Clone, Copy)]
@@ -48,7 +53,7 @@ pub enum Call<'a> {
 /// A verdict, and how it was reached.
 pub struct Judgement {
     pub verdict: Verdict,
-    /// Whether a hook may skip the user's prompt.
+    /// Whether a hook may skip the user's prompt, provided that the last verdict is still to allow.
     pub approved: bool,
     /// What the deciding rule points at.
     pub cause: Option<Cause>,
@@ -70,21 +75,12 @@ pub struct Cause {
     pub span: Span,
 }
 
-/// A call on which the model has the last word. It survives a trip through JSON, so a host need keep no state.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Question {
-    pub request: Request,
-}
-
-impl Question {
-    pub fn answer(&self, _reply: &Reply) -> Verdict {
-        Verdict::new(Decision::Deny, Source::Fallback, "The model's answer was not read.")
-    }
-}
-
 /// Judges calls. It keeps parsed settings between them, and notices an edited file at the next.
 #[derive(Default)]
-pub struct Guard {}
+pub struct Guard {
+    policies: Cache<policy::File>,
+    configs: Cache<Config>,
+}
 
 impl Guard {
     pub fn new() -> Self {
@@ -93,42 +89,86 @@ impl Guard {
 
     /// Fails only on a malformed config, which a hook answers with [`misconfigured`].
     pub fn check(&mut self, context: &Context<'_>, call: Call<'_>) -> Result<Judgement, Mistake> {
-        let location = Location::find(context.host, context.workspace, context.cwd, context.root, context.project);
-        let additions = Additions::default();
-        let machine = Machine::new(context.host, context.workspace, &location, &additions);
-        let facts = match call {
-            Call::Command(text, shell) => eval::evaluate(&machine, text, shell),
-            Call::Files(accesses) => eval::evaluate_accesses(&machine, accesses),
+        let settings = self.settings(context);
+        let config = settings.config.as_ref().map_err(Mistake::clone)?;
+        let mistakes: Vec<_> = settings.policy.mistakes().map(Mistake::to_string).collect();
+        let mut judgement = if !mistakes.is_empty() {
+            Judgement { notes: mistakes, ..misconfigured().into() }
+        } else if settings.is_disabled(context.host) {
+            Verdict::new(Decision::Allow, Source::Disabled, "bashguard is switched off.").into()
+        } else {
+            settings.with_machine(context, |machine| {
+                let facts = call.evaluate(machine);
+                let findings = rules::findings(machine, &facts);
+                let case = Case { context, call, settings: &settings, config, machine, facts: &facts, findings: &findings };
+                let judgement = case.decide();
+                Judgement { facts, findings, ..judgement }
+            })
         };
-        let findings = rules::findings(&machine, &facts);
-        let deciding = findings.iter().find(|finding| finding.rule.floor).or(findings.first());
-        let verdict = match deciding {
-            Some(finding) => Verdict::new(Decision::Deny, Source::Denylist, &finding.reason)
-                .with_rule(finding.rule.id)
-                .with_hint(&finding.hint),
-            None if facts.exceeded.is_some() => Verdict::new(Decision::Deny, Source::Denylist, "It is past a limit."),
-            None if facts.commands.iter().all(|command| command.class() == Class::SafeRead) => {
-                Verdict::new(Decision::Allow, Source::Allowlist, "It only reads.")
-            }
-            None => Verdict::new(Decision::Allow, Source::LocalOnly, "No rule objects."),
-        };
-        let cause = deciding.map(|finding| Cause { command: Some(finding.command), span: finding.span });
-        Ok(Judgement { verdict, approved: false, cause, question: None, notes: Vec::new(), log: None, facts, findings })
+        judgement.log.clone_from(&config.log.file);
+        if is_switched_on(context.host, "BASHGUARD_DEBUG") {
+            let trace = settings.trace(&judgement);
+            judgement.notes.extend(trace);
+        }
+        Ok(judgement)
     }
 
     /// The facts alone. Fails on a malformed config or policy.
     pub fn analyze(&mut self, context: &Context<'_>, call: Call<'_>) -> Result<Analysis, Mistake> {
-        self.check(context, call).map(|judgement| Analysis::new(&judgement.facts, &judgement.findings))
+        Ok(self.sound_settings(context)?.with_machine(context, |machine| {
+            let facts = call.evaluate(machine);
+            Analysis::new(&facts, &rules::findings(machine, &facts))
+        }))
+    }
+
+    /// The lowest `approve` level under which a judged call would skip its prompt, whatever the level is now.
+    pub fn approval(&mut self, context: &Context<'_>, judgement: &Judgement) -> Option<Approve> {
+        if judgement.verdict.decision != Decision::Allow || !judgement.findings.is_empty() {
+            return None;
+        }
+        self.settings(context).with_machine(context, |machine| policy::approval(machine, &judgement.facts))
     }
 }
+
+impl Call<'_> {
+    fn evaluate(self, machine: &Machine<'_>) -> Facts {
+        match self {
+            Self::Command(text, shell) => eval::evaluate(machine, text, shell),
+            Self::Files(accesses) => eval::evaluate_accesses(machine, accesses),
+        }
+    }
+
+    /// Empty for a file tool.
+    fn text(&self) -> &str {
+        if let Self::Command(text, _) = self { text } else { "" }
+    }
+}
+
+impl From<Verdict> for Judgement {
+    fn from(verdict: Verdict) -> Self {
+        let (notes, findings, facts) = (Vec::new(), Vec::new(), Facts::default());
+        Self { verdict, approved: false, cause: None, question: None, notes, log: None, facts, findings }
+    }
+}
+
+const SEE_DOCTOR: &str = "Ask the user to run `bashguard doctor`.";
 
 /// The verdict where the settings cannot be read.
 pub fn misconfigured() -> Verdict {
     Verdict::new(Decision::Deny, Source::Fallback, "bashguard's setup has a mistake, so nothing can be judged.")
-        .with_hint("Ask the user to run `bashguard doctor`.")
+        .with_hint(SEE_DOCTOR)
 }
 
 /// The verdict after a call trapped, for a host to fetch from a fresh instance. It follows the user's fail mode.
-pub fn trapped(_context: &Context<'_>) -> Verdict {
-    Verdict::new(Decision::Deny, Source::Fallback, "bashguard failed while judging this.")
+pub fn trapped(context: &Context<'_>) -> Verdict {
+    let config = Guard::new().sound_settings(context).and_then(|settings| settings.config);
+    let fail_mode = config.map_or(FailMode::Closed, |config| config.policy.fail_mode);
+    fallback(fail_mode, "bashguard failed while judging this.".into())
+}
+
+fn fallback(fail_mode: FailMode, reason: String) -> Verdict {
+    match fail_mode {
+        FailMode::Open => Verdict::new(Decision::Allow, Source::Fallback, reason),
+        FailMode::Closed => Verdict::new(Decision::Deny, Source::Fallback, reason).with_hint(SEE_DOCTOR),
+    }
 }
