@@ -6,12 +6,14 @@ mod check;
 mod hook;
 pub mod host_call;
 mod session;
+mod settings;
 
 use serde::{Deserialize, Serialize};
 
 pub use check::{Analyze, Check, CheckPath, InjectingVariables};
 pub use hook::Hook;
 pub use session::Session;
+pub use settings::{ShowConfig, ShowKey, ShowPolicy, TestExamples, TestPolicy};
 
 use crate::config::Mistake;
 use crate::guard::Guard;
@@ -57,6 +59,11 @@ requests! {
     CheckPath,
     Hook,
     InjectingVariables,
+    ShowConfig,
+    ShowKey,
+    ShowPolicy,
+    TestExamples,
+    TestPolicy,
 }
 
 /// Where a request is made.

@@ -12,6 +12,7 @@ const MAX_CACHED_FILES: usize = 32;
 
 /// A mistake in a config or policy file. It is for the user's eyes, never an agent's.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Mistake {
     /// The file, or else the variable.
     pub file: String,
@@ -56,7 +57,7 @@ impl Source {
         if bytes.len() > MAX_FILE_BYTES {
             return Err(Mistake::new(path, "it is larger than the limit of 1 MiB"));
         }
-        if let [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, 1.., 0, ..] | [1.., 0, 1.., 0, ..] = bytes.as_slice() {
+        if let [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, 1..=127, 0, ..] | [1..=127, 0, _, 0, ..] = bytes.as_slice() {
             return Err(Mistake::new(path, "it is saved as UTF-16; save it as UTF-8"));
         }
         let source = |text: &str| Self { path: path.into(), text: text.trim_start_matches('\u{FEFF}').into() };

@@ -100,7 +100,8 @@ impl Guard {
             settings.with_machine(context, |machine| {
                 let facts = call.evaluate(machine);
                 let findings = rules::findings(machine, &facts);
-                let case = Case { context, call, settings: &settings, config, machine, facts: &facts, findings: &findings };
+                let case =
+                    Case { context, call, settings: &settings, config, machine, facts: &facts, findings: &findings };
                 let judgement = case.decide();
                 Judgement { facts, findings, ..judgement }
             })

@@ -11,6 +11,7 @@ pub use crate::policy::{Example, PolicyReport};
 
 /// What the policy files alone say about a call. Built-in rules may still object.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct PolicyMatch {
     pub matched: bool,
     pub decision: Option<Decision>,
@@ -48,7 +49,8 @@ pub struct KeyStatus {
 
 impl Guard {
     pub fn show_policy(&mut self, context: &Context<'_>) -> PolicyReport {
-        self.settings(context).policy.report()
+        let settings = self.settings(context);
+        settings.policy.report(&settings.location.root)
     }
 
     pub fn test_policy(&mut self, context: &Context<'_>, call: Call<'_>) -> Result<PolicyMatch, Mistake> {

@@ -23,6 +23,7 @@ const CHAT_FORMAT: &str = r#"Answer with one JSON object and nothing else: {"ver
 
 /// One `POST` for the host to make. It must follow no redirect, and add an `Idempotency-Key` that is fresh.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "ModelRequest"))]
 pub struct Request {
     pub url: String,
     /// They hold the key.

@@ -13,6 +13,7 @@ const WRAPPERS: [&str; 6] = ["value", "text", "answer", "label", "result", "cont
 /// What came of a [`Request`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", tag = "outcome")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "ModelReply"))]
 pub enum Reply {
     Answered { status: u16, body: String },
     TimedOut,
@@ -30,10 +31,10 @@ impl Reply {
     /// The opinion, or else what went wrong, as a clause.
     pub(crate) fn opinion(&self, request: &Request) -> Result<Opinion, String> {
         let body = match self {
-            Self::Answered { status: 200..300, body } => body,
+            Self::Answered { status: 200..=299, body } => body,
             Self::Answered { status, .. } => {
                 let meaning = match status {
-                    300..400 => ", a redirect, which is never followed",
+                    300..=399 => ", a redirect, which is never followed",
                     401 | 403 => ", refusing the key",
                     429 => ", too many requests",
                     _ => "",

@@ -76,9 +76,8 @@ impl<'a> Conditions<'a> {
         let has_class = |class: &Class| {
             command.class() == *class || *class != Class::SafeRead && command.actions().any(|it| it.class() == *class)
         };
-        let any_named = |globs: &[Glob], names: Vec<String>| {
-            names.iter().any(|name| globs.iter().any(|glob| glob.may_match(name)))
-        };
+        let any_named =
+            |globs: &[Glob], names: Vec<String>| names.iter().any(|name| globs.iter().any(|glob| glob.may_match(name)));
         self.flags_hold(command)
             && (effects.class.is_empty() || effects.class.iter().any(has_class))
             && (effects.host.is_empty() || any_named(&self.hosts, hosts(command)))
@@ -121,7 +120,8 @@ impl<'a> Conditions<'a> {
             _ => true,
         };
         let is_used = |kind| {
-            accesses(command).any(|(access, target, _)| access == kind && self.machine.zone(target) != Zone::HarmlessDevice)
+            accesses(command)
+                .any(|(access, target, _)| access == kind && self.machine.zone(target) != Zone::HarmlessDevice)
         };
         command.effects.iter().all(|effect| effect.place == Place::Local && is_about_paths(&effect.action))
             && self.stated().all(is_used)
@@ -169,13 +169,15 @@ impl<'a> Conditions<'a> {
 /// What a command does to this machine's files.
 fn accesses(command: &Command) -> impl Iterator<Item = (Access, &Target, Extent)> {
     let tree_if = |recursive| if recursive { Extent::Tree } else { Extent::Itself };
-    command.effects.iter().filter(|effect| effect.place == Place::Local).filter_map(move |effect| match &effect.action {
-        Action::Read(target, how) => Some((Access::Read, target, tree_if(*how == Reading::Tree))),
-        Action::Write(target, Writing::Inside) => Some((Access::Write, target, Extent::Inside)),
-        Action::Write(target, _) => Some((Access::Write, target, Extent::Itself)),
-        Action::ChangeMode { target, recursive } => Some((Access::Write, target, tree_if(*recursive))),
-        Action::Delete(target, how) => Some((Access::Delete, target, tree_if(*how != Deleting::File))),
-        _ => None,
+    command.effects.iter().filter(|effect| effect.place == Place::Local).filter_map(move |effect| {
+        match &effect.action {
+            Action::Read(target, how) => Some((Access::Read, target, tree_if(*how == Reading::Tree))),
+            Action::Write(target, Writing::Inside) => Some((Access::Write, target, Extent::Inside)),
+            Action::Write(target, _) => Some((Access::Write, target, Extent::Itself)),
+            Action::ChangeMode { target, recursive } => Some((Access::Write, target, tree_if(*recursive))),
+            Action::Delete(target, how) => Some((Access::Delete, target, tree_if(*how != Deleting::File))),
+            _ => None,
+        }
     })
 }
 

@@ -33,7 +33,6 @@ fn works_in_cwd(command: &Command) -> bool {
     command.place == Place::Local && command.class() != Class::SafeRead
 }
 
-pub(super) fn directory(machine: &Machine<'_>, at: &str) -> Target {
-    let path = if crate::path::is_absolute(at) { machine.real(at) } else { at.into() };
-    Target { path, named: at.into(), ..Target::default() }
+pub(super) fn directory(_: &Machine<'_>, at: &str) -> Target {
+    Target { path: at.into(), named: at.into(), ..Target::default() }
 }

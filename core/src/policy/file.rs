@@ -60,6 +60,7 @@ pub enum Words {
 
 /// Conditions on what a command does. All that are given must hold.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "RuleEffects"))]
 pub struct Effects {
     pub class: Vec<Class>,
     pub reads: Vec<String>,
@@ -215,7 +216,10 @@ fn programs(node: Node<'_>) -> Result<Option<At<Programs>>, Fault> {
     let entries = BTreeMap::deserialize(toml::de::ValueDeserializer::from(value.clone()))
         .map_err(|error| (error.span().map(|span| span.start), error.message().to_owned()))?;
     let table = Table::new(&entries).map_err(|error| {
-        let levels = error.path.iter().scan(node, |names, name| Some(std::mem::replace(names, names.get(name).get("sub")).get(name)));
+        let levels = error
+            .path
+            .iter()
+            .scan(node, |names, name| Some(std::mem::replace(names, names.get(name).get("sub")).get(name)));
         (levels.filter_map(Node::at).last().or(node.at()), error.to_string())
     })?;
     Ok(Some(At { at: value.span().start, value: Programs { entries, table } }))

@@ -146,7 +146,7 @@ impl Anchor<'_> {
 
 /// A glob that matches this text alone.
 pub fn escape(plain: &str) -> String {
-    plain.replace('[', "[[]").replace('*', "[*]").replace('?', "[?]")
+    plain.replace('\\', r"\\").replace('[', r"\[").replace('*', r"\*").replace('?', r"\?")
 }
 
 /// A glob for files. Naming a directory names what is in it.

@@ -17,6 +17,7 @@ const UNDER_DIRECTORY: &str = ".bashguard/policy.toml";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "PolicyScope"))]
 pub enum Scope {
     Org,
     /// Named by `BASHGUARD_POLICY` or by the caller.

@@ -101,7 +101,8 @@ impl Reader<'_> {
                     self.rest = self.rest.get(3..)?;
                 }
                 [b'\\', escaped, ..] if Self::escape(escaped).is_some() => self.rest = self.rest.get(2..)?,
-                [b'-', b']', ..] | [..0x2D | 0x2E..0x5B | 0x5E..0x80, ..] => self.rest = self.rest.get(1..)?,
+                [b'-', b']', ..] => self.rest = self.rest.get(1..)?,
+                [plain, ..] if plain.is_ascii() && !br"-[]\".contains(&plain) => self.rest = self.rest.get(1..)?,
                 _ => return None,
             }
             if self.eat(b"]") {

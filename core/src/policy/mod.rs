@@ -33,6 +33,7 @@ use layers::Layer;
 /// From the mildest to the strictest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Decision {
     /// No objection. It is not an approval.
     Allow,
@@ -51,6 +52,7 @@ impl Decision {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Flags {
     pub immutable: bool,
     pub disable_escape_hatch: bool,
@@ -58,6 +60,7 @@ pub struct Flags {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Mode {
     pub uncertain: Uncertain,
     pub confined: bool,
@@ -66,6 +69,7 @@ pub struct Mode {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Uncertain {
     #[default]
     Pass,
@@ -76,6 +80,7 @@ pub enum Uncertain {
 /// Each level approves all that those before it do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Approve {
     #[default]
     Off,
@@ -86,6 +91,7 @@ pub enum Approve {
 /// What `[builtin]` makes of a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Softened {
     Ask,
     Off,

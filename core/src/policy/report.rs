@@ -15,9 +15,12 @@ use crate::syntax::Shell;
 use crate::table::Table;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct PolicyReport {
     pub flags: Flags,
     pub sources: Vec<PolicySource>,
+    /// The project root, which relative paths start from.
+    pub root: String,
     /// In order, those that are ignored too.
     pub rules: Vec<RuleReport>,
     pub mode: Mode,
@@ -31,6 +34,7 @@ pub struct PolicyReport {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct PolicySource {
     pub source: Scope,
     pub path: String,
@@ -38,6 +42,7 @@ pub struct PolicySource {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct RuleReport {
     pub id: String,
     pub action: Decision,
@@ -57,6 +62,7 @@ pub struct RuleReport {
 
 /// A part of a file that has no effect.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Ignored {
     pub source: Scope,
     pub path: String,
@@ -68,6 +74,7 @@ pub struct Ignored {
 
 /// One of a rule's own examples, tried against that rule alone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Example {
     pub rule: String,
     pub source: Scope,
@@ -80,11 +87,13 @@ pub struct Example {
 }
 
 impl Policy {
-    pub fn report(&self) -> PolicyReport {
-        let source = |layer: &Layer| PolicySource { source: layer.scope, path: layer.path.clone(), exists: layer.exists() };
+    pub fn report(&self, root: &str) -> PolicyReport {
+        let source =
+            |layer: &Layer| PolicySource { source: layer.scope, path: layer.path.clone(), exists: layer.exists() };
         let mut report = PolicyReport {
             flags: self.flags(),
             sources: self.layers.iter().map(source).collect(),
+            root: root.into(),
             mode: self.mode(),
             mistakes: self.mistakes().cloned().collect(),
             ..PolicyReport::default()
@@ -98,7 +107,9 @@ impl Policy {
         for (layer, file) in self.files() {
             for rule in &file.rules {
                 let commands = [(&rule.examples, true), (&rule.counter_examples, false)];
-                for (command, should_match) in commands.iter().flat_map(|(all, should)| all.iter().map(|it| (it, *should))) {
+                for (command, should_match) in
+                    commands.iter().flat_map(|(all, should)| all.iter().map(|it| (it, *should)))
+                {
                     let facts = eval::evaluate(machine, command, Shell::Bash);
                     let subject = Subject::new(machine, &facts, command);
                     let mut ruling = Ruling::new(&subject);
@@ -142,7 +153,8 @@ impl PolicyReport {
             }
         }
         for (key, list) in &file.workspace {
-            if counts(list.at, "workspace", key, layer.restriction.filter(|_| LOOSENING_LISTS.contains(&key.as_str()))) {
+            if counts(list.at, "workspace", key, layer.restriction.filter(|_| LOOSENING_LISTS.contains(&key.as_str())))
+            {
                 self.workspace.entry(key.clone()).or_default().extend(list.value.iter().cloned());
             }
         }

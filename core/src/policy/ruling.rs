@@ -96,9 +96,10 @@ impl<'a> Ruling<'a> {
             if command.is_unknown() || self.claim(index).is_some() {
                 continue;
             }
-            let from_parent = command.parent.and_then(|parent| self.claim(parent)).filter(|parent| {
-                std::ptr::eq(parent.rule, hit.rule) && (parent.inherited || command.file.is_some())
-            });
+            let from_parent = command
+                .parent
+                .and_then(|parent| self.claim(parent))
+                .filter(|parent| std::ptr::eq(parent.rule, hit.rule) && (parent.inherited || command.file.is_some()));
             let claim = match from_parent {
                 Some(_) => Some(Hit { reach: Reach::Everything, inherited: true, ..hit }),
                 None => matcher.surely(command, wording).map(|reach| Hit { reach, ..hit }),
@@ -113,14 +114,16 @@ impl<'a> Ruling<'a> {
         let mut shadowed = Vec::new();
         for (index, command, _) in self.commands().filter(|(_, command, wording)| matcher.may(command, wording)) {
             // One project file's question must not soften another's denial.
-            let yields = |earlier: Hit<'_>| earlier.layer.scope == Scope::Project && !std::ptr::eq(earlier.layer, hit.layer);
+            let yields =
+                |earlier: Hit<'_>| earlier.layer.scope == Scope::Project && !std::ptr::eq(earlier.layer, hit.layer);
             if self.claim(index).is_none_or(yields) {
                 self.take(index, hit);
             } else {
                 shadowed.push(command);
             }
         }
-        let is_all_allowed = !self.claims.is_empty() && (0..self.claims.len()).all(|index| self.allows(index).is_some());
+        let is_all_allowed =
+            !self.claims.is_empty() && (0..self.claims.len()).all(|index| self.allows(index).is_some());
         let is_stricter = self.stop.is_none_or(|stop| stop.rule.action < hit.rule.action);
         if is_stricter && !is_all_allowed && matcher.may_match_whole(&without(self.subject.text, &shadowed)) {
             self.stop = Some(hit);

@@ -106,7 +106,10 @@ fn may_start_with(argv: &[String], prefix: &[String]) -> bool {
     let mut operands = rest.iter().filter(|word| !is_flag(word)).peekable();
     let mut follows_flag = false;
     for argument in arguments {
-        if operands.next_if(|wanted| pattern::matches(argument, wanted)).is_none() && !follows_flag && !is_flag(argument) {
+        if operands.next_if(|wanted| pattern::matches(argument, wanted)).is_none()
+            && !follows_flag
+            && !is_flag(argument)
+        {
             break;
         }
         follows_flag = is_flag(argument) && !argument.contains('=');
@@ -119,7 +122,8 @@ fn may_give_flag(argument: &str, flag: &str) -> bool {
     fn letters(word: &str) -> Option<&str> {
         word.strip_prefix('-').filter(|rest| !rest.is_empty() && rest.bytes().all(|byte| byte.is_ascii_alphabetic()))
     }
-    let is_bundled = || Some(letters(flag)?.chars().all(|letter| letters(argument).is_some_and(|all| all.contains(letter))));
+    let is_bundled =
+        || Some(letters(flag)?.chars().all(|letter| letters(argument).is_some_and(|all| all.contains(letter))));
     argument.strip_prefix(flag).is_some_and(|rest| rest.is_empty() || rest.starts_with('='))
         || text::has_opaque(argument) && pattern::matches(argument, flag)
         || is_bundled() == Some(true)

@@ -1,12 +1,16 @@
 //! The command line. Each subcommand is a file with its `Arguments` and a `run`, named here.
 
 mod analyze;
+mod auth;
 mod batch;
 mod check;
+mod config;
 pub mod hook;
 mod options;
+mod policy;
 #[cfg(test)]
 mod reference;
+mod starter;
 mod version;
 
 use clap::{Parser, Subcommand};
@@ -26,6 +30,9 @@ enum Command {
     Check(check::Arguments),
     Analyze(analyze::Arguments),
     Hook(hook::Arguments),
+    Policy(policy::Arguments),
+    Config(config::Arguments),
+    Auth(auth::Arguments),
     Version(version::Arguments),
 }
 
@@ -34,6 +41,9 @@ pub fn run() -> Result<Code> {
         Command::Check(arguments) => check::run(arguments),
         Command::Analyze(arguments) => analyze::run(arguments),
         Command::Hook(arguments) => hook::run(arguments),
+        Command::Policy(arguments) => policy::run(arguments),
+        Command::Config(arguments) => config::run(arguments),
+        Command::Auth(arguments) => auth::run(arguments),
         Command::Version(arguments) => version::run(arguments),
     }
 }
