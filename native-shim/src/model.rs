@@ -25,6 +25,7 @@ pub fn send(request: &Request) -> Reply {
 
 fn post(request: &Request) -> Result<Reply, Box<dyn Error>> {
     let url: Uri = request.url.parse()?;
+    #[allow(deprecated, reason = "the provider with post-quantum algorithms takes minutes to build")]
     let crypto = Arc::new(rustls::crypto::ring::default_provider());
     let idempotency_key = uuid(&crypto)?;
     let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(crypto);
