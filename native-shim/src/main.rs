@@ -3,9 +3,11 @@
 // Rust's own start-up reads /proc/self/maps, which a hook call can do without. glibc still hands over the arguments.
 #![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
 
+mod agents;
 mod commands;
 mod engine;
 mod model;
+mod package;
 mod terminal;
 
 use std::ffi::OsString;

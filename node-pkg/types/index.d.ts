@@ -14,3 +14,7 @@ export function createGuard(options?: Options): Guard;
 
 /** The variables that make a program load or run code of the setter's choosing, such as `LD_PRELOAD`. */
 export function injectingEnvVars(): string[];
+
+/** The plugin that OpenCode loads when its config names this package. */
+declare const plugin: { id: string };
+export default plugin;

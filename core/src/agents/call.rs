@@ -157,7 +157,7 @@ fn directory(host: &dyn Host, base: &str, given: Option<&str>) -> String {
 }
 
 /// The git top level, or else the directory itself.
-fn project_around(host: &dyn Host, directory: &str) -> String {
+pub fn project_around(host: &dyn Host, directory: &str) -> String {
     path::ancestors(directory).find(|at| host.stat(&path::join(at, ".git")).is_ok()).unwrap_or(directory).into()
 }
 

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Agent;
 use super::call::ToolCall;
+use super::{Agent, unseen};
 use crate::config::Mistake;
 use crate::guard::{self, Call, Context, Decision, Judgement, Source, Verdict};
 use crate::mask::mask;
@@ -71,9 +71,11 @@ pub fn decide(
     let Some(call) = ToolCall::read(context.host, agent, payload, context.cwd) else {
         return HookReply { stdout: agent.silence().into(), ..HookReply::default() };
     };
-    let Ok(Judgement { verdict, approved, log, .. }) = judge(&call.context(context), call.work.as_call()) else {
+    let Ok(mut judgement) = judge(&call.context(context), call.work.as_call()) else {
         return deny(call.agent, guard::misconfigured());
     };
+    unseen::tighten(&call, &mut judgement);
+    let Judgement { verdict, approved, log, .. } = judgement;
     let outcome = Outcome::new(verdict.decision, call.can_ask, approved && call.can_approve);
     let log = log.and_then(|file| {
         let record = Record {

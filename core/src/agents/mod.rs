@@ -5,13 +5,16 @@ mod envelope;
 mod hook;
 mod patch;
 mod payload;
+mod review;
 #[cfg(test)]
 mod tests;
 mod tools;
+mod unseen;
 
 use serde::{Deserialize, Serialize};
 
 pub use hook::{HookReply, LogEntry, MAX_PAYLOAD_BYTES, decide};
+pub use review::{Reviewed, review};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -3,7 +3,7 @@
 use super::Agent::{self, Claude, Codex, Copilot, Cursor, Gemini, OpenCode};
 use super::call::{ToolCall, Work};
 use super::{MAX_PAYLOAD_BYTES, decide};
-use crate::guard::{Context, Guard};
+use crate::guard::{Call, Context, Guard};
 use crate::host::MemoryHost;
 
 fn host() -> MemoryHost {
@@ -120,4 +120,20 @@ fn a_payload_past_the_limit_is_denied_by_name() {
     let stdout = |size| decide(&context, Gemini, &vec![0; size], |at, call| Guard::new().check(at, call)).stdout;
     assert!(stdout(MAX_PAYLOAD_BYTES + 1).contains("64 MiB"));
     assert_eq!(stdout(MAX_PAYLOAD_BYTES), "");
+}
+
+#[test]
+fn only_codex_may_not_leave_a_shell_open() {
+    let host = host();
+    let is_denied = |agent, command: &str| {
+        let payload = serde_json::json!({ "tool_name": "Bash", "tool_input": { "command": command } }).to_string();
+        let judge = |at: &Context<'_>, call: Call<'_>| Guard::new().check(at, call);
+        decide(&Context::new(&host, "/app"), agent, payload.as_bytes(), judge).stdout.contains("leave a shell open")
+    };
+    for command in ["bash", "cd src && /bin/zsh -l", "env A=1 sh -i"] {
+        assert!(is_denied(Codex, command) && !is_denied(Claude, command), "{command}");
+    }
+    for command in ["bash --version", "bash x.sh", "sh -c ls", "cat \"$x\" | sh", "which bash"] {
+        assert!(!is_denied(Codex, command), "{command}");
+    }
 }

@@ -1,9 +1,9 @@
-//! An agent's hook call. The payload is the request's body.
+//! An agent's hook call, as it is made or from a history. The payload is the request's body.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Handle, Session};
-use crate::agents::{self, Agent, HookReply};
+use crate::agents::{self, Agent, HookReply, Reviewed};
 use crate::config::Mistake;
 
 #[derive(Serialize, Deserialize)]
@@ -17,6 +17,36 @@ impl Handle for Hook {
 
     fn handle(self, session: &mut Session<'_>) -> Result<HookReply, Mistake> {
         let (context, payload) = (session.context(), session.body);
-        Ok(agents::decide(&context, self.agent, payload, |context, call| session.judge(context, call)))
+        let reply = agents::decide(&context, self.agent, payload, |context, call| session.judge(context, call));
+        // Some agents take a hook that times out for no objection, so the model must give up first.
+        if let Some(question) = &mut session.question {
+            let limits = session.guard.show_config(&context).config?.integrations;
+            let limit_ms =
+                if self.agent == Agent::OpenCode { limits.opencode.timeout_ms } else { limits.claude.timeout_s * 900 };
+            question.timeout_ms = question.timeout_ms.min(limit_ms);
+        }
+        Ok(reply)
+    }
+}
+
+/// The scope's directory is where the call's session began.
+#[derive(Serialize, Deserialize)]
+pub struct Review {
+    pub agent: Agent,
+}
+
+impl Handle for Review {
+    type Output = Option<Reviewed>;
+
+    fn handle(self, session: &mut Session<'_>) -> Result<Self::Output, Mistake> {
+        let (context, payload) = (session.context(), session.body);
+        let reviewed = agents::review(&context, self.agent, payload, |context, call| {
+            let judgement = session.judge(context, call)?;
+            let approval = session.guard.approval(context, &judgement);
+            Ok((judgement, approval))
+        });
+        // One project's broken policy would be named again for each of its calls.
+        session.notes.clear();
+        reviewed
     }
 }

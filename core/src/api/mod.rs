@@ -11,7 +11,7 @@ mod settings;
 use serde::{Deserialize, Serialize};
 
 pub use check::{Analyze, Check, CheckPath, InjectingVariables};
-pub use hook::Hook;
+pub use hook::{Hook, Review};
 pub use session::Session;
 pub use settings::{ShowConfig, ShowKey, ShowPolicy, TestExamples, TestPolicy};
 
@@ -64,6 +64,7 @@ requests! {
     ShowPolicy,
     TestExamples,
     TestPolicy,
+    Review,
 }
 
 /// Where a request is made.

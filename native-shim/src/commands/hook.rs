@@ -5,7 +5,9 @@ use bashguard_core::agents::{Agent, HookReply, MAX_PAYLOAD_BYTES};
 use bashguard_core::api::{Hook, Scope};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use crate::agents::log;
 use crate::engine::{self, Engine};
+use crate::terminal::warn;
 use crate::{Code, Result};
 
 /// Answer an agent's hook payload on the standard input
@@ -29,9 +31,13 @@ pub fn answer(agent: Agent) -> Result<Code> {
 }
 
 pub fn answer_in(scope: &Scope, agent: Agent) -> Result<Code> {
-    let text = reply(scope, agent).map_or_else(|error| agent.failure(&error.to_string()), |reply| reply.stdout);
+    let reply = reply(scope, agent)
+        .unwrap_or_else(|error| HookReply { stdout: agent.failure(&error.to_string()), ..HookReply::default() });
     let mut stdout = io::stdout();
-    stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())?;
+    stdout.write_all(reply.stdout.as_bytes()).and_then(|()| stdout.flush())?;
+    if let Some(Err(error)) = reply.log.as_ref().map(log::append) {
+        warn(format_args!("the decision log cannot be written: {error}"));
+    }
     Ok(0)
 }
 

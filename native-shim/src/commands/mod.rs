@@ -4,12 +4,18 @@ mod analyze;
 mod auth;
 mod batch;
 mod check;
+mod completions;
 mod config;
+mod doctor;
 pub mod hook;
+mod install;
 mod options;
 mod policy;
 #[cfg(test)]
 mod reference;
+mod replay;
+mod selection;
+mod selftest;
 mod starter;
 mod version;
 
@@ -33,6 +39,14 @@ enum Command {
     Policy(policy::Arguments),
     Config(config::Arguments),
     Auth(auth::Arguments),
+    /// Register the guard with coding agents
+    Install(install::Arguments),
+    /// Remove the guard from the agents' settings
+    Uninstall(install::Arguments),
+    Doctor(doctor::Arguments),
+    Selftest(selftest::Arguments),
+    Replay(replay::Arguments),
+    Completions(completions::Arguments),
     Version(version::Arguments),
 }
 
@@ -44,6 +58,12 @@ pub fn run() -> Result<Code> {
         Command::Policy(arguments) => policy::run(arguments),
         Command::Config(arguments) => config::run(arguments),
         Command::Auth(arguments) => auth::run(arguments),
+        Command::Install(arguments) => install::install(arguments),
+        Command::Uninstall(arguments) => install::uninstall(arguments),
+        Command::Doctor(arguments) => doctor::run(arguments),
+        Command::Selftest(arguments) => selftest::run(arguments),
+        Command::Replay(arguments) => replay::run(arguments),
+        Command::Completions(arguments) => completions::run(arguments),
         Command::Version(arguments) => version::run(arguments),
     }
 }

@@ -1,0 +1,38 @@
+//! Gemini CLI: `tmp/<project>/chats/session-*.jsonl`, where a call is written again at each change of its status.
+
+use std::fs;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::{History, PastCall, Stream};
+use crate::Result;
+
+#[derive(Deserialize)]
+struct Line<'a> {
+    #[serde(borrow, default, rename = "toolCalls")]
+    calls: Vec<Call<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Call<'a> {
+    id: Option<String>,
+    name: String,
+    #[serde(borrow)]
+    args: &'a RawValue,
+}
+
+pub fn read(history: &History, stream: &mut Stream<'_>) -> Result<()> {
+    let root = history.path.ancestors().find_map(|folder| fs::read_to_string(folder.join(".project_root")).ok());
+    let root = root.ok_or("no .project_root says which project it belongs to")?;
+    let start = root.trim();
+    stream.each_line(history, |stream, line| {
+        let Line { calls } = serde_json::from_str(line)?;
+        for Call { id, name, args } in calls {
+            if id.is_none_or(|id| stream.is_new((&history.path, id))) {
+                (stream.take)(history.agent, &PastCall { start, cwd: start, tool_name: &name, tool_input: args });
+            }
+        }
+        Ok(())
+    })
+}

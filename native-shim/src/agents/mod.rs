@@ -1,0 +1,12 @@
+//! What the binary does for agents beside answering them: installing, checking, and reading their histories.
+
+pub mod change;
+pub mod health;
+pub mod history;
+pub mod log;
+pub mod places;
+mod plugin;
+mod registration;
+pub mod replay;
+mod settings;
+pub mod setup;

@@ -1,0 +1,40 @@
+// What the binary's `hook` does, for the OpenCode plugin: in the same process.
+
+import { closeSync, constants, mkdirSync, openSync, writeSync } from "node:fs";
+import { dirname } from "node:path";
+
+import { shared } from "./node.js";
+
+/** @typedef {{ file: string, record: string }} LogEntry */
+
+/**
+ * The module's answer to a tool call, which is empty where it has no objection.
+ * @param {{ cwd: string }} payload
+ * @returns {Promise<string>}
+ */
+export async function answerOpenCode(payload) {
+  const body = new TextEncoder().encode(JSON.stringify(payload));
+  const reply = await shared.requestAsync({ hook: { agent: "opencode" } }, { cwd: payload.cwd }, body);
+  const { stdout, log } = /** @type {{ stdout: string, log: LogEntry | null }} */ (reply);
+  if (log) append(log);
+  return stdout;
+}
+
+/**
+ * One write in append mode, so that concurrent lines never mix. A log that fails changes no verdict.
+ * @param {LogEntry} entry
+ */
+function append({ file, record }) {
+  const { O_WRONLY, O_APPEND, O_CREAT, O_NONBLOCK } = constants;
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    const descriptor = openSync(file, O_WRONLY | O_APPEND | O_CREAT | O_NONBLOCK, 0o600);
+    try {
+      writeSync(descriptor, `{"time":"${new Date().toISOString()}",${record.slice(1)}\n`);
+    } finally {
+      closeSync(descriptor);
+    }
+  } catch (error) {
+    console.error(`bashguard: the decision log cannot be written: ${error}`);
+  }
+}
