@@ -4,6 +4,7 @@
 //! are: they hold no secret themselves, and a reader must still see what would run.
 
 const MASK: &str = "***";
+const MAX_USER_NAME: usize = 256;
 
 /// How issuers start their tokens.
 const TOKEN_PREFIXES: &str = "AIza AKIA ASIA GOCSPX- SG. dckr_pat_ dop_v1_ eyJ gho_ ghp_ ghr_ ghs_ ghu_ github_pat_ \
@@ -68,11 +69,13 @@ fn secret_at<'t>(text: &'t str, word: &'t str, after: &'t str, flag: Option<&str
         return address.get(user.len() + 1..)?.split_at_checked(password.len()).filter(|_| is_literal(password));
     }
     if matches!(word, "-u" | "--user" | "--proxy-user") {
-        let (pair, after) = value(after.strip_prefix([' ', '='])?)?;
+        let pair = after.strip_prefix([' ', '='])?;
+        pair.chars().take(MAX_USER_NAME).take_while(|&character| character != ' ').find(|&it| it == ':')?;
+        let (pair, after) = value(pair)?;
         return Some((pair.split_once(':')?.1, after)).filter(|(password, _)| password.parse::<u32>().is_err());
     }
     if let Some(attached) = flag.and_then(|flag| text.strip_prefix(flag)) {
-        return value(attached.trim_start_matches(' ')).filter(|(secret, _)| !secret.starts_with('-'));
+        return value(Some(attached.trim_start_matches(' ')).filter(|secret| !secret.starts_with('-'))?);
     }
     if word.eq_ignore_ascii_case("bearer") {
         return value(after.strip_prefix(' ')?);

@@ -47,7 +47,12 @@ pub(crate) const fn required(name: &'static str, shape: Shape, about: &'static s
 pub(crate) fn parse<'t>(source: &'t Source, format: &Shape) -> Result<Spanned<DeValue<'t>>, Mistake> {
     let table = DeTable::parse(&source.text).map_err(|error| {
         let at = error.span().map_or(0, |span| span.start);
-        let advice = if error.message().contains("escape") { "; put a regex or a path in 'single quotes'" } else { "" };
+        let line = source.text.lines().nth(source.line(at) - 1).unwrap_or_default();
+        let advice = match error.message() {
+            _ if line.contains('\u{A0}') => "; this line holds a no-break space, so type its spaces again",
+            message if message.contains("escape") => "; put a regex or a path in 'single quotes'",
+            _ => "",
+        };
         source.mistake(at, format!("{}{advice}", error.message().trim_end()))
     })?;
     let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));

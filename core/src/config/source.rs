@@ -1,5 +1,6 @@
 //! A settings file's text: reading it, pointing into it, and parsing it once for many calls.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
@@ -40,10 +41,10 @@ impl std::fmt::Display for Mistake {
 
 impl std::error::Error for Mistake {}
 
-#[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Source {
     pub path: String,
     pub text: String,
+    line_ends: OnceCell<Vec<usize>>,
 }
 
 impl Source {
@@ -60,7 +61,11 @@ impl Source {
         if let [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, 1..=127, 0, ..] | [1..=127, 0, _, 0, ..] = bytes.as_slice() {
             return Err(Mistake::new(path, "it is saved as UTF-16; save it as UTF-8"));
         }
-        let source = |text: &str| Self { path: path.into(), text: text.trim_start_matches('\u{FEFF}').into() };
+        let source = |text: &str| Self {
+            path: path.into(),
+            text: text.trim_start_matches('\u{FEFF}').into(),
+            line_ends: OnceCell::new(),
+        };
         match str::from_utf8(&bytes) {
             Ok(text) => Ok(Some(source(text))),
             Err(_) => {
@@ -76,7 +81,8 @@ impl Source {
     }
 
     pub fn line(&self, at: usize) -> usize {
-        1 + self.text.bytes().take(at).filter(|&byte| byte == b'\n').count()
+        let ends = self.line_ends.get_or_init(|| self.text.match_indices('\n').map(|(end, _)| end).collect());
+        1 + ends.partition_point(|&end| end < at)
     }
 
     pub fn mistake(&self, at: usize, message: impl Into<String>) -> Mistake {
@@ -99,7 +105,9 @@ impl<T> Default for Cache<T> {
 
 impl<T> Cache<T> {
     pub fn parsed(&mut self, source: Source, parse: fn(&Rc<Source>) -> Result<T, Mistake>) -> Result<Rc<T>, Mistake> {
-        if let Some((_, parsed)) = self.entries.iter().find(|(known, _)| **known == source) {
+        if let Some((_, parsed)) =
+            self.entries.iter().find(|(known, _)| known.path == source.path && known.text == source.text)
+        {
             return Ok(Rc::clone(parsed));
         }
         let source = Rc::new(source);

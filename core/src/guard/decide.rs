@@ -1,7 +1,7 @@
 //! From facts to a verdict. Every layer may object, and the strictest objection stands; among equals, the first.
 
 use super::settings::Settings;
-use super::{Call, Cause, Context, Decision, Judgement, Question, SEE_DOCTOR, Source, Verdict, fallback};
+use super::{Call, Caller, Cause, Context, Decision, Judgement, Question, SEE_DOCTOR, Source, Verdict, fallback};
 use crate::config::{Config, Consult, FailMode, Key};
 use crate::effects::{Action, Class, Command, Facts, Limit};
 use crate::machine::Machine;
@@ -173,6 +173,7 @@ impl Case<'_> {
             (Ok(key), None) => {
                 let secret = key.as_ref().map(|key| key.secret.as_str());
                 let request = Request::new(provider, secret, &self.settings.location.cwd, self.call.text());
+                let request = Request { timeout_ms: self.model_timeout_ms(), ..request };
                 judgement.question = Some(Question { request, local: judgement.verdict.clone(), fail_mode });
                 return;
             }
@@ -180,6 +181,16 @@ impl Case<'_> {
         if failure.decision >= judgement.verdict.decision {
             (judgement.verdict, judgement.cause) = (failure, None);
         }
+    }
+
+    fn model_timeout_ms(&self) -> u64 {
+        let Config { provider, integrations, .. } = self.config;
+        provider.timeout_ms.min(match self.context.caller {
+            Caller::Direct => u64::MAX,
+            // Most agents run the call when a hook times out, so there must be time left to deny it.
+            Caller::Hook => integrations.claude.timeout_s * 900,
+            Caller::OpenCodePlugin => integrations.opencode.timeout_ms,
+        })
     }
 }
 

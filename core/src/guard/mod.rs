@@ -35,11 +35,29 @@ pub struct Context<'a> {
     pub policy: Option<&'a str>,
     /// Whether the caller can put a [`Question`] to the model.
     pub online: bool,
+    pub caller: Caller,
+}
+
+/// Who waits for the verdict. The model is never given longer than they will wait.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caller {
+    Direct,
+    Hook,
+    OpenCodePlugin,
 }
 
 impl<'a> Context<'a> {
     pub fn new(host: &'a dyn Host, cwd: &'a str) -> Self {
-        Self { host, workspace: &DefaultWorkspace, cwd, root: None, project: None, policy: None, online: false }
+        Self {
+            host,
+            workspace: &DefaultWorkspace,
+            cwd,
+            root: None,
+            project: None,
+            policy: None,
+            online: false,
+            caller: Caller::Direct,
+        }
     }
 }
 
