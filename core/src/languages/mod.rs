@@ -7,6 +7,7 @@ mod awk;
 mod cursor;
 mod jq;
 mod redis;
+mod scripting;
 mod sed;
 mod sql;
 pub mod tasks;
@@ -39,7 +40,7 @@ pub struct Surroundings<'a> {
 }
 
 /// One thing that a program may do. Paths are as the program gives them: maybe relative, with no `~` left.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Deed {
     /// Reads a file whose content may reach the output.
     Read(String),
@@ -101,7 +102,7 @@ pub fn deeds(language: Language, source: &str, surroundings: &Surroundings<'_>) 
         Language::Jq => jq::deeds(source),
         Language::Sql => sql::deeds(source),
         Language::Redis => redis::deeds(source),
-        _ => vec![Deed::Unknown(format!("{language:?} code"))],
+        _ => scripting::deeds(language, source, surroundings),
     };
     // Hidden text can close the string that it stands in. That gains nothing in jq, which cannot write or run.
     if language != Language::Jq && text::has_opaque(source) {
