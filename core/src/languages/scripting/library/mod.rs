@@ -9,7 +9,7 @@ mod perl;
 mod python;
 mod ruby;
 
-use crate::languages::Language;
+use crate::languages::{Language, is_among};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Does {
@@ -112,6 +112,8 @@ pub fn find(language: Language, name: &str) -> Option<Does> {
         _ => javascript::TABLE,
     };
     let (owner, name) = name.rsplit_once('.').unwrap_or(("", name));
+    // A Python module also holds the modules that it imported.
+    let is_public = !name.starts_with('_') && !is_among(name, "os sys io codecs enum subprocess warnings main test");
     let lists = |names: &str| {
         let mut current = "";
         names.split_ascii_whitespace().any(|word| match word.strip_suffix(':') {
@@ -119,7 +121,7 @@ pub fn find(language: Language, name: &str) -> Option<Does> {
                 current = next;
                 false
             }
-            None => current == owner && (word == name || word == "*" && !name.starts_with('_')),
+            None => current == owner && (word == name || word == "*" && is_public),
         })
     };
     table.iter().find(|(_, names)| names.contains(owner) && lists(names)).map(|(does, _)| *does)

@@ -196,7 +196,11 @@ impl Parser<'_> {
             _ => "",
         };
         let mut key = None;
-        if self.is_at_word() && !separator.is_empty() && self.ahead(1) == separator && !self.peek().starts_with('$') {
+        if self.is_at_word()
+            && !separator.is_empty()
+            && self.ahead(1) == separator
+            && (self.language == JavaScript || !self.peek().starts_with('$'))
+        {
             key = Some(self.bump().into());
             self.bump();
         } else if self.language == JavaScript && end == "}" && self.is_at_word() {

@@ -176,6 +176,11 @@ impl Run<'_> {
             Shape::Function(_) if name == "call" => return self.call(receiver, arguments),
             _ => {}
         }
+        // Ruby calls the method that a symbol names.
+        let names_method = |value: &Value| value.known().is_some_and(|text| text.starts_with(char::is_alphabetic));
+        if self.language == Language::Ruby && is_among(name, "inject reduce") && arguments.all().any(names_method) {
+            return self.unknown_call(name, arguments);
+        }
         let (on_path, on_data) = (self.find(&format!("Path.{name}")), self.find(&format!("any.{name}")));
         let may_be_path = receiver.origins & PATH != 0 && matches!(receiver.shape, Shape::Path(_) | Shape::Data);
         let replaces_text = name == "replace" && arguments.items.len() > 1;

@@ -24,7 +24,9 @@ impl Run<'_> {
         match does {
             Does::Open if self.language == Language::Perl => self.open_perl(&arguments.positional()),
             Does::Open => return self.open(&first, &arguments.get(1).unwrap_or_else(|| Value::text("r"))),
-            Does::Read => return self.read(&first),
+            Does::Read => {
+                return self.open(&first, &arguments.option("flag flags mode").unwrap_or_else(|| Value::text("r")));
+            }
             Does::ReadArguments => {
                 let files = self.surroundings.arguments.iter().take(256).map(|file| Value::text(file));
                 let files: Vec<Value> =

@@ -91,7 +91,7 @@ impl Run<'_> {
             (Shape::Global(name), ..) if &**name == "Dir" => return self.glob(index),
             (Shape::Global(_), Shape::Text(name), _) => return self.member(owner, name),
             (Shape::Global(name), ..) if self.is_mongo && &**name == "db" => return self.member(owner, &hidden()),
-            (Shape::Global(_) | Shape::Function(_), ..) => return self.blend([owner]),
+            (Shape::Global(_) | Shape::Function(_), ..) => return self.unknown("a member whose name is computed"),
             (_, Shape::Text(name), _) if &**name == "constructor" => return self.member(owner, name),
             (Shape::Collection(_), Shape::Collection(_), _) => return self.loose(owner.items()),
             (_, Shape::Number(Some(at)), Some(items)) => items.get(*at).filter(|(key, _)| key.is_none()),
