@@ -38,7 +38,7 @@ impl<'t> Scope<'t> {
         let (reached, later) = records.split_at(depth.min(records.len()));
         Self {
             syntax: reached.last().and_then(|record| Syntax::from_word(record.syntax)).unwrap_or_default(),
-            lists: reached.iter().rev().chain(later).map(|record| record.flags).collect(),
+            lists: reached.iter().rev().chain(later).map(|record| record.meaning.flags).collect(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::flags::{Found, Scope};
 use super::format::blob::{Meaning, Record};
-use super::format::grammar::{Flag, NO_OPERANDS, Term, fits};
+use super::format::grammar::{Flag, NO_OPERANDS, OPERAND, SEVERAL_OPERANDS, Term, fits};
 use super::format::vocabulary::{Conduct, Output, Role, Syntax};
 use super::invocation::{Argument, Invocation};
 use super::operands::{Slots, Tally};
@@ -98,7 +98,7 @@ impl<'t, 'w> Parser<'t, 'w> {
 
     fn hands_over_at(&mut self, word: &str, after_dashes: bool) -> Option<Role> {
         if self.slots.is_none() {
-            self.slots = Some(Slots::parse(self.meaning(true).operands));
+            self.slots = Some(Slots::parse(self.meaning(false).operands));
         }
         self.slots.as_ref()?.hands_over_at(word, self.tally, after_dashes)
     }
@@ -182,21 +182,29 @@ impl<'t, 'w> Parser<'t, 'w> {
         self.slots = None;
     }
 
-    /// What the entry says after its `when` tests.
-    fn meaning(&self, has_operands: bool) -> Meaning<'t> {
-        let is_met = |(flag, wanted): (&str, Option<&str>)| match wanted {
-            None if flag == NO_OPERANDS => !has_operands,
-            None => self.call.has(flag),
-            Some(wanted) => {
-                self.call.value(flag).is_some_and(|value| fits(wanted, value) || wanted.eq_ignore_ascii_case(value))
+    /// The entry's `when` clauses that hold. Until the words are `all_read`, there is taken to be just one operand.
+    fn clauses(&self, all_read: bool) -> impl Iterator<Item = Meaning<'t>> {
+        let is_met = move |(subject, wanted): (&str, Option<&str>)| {
+            let is_wanted = |value: &str| wanted.is_none_or(|it| fits(it, value) || it.eq_ignore_ascii_case(value));
+            match subject {
+                NO_OPERANDS => all_read && self.tally.all == 0,
+                SEVERAL_OPERANDS => all_read && self.tally.all > 1,
+                OPERAND => all_read && self.call.operands().any(|operand| is_wanted(&operand.value)),
+                flag if wanted.is_some() => self.call.value(flag).is_some_and(is_wanted),
+                flag => self.call.has(flag),
             }
         };
-        let holds = |test| Term::all(test).all(|term| term.alternatives().any(is_met) != term.negated);
+        let holds = move |test| Term::all(test).all(|term| term.alternatives().any(is_met) != term.negated);
+        self.entry.when().filter(move |(test, _)| holds(test)).map(|(_, then)| then)
+    }
+
+    fn meaning(&self, all_read: bool) -> Meaning<'t> {
         let or = |given: &'t str, before| if given.is_empty() { before } else { given };
-        self.entry.when().filter(|(test, _)| holds(test)).fold(self.entry.meaning, |before, (_, then)| Meaning {
+        self.clauses(all_read).fold(self.entry.meaning, |before, then| Meaning {
             operands: or(then.operands, before.operands),
             effects: or(then.effects, before.effects),
             output: or(then.output, before.output),
+            ..before
         })
     }
 
@@ -207,9 +215,11 @@ impl<'t, 'w> Parser<'t, 'w> {
     }
 
     fn finish(self, route: &Route<'t>, scope: &Scope<'t>) -> Invocation<'t> {
-        let meaning = self.meaning(self.tally.all > 0);
+        let meaning = self.meaning(true);
+        let recast: Vec<_> = self.clauses(true).flat_map(|then| then.flags.split_ascii_whitespace()).collect();
         let possible_flag = self.possible_flag.filter(|_| !route.is_hidden && self.has_powerful_flag(scope));
         let mut call = self.call;
+        recast.into_iter().for_each(|flag| call.recast(Flag::parse(flag)));
         Slots::parse(meaning.operands).assign(&mut call.arguments, self.handover);
         call.output = Output::from_word(meaning.output).unwrap_or_default();
         call.effects = meaning.effects.split(' ').filter_map(Conduct::from_word).collect();
@@ -231,6 +241,14 @@ impl<'t, 'w> Parser<'t, 'w> {
 }
 
 impl Invocation<'_> {
+    /// Gives the values of a flag the role that it has here.
+    fn recast(&mut self, flag: Flag<'_>) {
+        let words: Vec<usize> = self.values(flag.spellings).map(|value| value.word).collect();
+        for value in self.arguments.iter_mut().filter(|argument| words.binary_search(&argument.word).is_ok()) {
+            value.role = Role::from_word(flag.roles).unwrap_or(value.role);
+        }
+    }
+
     fn add(&mut self, effect: Conduct) {
         self.effects.retain(|other| *other != Conduct::Inspect && *other != effect);
         self.effects.push(effect);

@@ -29,7 +29,6 @@ pub struct Record<'t> {
     pub syntax: &'t str,
     pub handler: &'t str,
     pub meaning: Meaning<'t>,
-    pub flags: &'t str,
     when: &'t str,
     sub: &'t str,
 }
@@ -37,6 +36,7 @@ pub struct Record<'t> {
 /// The keys that a `when` test can replace.
 #[derive(Clone, Copy, Debug)]
 pub struct Meaning<'t> {
+    pub flags: &'t str,
     pub operands: &'t str,
     pub effects: &'t str,
     pub output: &'t str,
@@ -59,7 +59,7 @@ impl<'t> Record<'t> {
     fn at(text: &'t str, offset: usize) -> Self {
         let line = text.get(offset..).and_then(|rest| rest.split('\n').next()).unwrap_or_default();
         let [name, syntax, handler, operands, effects, output, flags, when, sub] = fields(line, '\t');
-        Self { text, name, syntax, handler, meaning: Meaning { operands, effects, output }, flags, when, sub }
+        Self { text, name, syntax, handler, meaning: Meaning { flags, operands, effects, output }, when, sub }
     }
 
     pub fn is_spelled(&self, name: &str) -> bool {
@@ -68,8 +68,8 @@ impl<'t> Record<'t> {
 
     pub fn when(&self) -> impl Iterator<Item = (&'t str, Meaning<'t>)> + use<'t> {
         self.when.split_terminator(ITEM).map(|item| {
-            let [test, operands, effects, output] = fields(item, PART);
-            (test, Meaning { operands, effects, output })
+            let [test, flags, operands, effects, output] = fields(item, PART);
+            (test, Meaning { flags, operands, effects, output })
         })
     }
 
@@ -90,14 +90,15 @@ impl<'t> Record<'t> {
     pub(super) fn entry(&self) -> Entry {
         let given = |field: &str| (!field.is_empty()).then(|| field.to_owned());
         let when = |meaning: Meaning<'_>| When {
+            flags: meaning.flags.into(),
             operands: given(meaning.operands),
             effects: given(meaning.effects),
             output: given(meaning.output),
         };
-        let When { operands, effects, output } = when(self.meaning);
+        let When { flags, operands, effects, output } = when(self.meaning);
         Entry {
             syntax: given(self.syntax),
-            flags: self.flags.into(),
+            flags,
             operands,
             effects,
             output,
@@ -145,12 +146,8 @@ impl Writer {
         for (test, then) in &entry.when {
             // An empty field would leave the entry's own operands in force.
             let operands = if then.operands.as_deref() == Some("") { "text*".into() } else { field(&then.operands) };
-            when += &format!(
-                "{}{PART}{operands}{PART}{}{PART}{}{ITEM}",
-                tidy(test),
-                field(&then.effects),
-                field(&then.output)
-            );
+            let parts = [tidy(test), tidy(&then.flags), operands, field(&then.effects), field(&then.output)];
+            when.extend(parts.iter().flat_map(|part| part.chars().chain([PART])).chain([ITEM]));
         }
         let line = [
             tidy(name),

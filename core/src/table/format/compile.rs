@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::blob::{Blob, Compiled, RESERVED, Writer, tidy};
 use super::entry::Entry;
-use super::grammar::{Flag, NO_OPERANDS, Slot, Term};
+use super::grammar::{Flag, NO_OPERANDS, OPERAND, SEVERAL_OPERANDS, Slot, Term};
 use super::vocabulary::{Conduct, Output, Role, Syntax, inherited_syntax};
 
 /// How deep subcommands may nest, and how long a chain of `like` may be.
@@ -85,7 +85,8 @@ impl Compiler<'_> {
         self.check_flags(&entry.flags);
         self.check_meaning(&entry.operands, &entry.effects, &entry.output);
         for (test, then) in &entry.when {
-            self.expect(is_storable(test), "a valid test", test);
+            self.expect(is_storable(test) && is_storable(&then.flags), "a valid test", test);
+            self.check_flags(&then.flags);
             self.check_meaning(&then.operands, &then.effects, &then.output);
         }
         let mut spellings = BTreeSet::new();
@@ -143,10 +144,13 @@ impl Compiler<'_> {
         let mut passed_on = Entry { syntax: entry.syntax.clone(), handler: entry.handler.clone(), ..Entry::default() };
         passed_on.flags = format!("{flags} {}", parent.flags);
         entry.flags = flags;
-        for (test, _) in &entry.when {
-            for (flag, _) in Term::all(&tidy(test)).flat_map(Term::alternatives) {
+        for (test, then) in &entry.when {
+            let test = tidy(test);
+            let recast = then.flags.split_whitespace().flat_map(|token| Flag::parse(token).spellings());
+            for flag in Term::all(&test).flat_map(Term::alternatives).map(|(flag, _)| flag).chain(recast) {
                 let is_listed = passed_on.flags.split_whitespace().any(|token| Flag::parse(token).is_spelled(flag));
-                self.expect(is_listed || flag == NO_OPERANDS, "among its flags, so `when` cannot test it", flag);
+                let is_of_operands = [NO_OPERANDS, SEVERAL_OPERANDS, OPERAND].contains(&flag);
+                self.expect(is_listed || is_of_operands, "among its flags, so `when` cannot name it", flag);
             }
         }
         let subs = std::mem::take(&mut entry.sub);

@@ -26,6 +26,7 @@ pub struct Entry {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct When {
+    pub flags: String,
     pub operands: Option<String>,
     pub effects: Option<String>,
     pub output: Option<String>,

@@ -2,8 +2,10 @@
 
 use super::vocabulary::Role;
 
-/// The `when` test for a call without operands.
+/// What a `when` test can ask of the operands, in place of a flag.
 pub const NO_OPERANDS: &str = "no-operands";
+pub const SEVERAL_OPERANDS: &str = "several-operands";
+pub const OPERAND: &str = "operand";
 
 /// `-o|--output=write`
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

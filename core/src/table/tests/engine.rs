@@ -16,6 +16,11 @@ when."no-operands !-f".output = "name"
 [viewer]
 operands = "text? list*=."
 effects = "inspect"
+[setter]
+flags = "-f=write -l"
+effects = "inspect"
+when."several-operands|operand=*=*".effects = "system-change"
+when."-l".flags = "-f=load"
 [wrapper]
 syntax = "ordered"
 flags = "-s=text -c"
@@ -88,6 +93,9 @@ const CASES: &[(&str, &str)] = &[
     ("viewer --help", ": Inspect"),
     ("viewer a --help", "Text a, List .: Change"),
     ("wrapper -s 9 5 A=b rm -s x", "Text 9, Text 5, Env A=b, Command rm: Inspect"),
+    ("setter a -f k", "Text a, Write k: Inspect"),
+    ("setter a=1 -lf k", "Text a=1, Load k: SystemChange"),
+    ("setter a b", "Text a, Text b: SystemChange"),
     ("wrapper 5 -- rm x", "Text 5, Command rm: Inspect"),
     ("wrapper -c ls -l x", "Shell ls -l x: Inspect"),
     ("tasks -s lint -- -s x", "Task lint, Text -s, Text x: Change"),
@@ -120,7 +128,7 @@ const MISTAKES: &[(&str, &str)] = &[
     ("a.flags = '-o -x|-o'", "in the entry for `a`: the flag `-o` is listed twice"),
     ("a.flags = 'o'", "in the entry for `a`: `o` is not a flag"),
     ("a.sub.b.effects = 'nuke'", "in the entry for `a b`: `nuke` is not an effect"),
-    ("a.when.-x.effects = 'query'", "in the entry for `a`: `-x` is not among its flags, so `when` cannot test it"),
+    ("a.when.-x.effects = 'query'", "in the entry for `a`: `-x` is not among its flags, so `when` cannot name it"),
     ("a.handler = 'git'", "in the entry for `a`: only built-in entries can have a `handler`"),
     ("a = {}\n'b|a' = {}", "in the entry for `b|a`: `a` has another entry"),
     ("'bin/a' = {}", "in the entry for `bin/a`: a program's name is one word, without a directory"),
