@@ -5,3 +5,4 @@
 pub mod support;
 
 mod git_state;
+mod programs;

@@ -233,8 +233,8 @@ impl<'t, 'w> Parser<'t, 'w> {
         } else if call.effects.is_empty() || lacks_subcommand && is_harmless {
             call.add(Conduct::Change);
         }
-        if call.unlisted.is_some() {
-            call.add(Conduct::Change);
+        if call.unlisted.is_some() && !call.effects.contains(&Conduct::Change) {
+            call.effects.push(Conduct::Change);
         }
         call
     }

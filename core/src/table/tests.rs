@@ -4,7 +4,7 @@ use crate::table::{Argument, Table};
 use crate::text::Hole;
 
 const PROGRAMS: &str = r#"
-["copier|copy-alias|copier.*"]
+["copycat|copy-alias|copycat.*"]
 flags = """-r|-R|--recursive -f|--force-all -NUM --backup[=text] -S|--suffix=text -t|--target-directory=write
            --pair=text,read --no-* -long -x=command"""
 operands = "read+ write"
@@ -64,34 +64,34 @@ when."-Recurse".effects = "discard"
 "#;
 
 const CASES: &[(&str, &str)] = &[
-    ("copier a b c", "Read a, Read b, Write c: Inspect"),
-    ("copier a --target=out -r", "Read a, Write out: Inspect"),
-    ("copier -rtout a", "Write out, Read a: Inspect"),
-    ("copier -t=out a", "Write out, Read a: Inspect"),
-    ("copier --backup -- -t b", "Read -t, Write b: Inspect"),
-    ("copier --pair k v -20 -long --no-x - b", "Text k, Read v, Read -, Write b: Inspect"),
-    ("copier --rec -f a", "Read a: Discard"),
-    ("copier --force -r a", "Read a: Change"),
-    ("copier -rzf a", "Read a: Discard Change"),
-    ("copier -f --recursive=false a", "Read a: Inspect"),
-    ("copier -rf -S yes a", "Text yes, Read a: Query"),
-    ("copier -S yes -S no a", "Text yes, Text no, Read a: Inspect"),
-    ("copier a -x rm -t b", "Read a, Command rm: Inspect"),
-    ("copier a -xrm -t b", "Read a, Shell rm -t b: Inspect"),
-    ("copier ?", "Read ?: Change"),
-    ("copier -- ?", "Read ?: Inspect"),
+    ("copycat a b c", "Read a, Read b, Write c: Inspect"),
+    ("copycat a --target=out -r", "Read a, Write out: Inspect"),
+    ("copycat -rtout a", "Write out, Read a: Inspect"),
+    ("copycat -t=out a", "Write out, Read a: Inspect"),
+    ("copycat --backup -- -t b", "Read -t, Write b: Inspect"),
+    ("copycat --pair k v -20 -long --no-x - b", "Text k, Read v, Read -, Write b: Inspect"),
+    ("copycat --rec -f a", "Read a: Discard"),
+    ("copycat --force -r a", "Read a: Inspect Change"),
+    ("copycat -rzf a", "Read a: Discard Change"),
+    ("copycat -f --recursive=false a", "Read a: Inspect"),
+    ("copycat -rf -S yes a", "Text yes, Read a: Query"),
+    ("copycat -S yes -S no a", "Text yes, Text no, Read a: Inspect"),
+    ("copycat a -x rm -t b", "Read a, Command rm: Inspect"),
+    ("copycat a -xrm -t b", "Read a, Shell rm -t b: Inspect"),
+    ("copycat ?", "Read ?: Inspect Change"),
+    ("copycat -- ?", "Read ?: Inspect"),
     ("viewer ?", "Text ?, List .: Inspect"),
-    ("copier", ": Inspect Name"),
-    ("copier -f", ": Inspect"),
+    ("copycat", ": Inspect Name"),
+    ("copycat -f", ": Inspect"),
     ("/opt/Copy-Alias.EXE a", "Read a: Inspect"),
-    ("copier3.12 a", "Read a: Inspect"),
-    ("copier.ext4 a", "Read a: Inspect"),
+    ("copycat3.12 a", "Read a: Inspect"),
+    ("copycat.ext4 a", "Read a: Inspect"),
     ("viewer.sh", "none"),
     ("viewer2", "none"),
     ("VIEWER", "none"),
     ("viewer a", "Text a, List .: Inspect"),
     ("viewer --help", ": Inspect"),
-    ("viewer a --help", "Text a, List .: Change"),
+    ("viewer a --help", "Text a, List .: Inspect Change"),
     ("wrapper -s 9 5 A=b rm -s x", "Text 9, Text 5, Env A=b, Command rm: Inspect"),
     ("setter a -f k", "Text a, Write k: Inspect"),
     ("setter a=1 -lf k", "Text a=1, Load k: SystemChange"),
@@ -120,7 +120,7 @@ const CASES: &[(&str, &str)] = &[
     ("gopher -other", ": Build Change"),
     ("WINDOWED /S/Q -OUT:x //s /c/Users", "Write x, Delete /c/Users: Inspect"),
     ("remove-thing -pa:x -r", "Delete x: Discard"),
-    ("remove-thing -f", ": Change"),
+    ("remove-thing -f", ": Inspect Change"),
 ];
 
 const MISTAKES: &[(&str, &str)] = &[
@@ -167,7 +167,7 @@ fn words_get_their_roles() {
 fn flags_answer_to_every_spelling() {
     let table = table(PROGRAMS);
     let call = table.invocation(&argv("bin/copy-alias -R -S1 --odd --suffix 2 a")).unwrap();
-    assert_eq!((call.name, call.prefix.join(" ").as_str(), call.unlisted), ("copier", "copy-alias", Some(3)));
+    assert_eq!((call.name, call.prefix.join(" ").as_str(), call.unlisted), ("copycat", "copy-alias", Some(3)));
     assert!(call.has("--recursive") && call.has("-f|-r") && !call.has("-f"));
     assert_eq!(call.value("-S"), Some("2"));
     let words = |arguments: &mut dyn Iterator<Item = &Argument>| arguments.map(|it| it.word).collect::<Vec<_>>();

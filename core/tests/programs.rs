@@ -1,0 +1,155 @@
+//! The program table as a whole: its examples, its invariants, and the page that lists it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+use std::path::Path;
+use std::{env, fs};
+
+use bashguard_core::effects::{Action, Deleting, Effect, Facts, Place, Reading, Target, Writing};
+use bashguard_core::eval::evaluate;
+use bashguard_core::host::MemoryHost;
+use bashguard_core::machine::{Additions, DefaultWorkspace, Location, Machine};
+use bashguard_core::syntax::Shell;
+use bashguard_core::table::Entry;
+
+const HOME: &str = "/home/dev";
+const CWD: &str = "/home/dev/app";
+
+/// Each file's text, by its name without `.toml`.
+fn families() -> BTreeMap<String, String> {
+    let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("programs")).unwrap();
+    let family = |path: &Path| (path.file_stem().unwrap().display().to_string(), fs::read_to_string(path).unwrap());
+    files.map(|file| family(&file.unwrap().path())).collect()
+}
+
+fn effects_of(command: &str, shell: Shell) -> BTreeSet<String> {
+    let host = MemoryHost::default().with_var("HOME", HOME).with_directory(CWD).with_directory("/tmp");
+    let location = Location::find(&host, &DefaultWorkspace, CWD, Some(CWD), None);
+    let facts = evaluate(&Machine::new(&host, &DefaultWorkspace, &location, &Additions::default()), command, shell);
+    let effects = facts.commands.iter().flat_map(|command| &command.effects).map(|effect| describe(effect, &facts));
+    let unrecognised = facts.commands.iter().filter(|command| command.unrecognised.is_some());
+    effects.chain(unrecognised.map(|command| format!("{}unrecognised", place(&command.place)))).collect()
+}
+
+fn place(place: &Place) -> &'static str {
+    match place {
+        Place::Local => "",
+        Place::Container(_) => "container: ",
+        Place::Remote(_) => "remote: ",
+    }
+}
+
+/// An effect in the words of `docs/program-table.md`.
+fn describe(effect: &Effect, facts: &Facts) -> String {
+    let on = |word: &str, target: &Target| {
+        let path = facts.labels.show(&target.path);
+        let relative = if path == CWD { "." } else { path.strip_prefix(&format!("{CWD}/")).unwrap_or(&path) };
+        format!("{word} {relative}")
+    };
+    let words = match &effect.action {
+        Action::Read(target, Reading::Names) => on("list", target),
+        Action::Read(target, Reading::Content) => on("read", target),
+        Action::Read(target, Reading::Tree) => on("read-tree", target),
+        Action::Write(target, Writing::Replace) => on("write", target),
+        Action::Write(target, Writing::Edit) => on("edit", target),
+        Action::Write(target, Writing::Create | Writing::FromTemplate) => on("create", target),
+        Action::Write(target, Writing::Inside) => on("write-into", target),
+        Action::Delete(target, Deleting::File) => on("delete", target),
+        Action::Delete(target, Deleting::Tree) => on("delete-tree", target),
+        Action::Delete(target, Deleting::Mirror) => on("mirror", target),
+        Action::Delete(target, Deleting::Move { .. }) => on("move", target),
+        Action::ChangeMode { target, recursive } => on(if *recursive { "mode-tree" } else { "mode" }, target),
+        Action::Connect { host, read_only } => {
+            format!("{} {}", if *read_only { "query" } else { "network" }, host.as_deref().unwrap_or_default())
+        }
+        Action::Reveal(..) => "reveal".into(),
+        Action::Install => "install".into(),
+        Action::Build => "build".into(),
+        Action::Change => "change".into(),
+        Action::Hazard(hazard, _) => kebab_case(&format!("{hazard:?}")),
+        Action::DestroyData { .. } => "destroy-data".into(),
+        Action::Git(_) => "git".into(),
+        Action::Unknown(_) => "unknown".into(),
+    };
+    format!("{}{}", place(&effect.place), words.trim_end())
+}
+
+fn kebab_case(name: &str) -> String {
+    let dashed = name.chars().flat_map(|letter| [letter.is_uppercase().then_some('-'), Some(letter)]).flatten();
+    dashed.skip(1).collect::<String>().to_lowercase()
+}
+
+fn expected_effects(text: &str) -> BTreeSet<String> {
+    let effects = text.split("; ").filter(|effect| *effect != "inspect");
+    effects.map(|effect| effect.replace("write-here", "write-into .").replace(": ", ":")).collect()
+}
+
+#[test]
+fn examples_have_exactly_their_effects() {
+    let only = env::var("BASHGUARD_PROGRAMS").ok();
+    let (mut count, mut mismatches) = (0, String::new());
+    for (family, text) in families().iter().filter(|(family, _)| only.as_ref().is_none_or(|only| only == *family)) {
+        let shell = match family.as_str() {
+            "powershell" => Shell::PowerShell,
+            "cmd" | "windows" => Shell::Cmd,
+            _ => Shell::Bash,
+        };
+        let entries: BTreeMap<String, Entry> = toml::from_str(text).unwrap();
+        for (command, expected) in entries.values().flat_map(Entry::examples) {
+            count += 1;
+            let found = Vec::from_iter(effects_of(command, shell)).join("; ");
+            let found = if found.is_empty() { "inspect" } else { &found };
+            if expected_effects(found) != expected_effects(expected) {
+                writeln!(mismatches, "{family}.toml: {command}\n  expected {expected}\n     found {found}").unwrap();
+            }
+        }
+    }
+    assert!(count > 0, "BASHGUARD_PROGRAMS names no file that has examples");
+    assert!(mismatches.is_empty(), "\n{mismatches}");
+}
+
+#[test]
+fn entries_with_operands_or_subcommands_have_examples() {
+    let mut lacking = Vec::new();
+    for (family, text) in families() {
+        let entries: BTreeMap<String, Entry> = toml::from_str(&text).unwrap();
+        for (name, keys) in toml::from_str::<BTreeMap<String, toml::Table>>(&text).unwrap() {
+            if (keys.contains_key("operands") || keys.contains_key("sub")) && entries[&name].examples().is_empty() {
+                lacking.push(format!("{family}.toml: {name}"));
+            }
+        }
+    }
+    assert!(lacking.is_empty(), "{lacking:#?}");
+}
+
+#[test]
+fn the_page_lists_over_a_thousand_programs() {
+    let (mut count, mut sections) = (0, String::new());
+    for (family, text) in families() {
+        let entries: BTreeMap<String, Entry> = toml::from_str(&text).unwrap();
+        count += entries.len();
+        let mut names: Vec<String> = entries.keys().map(|name| listing(name)).collect();
+        names.sort_by_key(|name| name.to_lowercase());
+        write!(sections, "\n## [{family}](../core/programs/{family}.toml)\n\n{}\n", names.join(",\n")).unwrap();
+    }
+    assert!(count >= 1000, "only {count} programs");
+    let page = format!(
+        "# Programs\n\n<!-- Generated from core/programs by scripts/generate. -->\n\n\
+         bashguard has entries for {count} programs. Names in brackets share an entry, and are not counted.\n\
+         [The program table](program-table.md) says how to read an entry, and how to add one.\n{sections}"
+    );
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/programs.md");
+    if env::var_os("BASHGUARD_BLESS").is_some_and(|bless| bless == "1") {
+        fs::write(&path, &page).unwrap();
+    }
+    assert!(fs::read_to_string(path).is_ok_and(|it| it == page), "docs/programs.md is stale: run scripts/generate");
+}
+
+/// An entry's spellings, less the prefix (`cmd:del`) of those that only one shell resolves.
+fn listing(name: &str) -> String {
+    let mut seen = BTreeSet::new();
+    let bare = name.split('|').filter_map(|spelling| spelling.split_inclusive(':').next_back());
+    let mut spellings: Vec<_> = bare.filter(|bare| seen.insert(*bare)).map(|bare| format!("`{bare}`")).collect();
+    let first = spellings.remove(0);
+    if spellings.is_empty() { first } else { format!("{first} ({})", spellings.join(", ")) }
+}
