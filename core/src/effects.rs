@@ -2,11 +2,14 @@
 //!
 //! Strings here may hold holes (see [`crate::text`]); [`Facts::labels`] shows them to a person.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::git::Operation;
+use crate::path;
 use crate::syntax::Span;
-use crate::text::Labels;
+use crate::text::{self, Hole, Labels};
 
 #[derive(Debug, Default)]
 pub struct Facts {
@@ -199,6 +202,7 @@ pub enum Hazard {
 
 /// From the least to the most that a command can do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Class {
     #[default]
@@ -207,6 +211,35 @@ pub enum Class {
     Network,
     Destructive,
     Privilege,
+}
+
+impl Facts {
+    /// The commands, each with its other runs: the same words in another directory or on another pass of a loop.
+    pub fn distinct_commands(&self) -> Vec<Vec<&Command>> {
+        let mut groups: Vec<Vec<&Command>> = Vec::new();
+        let mut places = BTreeMap::new();
+        for command in &self.commands {
+            let key = (command.span.start, command.span.end, &command.argv, &command.file);
+            let place = *places.entry(key).or_insert(groups.len());
+            match groups.get_mut(place) {
+                Some(runs) => runs.push(command),
+                None => groups.push(vec![command]),
+            }
+        }
+        groups
+    }
+}
+
+impl Class {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::SafeRead => "safe-read",
+            Self::Mutating => "mutating",
+            Self::Network => "network",
+            Self::Destructive => "destructive",
+            Self::Privilege => "privilege",
+        }
+    }
 }
 
 impl Action {
@@ -220,6 +253,25 @@ impl Action {
             Self::Git(operation) if operation.is_destructive() => Class::Destructive,
             _ => Class::Mutating,
         }
+    }
+}
+
+impl Target {
+    /// The directory of which this names everything, as `dir/*`, `dir/.*` and `find dir` do.
+    pub fn everything_under(&self) -> Option<&str> {
+        let is_wild = |character: char| Hole::of(character).is_some_and(Hole::is_wildcard);
+        let names_all = |name: &str| {
+            let is_dotted = name.starts_with('.') && name.contains("!.]") && name.ends_with(is_wild);
+            is_dotted
+                || name.contains([Hole::Star.char(), Hole::AnyDepth.char()])
+                    && name.chars().all(|c| is_wild(c) || c == '.')
+        };
+        path::ancestors(&self.path).find(|at| !names_all(path::name(at))).filter(|at| at.len() < self.path.len())
+    }
+
+    /// The path, or where it has holes, the deepest directory that is known.
+    pub fn known_part(&self) -> &str {
+        path::ancestors(&self.path).find(|at| text::is_known(at)).unwrap_or_default()
     }
 }
 

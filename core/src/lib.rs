@@ -23,6 +23,8 @@ pub mod effects;
 
 pub mod eval;
 
+pub mod describe;
+
 pub mod rules;
 
 pub mod analysis;

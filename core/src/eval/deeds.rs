@@ -1,0 +1,160 @@
+//! Code in other languages: hands it to its reader, and records what that says it does.
+
+use super::Evaluator;
+use super::paths::Follow;
+use super::roles::{Call, host_of};
+use crate::effects::{Action, Deleting, Reading, Secret, Writing};
+use crate::languages::{self, Deed, Language, Surroundings};
+use crate::syntax::Shell;
+use crate::table::{Argument, Conduct, Role};
+use crate::text;
+
+/// Variables by which tools pick a database.
+const DATABASE_VARIABLES: [&str; 14] = [
+    "DATABASE_URL",
+    "DB_URL",
+    "DB_NAME",
+    "DB_HOST",
+    "DB_DATABASE",
+    "PGDATABASE",
+    "PGHOST",
+    "REDIS_URL",
+    "RAILS_ENV",
+    "RACK_ENV",
+    "MIX_ENV",
+    "NODE_ENV",
+    "APP_ENV",
+    "DJANGO_SETTINGS_MODULE",
+];
+
+fn is_general(language: Language) -> bool {
+    matches!(language, Language::Python | Language::JavaScript | Language::Ruby | Language::Perl)
+}
+
+fn is_database_file(name: &str) -> bool {
+    let endings = [".db", ".db3", ".sqlite", ".sqlite3", ".duckdb"];
+    !name.contains("://")
+        && !name.contains('=')
+        && (name.contains('/') || endings.iter().any(|ending| name.ends_with(ending)))
+}
+
+impl Evaluator<'_> {
+    /// Runs the source that a call is given in its words, in files or on its standard input.
+    pub(super) fn run_sources(&mut self, call: &Call<'_>) {
+        let mut has_source = call.first(Role::Script).is_some();
+        for argument in &call.invocation.arguments {
+            self.cause = call.span(argument.word);
+            match argument.role {
+                Role::Source(language) => self.run_source(call, language, &argument.value),
+                Role::SourceFile(language) if is_general(language) && self.run_as_tool(call, argument) => {}
+                Role::SourceFile(language) => self.run_source_file(call, language, &argument.value),
+                _ => continue,
+            }
+            has_source = true;
+        }
+        self.cause = call.whole;
+        for conduct in &call.invocation.effects {
+            if let (Conduct::Stdin(language), false) = (conduct, has_source) {
+                self.run_source_file(call, *language, "-");
+            }
+        }
+    }
+
+    fn run_source_file(&mut self, call: &Call<'_>, language: Language, word: &str) {
+        let is_piped = word == "-" || word.starts_with("/dev/");
+        let is_just_written = self.disk.get(&self.target(word, Follow::Yes).path).is_some();
+        let content = self.read_content(word);
+        // A project's own programs are too large to read through. Queries and filters are not.
+        if is_general(language) && !is_piped && !is_just_written {
+            return self.record(Action::Change);
+        }
+        let source = self.with_file_text(&content).map_or(content, |(_, text)| text);
+        self.run_source(call, language, &source);
+    }
+
+    pub(super) fn run_source(&mut self, call: &Call<'_>, language: Language, source: &str) {
+        self.spend(source.len() / 16);
+        if is_general(language) || language == Language::Awk {
+            self.check_provenance(source);
+        }
+        let is_argument = |argument: &&Argument| !matches!(argument.role, Role::Source(_) | Role::SourceFile(_));
+        let arguments: Vec<String> =
+            call.invocation.operands().filter(is_argument).map(|argument| argument.value.clone()).collect();
+        let deeds = languages::deeds(
+            language,
+            source,
+            &Surroundings { cwd: self.cwd(), arguments: &arguments, variable: &|name| self.variable(name) },
+        );
+        let dirs = self.dirs.clone();
+        for deed in deeds {
+            self.perform_deed(call, language, deed);
+        }
+        self.dirs = dirs;
+    }
+
+    fn perform_deed(&mut self, call: &Call<'_>, language: Language, deed: Deed) {
+        let unknown = super::streams::unknown_from("");
+        match deed {
+            Deed::Read(file) => {
+                let content = self.read_content(&file);
+                self.emit_unknown(&content);
+            }
+            Deed::Load(file) => drop(self.read(&file, Reading::Content)),
+            Deed::List(file) => drop(self.read(&file, Reading::Names)),
+            Deed::Write(file) => self.write_content(&file, Writing::Replace, &unknown),
+            Deed::Append(file) => self.write_content(&file, Writing::Edit, &unknown),
+            Deed::MakeDirectory(directory) => drop(self.write(&directory, Writing::Create)),
+            Deed::Delete { path, recursive } => {
+                self.delete(&path, if recursive { &Deleting::Tree } else { &Deleting::File })
+            }
+            Deed::Copy { from, to } => self.copy(&from, &self.landing(&from, &to, false), true, false, self.cause),
+            Deed::Move { from, to } => self.rename(&from, &self.landing(&from, &to, false), self.cause),
+            Deed::Link { target, link } => self.link(&target, &link, false),
+            Deed::ChangeMode(file) => self.change_mode(&file, false),
+            Deed::ChangeDirectory(directory) => self.move_into(&directory),
+            Deed::Shell(code) => drop(self.run_in_new_shell(&code, Shell::Sh, &[])),
+            Deed::Spawn(argv) => drop(self.spawn(&argv)),
+            Deed::Evaluate(code) => drop(self.unless_running(code.clone(), |this| {
+                if !this.is_spent() {
+                    this.run_source(call, language, &code);
+                }
+                this.may_fail()
+            })),
+            Deed::Connect(address) => self.record(Action::Connect { host: host_of(&address), read_only: false }),
+            Deed::ShowVariable(name) => self.emit_unknown(&self.variable(&name)),
+            Deed::ShowEnvironment => self.emit_unknown(&self.secret(Secret::Environment)),
+            Deed::ChangeData => self.change_data(call),
+            Deed::DestroyData(what) => {
+                self.change_data(call);
+                self.record(Action::DestroyData { what, database: self.database(call) });
+            }
+            Deed::Unknown(what) => self.unknown(&what),
+        }
+    }
+
+    fn change_data(&mut self, call: &Call<'_>) {
+        match call.first(Role::Database).filter(|name| is_database_file(name)) {
+            Some(file) => drop(self.write(file, Writing::Edit)),
+            None => self.record(Action::Change),
+        }
+    }
+
+    /// All that says which database a call works on. A file is given by its absolute path.
+    pub(super) fn database(&self, call: &Call<'_>) -> Vec<String> {
+        let named =
+            call.with_role(Role::Database).chain(call.with_role(Role::Connect)).map(|argument| argument.value.clone());
+        let mut names: Vec<String> = named.collect();
+        if names.is_empty() {
+            let set_here =
+                DATABASE_VARIABLES.iter().filter(|name| self.visible(name).is_some_and(|binding| binding.exported));
+            names.extend(set_here.map(|name| self.variable(name)));
+        }
+        for name in &mut names {
+            let file = name.strip_prefix("sqlite:///").or_else(|| name.strip_prefix("file:")).unwrap_or(name);
+            if is_database_file(file) && !text::has_opaque(file) {
+                *name = self.target(file, Follow::Yes).path;
+            }
+        }
+        names
+    }
+}

@@ -1,0 +1,246 @@
+//! Parameter expansion: `$name` and `${name…}`.
+
+use super::{Fields, Mode, operators};
+use crate::eval::scope::{Value, scalar};
+use crate::eval::streams::unknown_from;
+use crate::eval::variables::{ARGUMENTS, is_name};
+use crate::eval::{Evaluator, MAX_ALTERNATIVES};
+use crate::syntax::{Operator, Parameter, Part, Word};
+use crate::text::{self, Hole};
+
+/// For each value that a parameter may have, its elements; none where it is unset.
+type Choices = Vec<Vec<String>>;
+
+fn index_text(parameter: &Parameter) -> Option<&str> {
+    match parameter.index.as_ref()?.parts.as_slice() {
+        [Part::Bare(index)] => Some(index),
+        _ => None,
+    }
+}
+
+/// Whether each element makes a field of its own even in quotes.
+pub fn spreads(parameter: &Parameter) -> bool {
+    parameter.name == "@" || index_text(parameter) == Some("@")
+}
+
+fn is_list(parameter: &Parameter) -> bool {
+    spreads(parameter) || parameter.name == "*" || index_text(parameter) == Some("*")
+}
+
+/// Whether a value counts as missing, where that is known.
+fn is_missing(elements: &[String], colon: bool) -> Option<bool> {
+    match elements {
+        [] => Some(true),
+        [only] if colon && only.is_empty() => Some(true),
+        [only]
+            if only.chars().all(|c| Hole::of(c).is_some_and(|hole| hole.is_opaque() || hole == Hole::Perhaps))
+                && !only.is_empty() =>
+        {
+            None
+        }
+        _ => Some(false),
+    }
+}
+
+impl Evaluator<'_> {
+    pub(super) fn add_parameter(
+        &mut self,
+        fields: &mut Vec<Fields>,
+        parameter: &Parameter,
+        mode: Mode,
+        is_quoted: bool,
+    ) {
+        let found = self.select(parameter);
+        let name = parameter.name.as_str();
+        let mut choices = match &parameter.operator {
+            Operator::Default { colon, word } | Operator::Assign { colon, word } => {
+                let found = found.unwrap_or_else(|| vec![Vec::new()]);
+                let needs_default = found.iter().any(|elements| is_missing(elements, *colon) != Some(false));
+                let mut choices: Choices =
+                    found.into_iter().filter(|elements| is_missing(elements, *colon) != Some(true)).collect();
+                let defaults = self.operand(word, needs_default);
+                if matches!(parameter.operator, Operator::Assign { .. }) && needs_default && is_name(name) {
+                    self.assign(name, choices.iter().chain(&defaults).cloned().map(Value::new).collect());
+                }
+                if choices.is_empty() && !is_quoted && keeps_quotes(word) {
+                    return self.add_values(fields, &defaults, mode, true);
+                }
+                choices.extend(defaults);
+                choices
+            }
+            Operator::Alternative { colon, word } => {
+                let states: Vec<Option<bool>> = found
+                    .map_or(vec![None], |found| found.iter().map(|elements| is_missing(elements, *colon)).collect());
+                let mut choices = self.operand(word, states.iter().any(|missing| *missing != Some(true)));
+                choices.extend(states.iter().any(|missing| *missing != Some(false)).then(Vec::new));
+                return self.add_values(fields, &choices, mode, is_quoted || keeps_quotes(word));
+            }
+            Operator::Require { colon, word } => {
+                self.operand(word, false);
+                let mut choices = found.unwrap_or_default();
+                choices.retain(|elements| is_missing(elements, *colon) != Some(true));
+                if choices.is_empty() {
+                    choices.push(vec![self.hole(Hole::Unknown, &format!("${name}"))]);
+                    self.assign(name, choices.iter().cloned().map(Value::new).collect());
+                }
+                choices
+            }
+            operator => {
+                let mut choices = found.unwrap_or_else(|| vec![vec![self.unset(name)]]);
+                if choices.len() > 1 && !is_list(parameter) {
+                    choices
+                        .iter_mut()
+                        .filter(|elements| elements.is_empty())
+                        .for_each(|elements| elements.push(Hole::Perhaps.char().into()));
+                }
+                self.transform(choices, operator, parameter)
+            }
+        };
+        choices.truncate(MAX_ALTERNATIVES);
+        if is_list(parameter) && !spreads(parameter) && is_quoted {
+            let separator: String = self.separators().chars().take(1).collect();
+            choices = choices.iter().map(|elements| vec![elements.join(&separator)]).collect();
+        }
+        self.add_values(fields, &choices, mode, is_quoted);
+    }
+
+    /// An operator's word. Where it is not needed, its substitutions are still judged.
+    fn operand(&mut self, word: &Word, is_needed: bool) -> Choices {
+        let values = self.deeper_with(Vec::new(), |this| this.expand_as(word, Mode::Text));
+        if is_needed { values } else { Vec::new() }
+    }
+
+    /// The elements that a parameter names; `None` where it is set nowhere that we can see.
+    fn select(&mut self, parameter: &Parameter) -> Option<Choices> {
+        let mut name = parameter.name.clone();
+        if parameter.indirect {
+            name = self.variable(&name);
+            if is_list(parameter) {
+                return Some(vec![vec![Hole::Name.char().into()]]);
+            } else if !is_name(&name) {
+                return Some(vec![vec![unknown_from(&name)]]);
+            }
+        }
+        let position = name.parse::<i64>().ok().filter(|&position| position > 0);
+        let values = match name.as_str() {
+            "@" | "*" | "#" => self.lookup(ARGUMENTS).unwrap_or_else(|| vec![Value::default()]),
+            _ if position.is_some() => self.lookup(ARGUMENTS)?,
+            "0" | "BASH_SOURCE" => self.lookup(&name).unwrap_or_else(|| vec![scalar("bash")]),
+            _ => self.lookup(&name)?,
+        };
+        if name == "#" {
+            return Some(values.iter().map(|value| vec![count(value)]).collect());
+        }
+        let index = match (&parameter.index, position) {
+            _ if is_list(parameter) => None,
+            (_, Some(position)) => Some(Some(position - 1)),
+            (Some(index), _) => Some(self.subscript(index)),
+            (None, None) => Some(Some(0)),
+        };
+        let mut choices = Choices::new();
+        for value in &values {
+            // An element with a hole may stand for any number of them, which shifts all that follow.
+            let is_exact = |at: usize| {
+                value
+                    .iter()
+                    .take(at.min(1024))
+                    .all(|element| !text::has_wildcard(element) && !text::has_opaque(element) || position.is_some())
+            };
+            let at =
+                index.flatten().and_then(|at| usize::try_from(if at < 0 { at + value.len() as i64 } else { at }).ok());
+            match (index, at) {
+                (None, _) => choices.push(self.afford_all(value)),
+                (_, Some(at)) if is_exact(at) => {
+                    choices.push(value.get(at).map(|element| self.afford(element)).into_iter().collect())
+                }
+                _ if value.len() < MAX_ALTERNATIVES && !value.is_empty() => {
+                    choices.extend(self.afford_all(value).into_iter().map(|element| vec![element]))
+                }
+                _ => choices.push(vec![Hole::Unknown.char().into()]),
+            }
+        }
+        if choices.len() >= MAX_ALTERNATIVES || choices.len() > 2 && self.is_spent() {
+            choices = vec![vec![unknown_from(&choices.concat().concat())]];
+        }
+        Some(choices)
+    }
+
+    pub(in crate::eval) fn subscript(&mut self, index: &Word) -> Option<i64> {
+        let [index] = <[String; 1]>::try_from(self.deeper_with(Vec::new(), |this| this.expand_text(index))).ok()?;
+        let index = index.trim();
+        index.parse().ok().or_else(|| self.visible(index).and_then(|_| self.variable(index).parse().ok()))
+    }
+
+    fn transform(&mut self, choices: Choices, operator: &Operator, parameter: &Parameter) -> Choices {
+        let one = |this: &mut Self, word: &Word, mode: Mode| {
+            let values = this.deeper_with(Vec::new(), |this| this.expand_as(word, mode));
+            <[Vec<String>; 1]>::try_from(values)
+                .map_or_else(|all| unknown_from(&all.concat().concat()), |[only]| only.join(" "))
+        };
+        let each = |this: &mut Self, change: &dyn Fn(&str) -> Option<String>| -> Choices {
+            let mut apply = |element: &String| {
+                this.spend(element.len() / 2);
+                let changed = (element.len() < 64 || !this.is_spent()).then(|| change(element)).flatten();
+                match changed {
+                    // What hid part of the value may have changed the match.
+                    Some(changed) if text::is_known(&changed) && !text::is_known(element) => {
+                        changed + &Hole::Perhaps.char().to_string()
+                    }
+                    Some(changed) => changed,
+                    None => unknown_from(element),
+                }
+            };
+            choices.iter().map(|elements| elements.iter().map(&mut apply).collect()).collect()
+        };
+        match operator {
+            Operator::Length if is_list(parameter) => choices.iter().map(|elements| vec![count(elements)]).collect(),
+            Operator::Length => {
+                let length = |value: String| {
+                    if text::is_known(&value) { value.chars().count().to_string() } else { Hole::Name.char().into() }
+                };
+                choices.iter().map(|elements| vec![length(elements.concat())]).collect()
+            }
+            Operator::TrimPrefix { longest, pattern } | Operator::TrimSuffix { longest, pattern } => {
+                let pattern = one(self, pattern, Mode::Pattern);
+                let from_end = matches!(operator, Operator::TrimSuffix { .. });
+                each(self, &|value| operators::trim(value, &pattern, from_end, *longest))
+            }
+            Operator::Replace { which, pattern, with } => {
+                let (pattern, with) = (one(self, pattern, Mode::Pattern), one(self, with, Mode::Text));
+                each(self, &|value| operators::replace(value, &pattern, &with, *which))
+            }
+            Operator::Slice { offset, length } => {
+                let (offset, length) = (self.subscript(offset), length.as_ref().map(|length| self.subscript(length)));
+                if !is_list(parameter) {
+                    return each(self, &|value| operators::slice_text(value, offset?, length));
+                }
+                let offset =
+                    offset.map(|offset| if parameter.index.is_none() && offset > 0 { offset - 1 } else { offset });
+                let slice =
+                    |elements: &Vec<String>| operators::slice(elements, offset?, length).map(<[String]>::to_vec);
+                choices
+                    .iter()
+                    .map(|elements| slice(elements).unwrap_or_else(|| vec![unknown_from(&elements.concat())]))
+                    .collect()
+            }
+            Operator::ChangeCase { upper, all } => {
+                each(self, &|value| Some(operators::change_case(value, *upper, *all)))
+            }
+            Operator::Other(word) => {
+                one(self, word, Mode::Text);
+                each(self, &|_| None)
+            }
+            _ => choices,
+        }
+    }
+}
+
+/// Whether an operator's word is quoted from end to end, as in `${x:-"a b"}`.
+fn keeps_quotes(word: &Word) -> bool {
+    !word.parts.is_empty() && word.parts.iter().all(|part| matches!(part, Part::Quoted(_) | Part::DoubleQuoted(_)))
+}
+
+fn count(elements: &[String]) -> String {
+    let is_exact = elements.iter().take(1024).all(|element| text::is_known(element));
+    if is_exact { elements.len().to_string() } else { Hole::Name.char().into() }
+}

@@ -1,0 +1,90 @@
+//! `test`, `[[ … ]]`, `true` and `false`: their status, where the words settle it.
+
+use crate::eval::Evaluator;
+use crate::eval::flow::Outcome;
+use crate::eval::paths::Follow;
+use crate::eval::roles::Call;
+use crate::eval::scope::scalar;
+use crate::eval::variables::is_name;
+use crate::syntax::{Span, Word};
+use crate::text::{self, Hole, pattern};
+
+pub fn test(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let words = call.tail(1).0;
+    let result = match call.invocation.name {
+        "true" => Some(true),
+        "false" => Some(false),
+        "[" => words.split_last().filter(|(last, _)| *last == "]").and_then(|(_, words)| shell.decide(words, false)),
+        _ => shell.decide(words, false),
+    };
+    shell.status(result)
+}
+
+impl Evaluator<'_> {
+    pub(in crate::eval) fn double_brackets(&mut self, words: &[Word], span: Span) -> Outcome {
+        let outer = (std::mem::replace(&mut self.current, usize::MAX), self.cause);
+        self.cause = self.place_span(span);
+        let mut operands = Vec::new();
+        for word in words {
+            let is_pattern = operands.last().is_some_and(|last| last == "==" || last == "=" || last == "!=");
+            let values = if is_pattern { self.expand_pattern(word) } else { self.expand_text(word) };
+            operands.push(<[String; 1]>::try_from(values).map_or_else(|_| Hole::Unknown.char().into(), |[only]| only));
+        }
+        if operands.iter().any(|operand| operand == "=~") {
+            self.assign("BASH_REMATCH", vec![scalar(Hole::Unknown.char())]);
+        }
+        (self.current, self.cause) = outer;
+        let result = self.decide(&operands, true);
+        self.status(result)
+    }
+
+    fn decide(&mut self, words: &[String], has_patterns: bool) -> Option<bool> {
+        self.note_checks(words);
+        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        let (is_negated, words) = match words.as_slice() {
+            ["!", rest @ ..] if rest.len() != 2 || rest.first().is_some_and(|first| first.starts_with('-')) => {
+                (true, rest)
+            }
+            all => (false, all),
+        };
+        let is_known = words.iter().enumerate().all(|(index, word)| {
+            text::is_known(word) || has_patterns && index == 2 && text::holes(word).all(Hole::is_wildcard)
+        });
+        let number = |word: &str| word.parse::<i64>().ok();
+        let result = match *words {
+            _ if !is_known || words.iter().any(|word| word.len() > 1024 || has_patterns && word.contains('(')) => {
+                return None;
+            }
+            [] => false,
+            [word] | ["-n", word] => !word.is_empty(),
+            ["-z", word] => word.is_empty(),
+            [left, "=" | "==", right] => pattern::matches(right, left),
+            [left, "!=", right] => !pattern::matches(right, left),
+            [left, "-eq", right] => number(left)? == number(right)?,
+            [left, "-ne", right] => number(left)? != number(right)?,
+            [left, "-lt", right] => number(left)? < number(right)?,
+            [left, "-le", right] => number(left)? <= number(right)?,
+            [left, "-gt", right] => number(left)? > number(right)?,
+            [left, "-ge", right] => number(left)? >= number(right)?,
+            _ => return None,
+        };
+        Some(result != is_negated)
+    }
+
+    /// Remembers what was checked before being used: that a file exists, or that a variable is set.
+    fn note_checks(&mut self, words: &[String]) {
+        for (operator, operand) in words.iter().zip(words.iter().skip(1)) {
+            if matches!(operator.as_str(), "-e" | "-f" | "-s") {
+                let file = self.target(operand, Follow::Yes).path;
+                self.disk.tested.insert(file);
+            }
+            let unset = operand.chars().next().filter(|&hole| Hole::of(hole) == Some(Hole::Unset));
+            let label = unset.and_then(|hole| Some(self.labels.borrow().name(hole)?.to_owned()));
+            if let Some(label) = label.filter(|_| matches!(operator.as_str(), "-n" | "-z" | "-d"))
+                && let Some(name) = label.strip_prefix('$').filter(|name| is_name(name))
+            {
+                self.assign(name, vec![scalar(self.hole(Hole::Unknown, &label))]);
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! What the common text filters leave of a secret, or of a list of paths.
+
+use crate::effects::Secret;
+use crate::eval::Evaluator;
+use crate::eval::roles::Call;
+use crate::eval::streams::perhaps;
+use crate::machine::is_secret_variable;
+use crate::table::{Output, Role};
+use crate::text::{self, Hole};
+
+/// Last words of variables that people look up, and that hold no secret.
+const PLAIN_VARIABLES: &str =
+    "PATH HOME SHELL TERM LANG LC XDG PWD USER EDITOR PROXY TMP TMPDIR DISPLAY TZ ENV COLOR TMUX GOPATH GOROOT";
+
+/// What a filter prints, where that is less than its entry says.
+pub fn output(shell: &Evaluator<'_>, call: &Call<'_>, content: &str) -> Option<String> {
+    if text::is_known(content) || call.invocation.output == Output::Summary {
+        return None;
+    }
+    let invocation = &call.invocation;
+    let searches = matches!(invocation.name, "grep" | "egrep" | "fgrep" | "rg");
+    if Hole::Secret.is_in(content) {
+        let secrets = shell.secrets_in(content);
+        let has_names = secrets.iter().all(|secret| matches!(secret, Secret::Environment | Secret::File(_)));
+        let is_harmless = has_names && (keeps_only_names(call) || searches && picks_plain_variables(call));
+        return is_harmless.then(|| format!("{}\n", Hole::Unknown.char()));
+    }
+    if !text::has_wildcard(content) {
+        return None;
+    }
+    match invocation.name {
+        "tr" if invocation.operands().all(|set| matches!(set.value.as_str(), "\\n" | "\\0" | "\n" | " ")) => {
+            Some(content.into())
+        }
+        // Leaving some out still leaves nearly everything.
+        _ if searches && invocation.has("-v") => Some(perhaps(content)),
+        _ if searches || matches!(invocation.name, "head" | "tail") => {
+            let narrow = |line: &str| {
+                let directory = line.trim_end_matches(Hole::Perhaps.char()).strip_suffix(Hole::Star.char());
+                match directory.filter(|directory| directory.is_empty() || directory.ends_with('/')) {
+                    Some(directory) => format!("{directory}{}\n", Hole::Name.char()),
+                    None => format!("{line}\n"),
+                }
+            };
+            Some(perhaps(&content.lines().map(narrow).collect::<String>()))
+        }
+        _ => None,
+    }
+}
+
+fn patterns<'c>(call: &'c Call<'_>) -> Vec<&'c str> {
+    let given: Vec<&str> = call.invocation.values("-e").map(|pattern| pattern.value.as_str()).collect();
+    let first = call.invocation.operands().next().map(|pattern| pattern.value.as_str());
+    if given.is_empty() { first.into_iter().collect() } else { given }
+}
+
+/// Whether only what stands before the `=` of each `NAME=value` is printed.
+fn keeps_only_names(call: &Call<'_>) -> bool {
+    let invocation = &call.invocation;
+    let source = || {
+        invocation
+            .arguments
+            .iter()
+            .find(|argument| matches!(argument.role, Role::Source(_)))
+            .map(|it| it.value.replace(' ', ""))
+    };
+    match invocation.name {
+        "cut" => {
+            invocation.value("-d") == Some("=")
+                && invocation.value("-f") == Some("1")
+                && !invocation.has("--complement")
+        }
+        "sed" => source().is_some_and(|script| hides_values(&script)),
+        "grep" | "egrep" | "rg" => {
+            invocation.has("-o") && patterns(call).iter().all(|pattern| is_name_pattern(pattern))
+        }
+        _ => {
+            let uses_first_only = |program: &str| {
+                program.contains("print$1") && program.matches('$').count() == program.matches("$1").count()
+            };
+            invocation.value("-F") == Some("=") && source().is_some_and(|program| uses_first_only(&program))
+        }
+    }
+}
+
+/// `s/=.*/=***/` and its like.
+fn hides_values(script: &str) -> bool {
+    let mut characters = script.chars();
+    let (Some('s'), Some(delimiter)) = (characters.next(), characters.next()) else { return false };
+    let mut parts = characters.as_str().split(delimiter);
+    let (Some(matched), Some(with)) = (parts.next(), parts.next()) else { return false };
+    let endings = ["=.*", "=.+", "=.\\+", "=..*", "=).*", "=\\).*", "=).+"];
+    let name = endings.iter().find_map(|value| matched.trim_end_matches('$').strip_suffix(value));
+    // A name spelled out leaves the other lines as they are.
+    let is_every_line = |name: &str| name.is_empty() || name.contains(['*', '+']);
+    name.is_some_and(is_every_line) && !with.contains('&') && !with.contains("\\2")
+}
+
+/// A pattern that can match no further than a name and its `=`.
+fn is_name_pattern(pattern: &str) -> bool {
+    let name = pattern.trim_end_matches('=').replace("[^=]", "").replace("[^#=]", "").replace("\\w", "");
+    let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "^_[]-*+()|".contains(c)) && !name.contains("[^");
+    is_plain && (pattern.starts_with('^') || pattern.ends_with('='))
+}
+
+/// Whether a search of settings names only those that hold no secret: `env | grep '^PATH='`.
+fn picks_plain_variables(call: &Call<'_>) -> bool {
+    let is_plain = |name: &str| {
+        let name = name.to_ascii_uppercase();
+        let bare = name.trim_matches(|c| "^$=\\()_".contains(c));
+        let is_known =
+            bare.rsplit('_').next().is_some_and(|last| PLAIN_VARIABLES.split(' ').any(|plain| plain == last));
+        is_known && !is_secret_variable(bare) && bare.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
+    let patterns = patterns(call);
+    !call.invocation.has("-v|-A|-B|-C|-f")
+        && !patterns.is_empty()
+        && patterns.iter().all(|pattern| pattern.split('|').all(is_plain))
+}

@@ -1,0 +1,257 @@
+//! `find` and `fd`. What they find is a path with wildcards: `dir/**/*.pyc`, or `dir/**/*` for everything.
+
+use super::batch::placeholders;
+use crate::effects::{Action, Deleting, Reading, Writing};
+use crate::eval::Evaluator;
+use crate::eval::flow::Outcome;
+use crate::eval::roles::Call;
+use crate::eval::streams::perhaps;
+use crate::table::Role;
+use crate::text::{self, Hole, pattern};
+
+/// Tests that pick some files by something other than their name, and take a value.
+const FILTERS: &str = "-amin -anewer -atime -Bmin -Btime -cmin -cnewer -ctime -mmin -mnewer -mtime -size -perm -user \
+    -group -uid -gid -inum -links -samefile -regex -iregex -lname -ilname -used -context -flags";
+const PLAIN_FILTERS: &str = "-empty -executable -nouser -nogroup -false";
+/// Words that take a value and leave the choice of files about as it was.
+const OTHERS_WITH_VALUE: &str = "-xtype -fstype -regextype -mindepth -maxdepth -printf";
+const OTHERS: &str = "-depth -d -follow -mount -xdev -noleaf -daystart -ignore_readdir_race -nowarn -warn -true -readable \
+    -writable -a -and -prune -print -print0 -ls -quit --help --version";
+const MAX_PATTERNS: usize = 16;
+
+fn is_in(list: &str, word: &str) -> bool {
+    list.split(' ').any(|known| known == word)
+}
+
+/// The files that the tests so far let through.
+#[derive(Clone, Default)]
+struct Selection {
+    /// Patterns for their names; with none, any name.
+    names: Vec<String>,
+    is_filtered: bool,
+}
+
+impl Selection {
+    fn is_everything(&self) -> bool {
+        self.names.is_empty() && !self.is_filtered
+    }
+
+    fn patterns(&self) -> Vec<String> {
+        match self.names.as_slice() {
+            [] if self.is_filtered => vec![Hole::Name.char().into()],
+            [] => vec![Hole::Star.char().into()],
+            names => names.to_vec(),
+        }
+    }
+
+    fn narrow(&mut self, names: Vec<String>) {
+        let is_open =
+            |name: &String| name.chars().all(|c| c == Hole::Star.char() || c == '.') && !name.starts_with('.');
+        if self.names.is_empty() && !names.iter().any(is_open) {
+            self.names = if names.len() > MAX_PATTERNS { vec![Hole::Name.char().into()] } else { names };
+        }
+    }
+}
+
+/// One level of parentheses.
+#[derive(Default)]
+struct Group {
+    /// What holds on entering it.
+    outer: Selection,
+    /// What the alternatives before the last `-o` let through.
+    earlier: Vec<String>,
+    is_negated: bool,
+}
+
+#[derive(Default)]
+struct Search<'c> {
+    roots: Vec<&'c str>,
+    /// It goes no deeper than the roots' own entries.
+    is_shallow: bool,
+    only_roots: bool,
+    only_files: bool,
+}
+
+impl Search<'_> {
+    fn paths(&self, selection: &Selection) -> Vec<String> {
+        let between = if self.is_shallow { String::new() } else { format!("{}/", Hole::AnyDepth.char()) };
+        let patterns = selection.patterns();
+        let under = |root: &&str| -> Vec<String> {
+            if self.only_roots {
+                return vec![(*root).into()];
+            }
+            let root = root.trim_end_matches('/');
+            patterns.iter().map(|name| format!("{root}/{between}{name}")).collect()
+        };
+        self.roots.iter().flat_map(under).collect()
+    }
+}
+
+pub fn find(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let is_option = |word: &str| is_in("-H -L -P -E -X -x -s -d -f --", word) || word.starts_with("-O");
+    let start = 1 + call.tail(1).0.iter().take_while(|word| is_option(word)).count();
+    let count = call.tail(start).0.iter().take_while(|word| !word.starts_with('-') && !is_in("( !", word)).count();
+    let expression = call.tail(start + count).0;
+    let value_of = |test: &str| expression.iter().skip_while(|word| *word != test).nth(1).map(String::as_str);
+    let mut search = Search {
+        roots: call.tail(start).0.iter().take(count).map(String::as_str).collect(),
+        is_shallow: value_of("-maxdepth") == Some("1"),
+        only_roots: value_of("-maxdepth") == Some("0"),
+        only_files: value_of("-type") == Some("f"),
+    };
+    if search.roots.is_empty() {
+        search.roots.push(".");
+    }
+    for (index, root) in search.roots.iter().enumerate() {
+        shell.cause = call.span(start + index);
+        shell.read(root, Reading::Names);
+        // It may be `-delete` and no directory at all.
+        if root.starts_with(|first| Hole::of(first).is_some_and(Hole::is_opaque)) && !root.contains('/') {
+            shell.record(Action::Change);
+        }
+    }
+    let (mut groups, mut group) = (Vec::<Group>::new(), Group::default());
+    let (mut selection, mut negates, mut has_acted) = (Selection::default(), false, false);
+    let mut words = expression.iter().map(String::as_str).zip(start + count..);
+    while let Some((word, index)) = words.next() {
+        shell.cause = call.span(index);
+        let is_negated = std::mem::take(&mut negates) != group.is_negated;
+        let mut value = || words.next().map_or("", |(value, _)| value);
+        match word {
+            "!" | "-not" => negates = is_negated == group.is_negated,
+            "(" => groups.push(std::mem::replace(
+                &mut group,
+                Group { outer: selection.clone(), earlier: Vec::new(), is_negated },
+            )),
+            ")" => {
+                let closed = std::mem::replace(&mut group, groups.pop().unwrap_or_default());
+                let names = [closed.earlier, selection.patterns()].concat();
+                selection = closed.outer;
+                selection.narrow(names);
+            }
+            "-o" | "-or" | "," => {
+                // What is pruned is left out of whatever follows.
+                if group.earlier.len() <= MAX_PATTERNS
+                    && call.argv.get(index - 1).is_none_or(|before| before != "-prune")
+                {
+                    group.earlier.extend(selection.patterns());
+                }
+                selection = group.outer.clone();
+            }
+            // A negated test leaves nearly everything, so it is no filter.
+            "-name" | "-iname" | "-path" | "-ipath" | "-wholename" | "-iwholename" => {
+                let name = pattern::from_glob(value().rsplit('/').next().unwrap_or_default());
+                selection.is_filtered |= !is_negated && !word.ends_with("name");
+                if !is_negated {
+                    selection.narrow(vec![name]);
+                }
+            }
+            "-type" => selection.is_filtered |= matches!(value(), "l" | "s" | "p") && !is_negated,
+            "-delete" | "-exec" | "-execdir" | "-ok" | "-okdir" => {
+                has_acted = true;
+                let command: Vec<&str> = if word == "-delete" { Vec::new() } else { command_words(&mut words) };
+                shell.cause = if word == "-delete" { call.span(start) } else { call.whole };
+                act(shell, &search, &selection, &command, word.ends_with("dir"));
+            }
+            "-fprint" | "-fprint0" | "-fls" | "-fprintf" => {
+                shell.write(value(), Writing::Replace);
+                if word == "-fprintf" {
+                    value();
+                }
+            }
+            _ if is_in(FILTERS, word) || word.starts_with("-newer") => {
+                value();
+                selection.is_filtered |= !is_negated || word.contains("newer") || word.ends_with("time");
+            }
+            _ if is_in(PLAIN_FILTERS, word) => selection.is_filtered |= !is_negated,
+            _ if is_in(OTHERS_WITH_VALUE, word) => drop(value()),
+            _ if is_in(OTHERS, word) => {}
+            _ => shell.record(Action::Change),
+        }
+    }
+    shell.cause = call.whole;
+    if expression.iter().any(|word| word == "-printf" || word == "-ls") {
+        shell.emit_unknown("");
+    } else if shell.is_captured() && (!has_acted || expression.iter().any(|word| word.starts_with("-print"))) {
+        let mut all = Selection::default();
+        all.narrow([group.earlier, selection.patterns()].concat());
+        shell.emit(&lines(&search.paths(&all)));
+    }
+    shell.may_fail()
+}
+
+/// The words of an `-exec`, up to its `;` or `{} +`.
+fn command_words<'w>(words: &mut impl Iterator<Item = (&'w str, usize)>) -> Vec<&'w str> {
+    let mut command = Vec::new();
+    for (word, _) in words {
+        if word == ";" || word == "+" && command.last() == Some(&"{}") {
+            break;
+        }
+        command.push(word);
+    }
+    command
+}
+
+fn lines(paths: &[String]) -> String {
+    let line = |found: &String| if text::is_known(found) { perhaps(found) + "\n" } else { format!("{found}\n") };
+    paths.iter().map(line).collect()
+}
+
+/// Runs a command on what was found, or with none, deletes it.
+fn act(
+    shell: &mut Evaluator<'_>,
+    search: &Search<'_>,
+    selection: &Selection,
+    command: &[&str],
+    in_its_directory: bool,
+) {
+    let is_affordable =
+        search.roots.len() == 1 || search.roots.len().saturating_mul(command.len() + 1) < shell.steps_left;
+    for found in if is_affordable { search.paths(selection) } else { vec![Hole::Unknown.char().into()] } {
+        if command.is_empty() {
+            let takes_all = selection.is_everything() && !(search.only_files && search.is_shallow);
+            shell.delete(&found, if takes_all { &Deleting::Tree } else { &Deleting::File });
+            continue;
+        }
+        let dirs = shell.dirs.clone();
+        let found = shell.afford(&if in_its_directory { shell.absolute(&found) } else { found });
+        if in_its_directory {
+            shell.move_into(found.rsplit_once('/').map_or(".", |(directory, _)| directory));
+        }
+        let argv: Vec<String> = command.iter().map(|word| word.replace("{}", &found)).collect();
+        shell.uncertainly(|shell| shell.spawn(&argv));
+        shell.dirs = dirs;
+    }
+}
+
+pub fn fd(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let invocation = &call.invocation;
+    let wanted =
+        invocation.operands().next().filter(|wanted| wanted.role == Role::Text).map(|wanted| wanted.value.as_str());
+    let mut selection =
+        Selection { names: Vec::new(), is_filtered: invocation.has("--changed-within|--changed-before|-S|-o") };
+    match wanted.filter(|wanted| !wanted.chars().all(|character| ".*^$".contains(character))) {
+        Some(glob) if invocation.has("-g") => selection.narrow(vec![pattern::from_glob(glob)]),
+        Some(_) => selection.is_filtered = true,
+        None => {}
+    }
+    selection.narrow(invocation.values("-e").map(|ending| format!("{}.{}", Hole::Star.char(), ending.value)).collect());
+    let roots = call.with_role(Role::List).map(|root| root.value.as_str()).collect();
+    let paths =
+        Search { roots, is_shallow: invocation.value("-d") == Some("1"), ..Search::default() }.paths(&selection);
+    let command = call.with_role(Role::Command).next().map(|command| command.word);
+    call.invocation.arguments.retain(|argument| argument.role != Role::Command);
+    shell.apply_printing(call, Some(if command.is_some() { String::new() } else { lines(&paths) }));
+    let Some(command) = command else { return shell.may_fail() };
+    let words: Vec<&String> = call.tail(command).0.iter().take_while(|word| *word != ";").collect();
+    for found in paths {
+        let marks = placeholders("{}", &found);
+        let fill = |word: &&String| marks.iter().fold((*word).clone(), |word, (mark, value)| word.replace(mark, value));
+        let mut argv: Vec<String> = words.iter().map(fill).collect();
+        if !words.iter().any(|word| marks.iter().any(|(mark, _)| word.contains(mark))) {
+            argv.push(found);
+        }
+        shell.uncertainly(|shell| shell.spawn(&argv));
+    }
+    shell.may_fail()
+}

@@ -1,0 +1,53 @@
+//! Handlers for the programs whose effects roles cannot describe. An entry names one with `handler`.
+//!
+//! A handler usually settles what the roles left open and then calls [`Evaluator::apply`] for the rest.
+
+mod batch;
+mod conditions;
+mod copying;
+mod environment;
+pub mod filters;
+mod finding;
+mod printing;
+mod shells;
+mod signals;
+mod tasks;
+mod transfer;
+mod values;
+
+use super::Evaluator;
+use super::flow::Outcome;
+use super::roles::Call;
+
+type Handler = fn(&mut Evaluator<'_>, &mut Call<'_>) -> Outcome;
+
+pub fn handler(name: &str) -> Option<Handler> {
+    Some(match name {
+        "copy" => copying::copy,
+        "curl" => transfer::curl,
+        "dd" => copying::dd,
+        "echo" => printing::echo,
+        "env" => environment::env,
+        "fd" => finding::fd,
+        "find" => finding::find,
+        "just" => tasks::just,
+        "kill" => signals::kill,
+        "link" => copying::link,
+        "ls" => values::ls,
+        "make" => tasks::make,
+        "mktemp" => values::mktemp,
+        "move" => copying::rename,
+        "parallel" => batch::parallel,
+        "path" => values::path,
+        "printenv" => environment::printenv,
+        "printf" => printing::printf,
+        "shell" => shells::shell,
+        "ssh" => shells::ssh,
+        "sync" => transfer::sync,
+        "tar" => copying::tar,
+        "test" => conditions::test,
+        "wget" => transfer::wget,
+        "xargs" => batch::xargs,
+        _ => return None,
+    })
+}

@@ -1,0 +1,163 @@
+//! Programs that move files over the network: `curl`, `wget`, `rsync` and `scp`.
+
+use crate::effects::{Action, Deleting, Place, Reading, Writing};
+use crate::eval::Evaluator;
+use crate::eval::flow::Outcome;
+use crate::eval::paths::Follow;
+use crate::eval::roles::{Call, host_of};
+use crate::eval::streams::unknown_from;
+use crate::path;
+use crate::table::{Argument, Conduct, Output, Role};
+use crate::text::{self, Hole};
+
+const CURL_DATA: &str = "-d|--data-binary|--data-ascii|--data-urlencode|--json|-F|--data-raw|--form-string";
+
+fn added(role: Role, value: &str, beside: &Argument) -> Argument {
+    Argument { role, value: value.into(), word: beside.word, is_operand: false }
+}
+
+/// The file that a download is saved as by default.
+fn saved_as(directory: Option<&str>, url: &str) -> String {
+    let after_scheme = url
+        .split_once("://")
+        .map_or(url, |(_, rest)| rest)
+        .split(['?', '#', Hole::AnyChar.char()])
+        .next()
+        .unwrap_or(url);
+    let name =
+        after_scheme.rsplit_once('/').map(|(_, name)| name).filter(|name| !name.is_empty()).unwrap_or("index.html");
+    let name = if text::has_opaque(name) { Hole::Name.char().into() } else { name.to_owned() };
+    format!("{}/{name}", directory.unwrap_or("."))
+}
+
+/// Marks a request that may change something where it arrives.
+fn set_method(call: &mut Call<'_>, flag: &str, sends: bool) {
+    let is_safe = |method: &str| ["GET", "HEAD", "OPTIONS"].iter().any(|safe| safe.eq_ignore_ascii_case(method));
+    if !call.invocation.value(flag).map_or(!sends, is_safe) {
+        call.invocation.effects.push(Conduct::Network);
+    }
+}
+
+pub fn curl(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let invocation = &call.invocation;
+    let host = call.first(Role::Connect).and_then(host_of).unwrap_or_default();
+    let mut extra = Vec::new();
+    for data in invocation.values(CURL_DATA) {
+        shell.cause = call.span(data.word);
+        shell.send_out(&data.value, &host);
+        let field = data.value.split_once('=').map_or(data.value.as_str(), |(_, value)| value);
+        let file =
+            data.value.strip_prefix('@').or_else(|| field.strip_prefix(['@', '<']).filter(|_| invocation.has("-F")));
+        extra.extend(file.and_then(|file| file.split(';').next()).map(|file| added(Role::Upload, file, data)));
+    }
+    let directory = invocation.value("--output-dir").map(String::from);
+    for url in call.with_role(Role::Connect) {
+        if url.is_operand && invocation.has("-O|--remote-name-all") {
+            extra.push(added(Role::Write, &saved_as(directory.as_deref(), &url.value), url));
+        }
+        extra.extend(url.value.strip_prefix("file://").map(|file| added(Role::Read, file, url)));
+    }
+    let outputs: Vec<usize> = invocation.values("-o").map(|output| output.word).collect();
+    let sends = invocation.has(CURL_DATA) && !invocation.has("-G") || invocation.has("-T");
+    for output in call.invocation.arguments.iter_mut().filter(|argument| outputs.binary_search(&argument.word).is_ok())
+    {
+        if let Some(directory) = &directory {
+            output.value = format!("{directory}/{}", output.value);
+        }
+    }
+    if extra.iter().any(|argument| argument.role == Role::Read) {
+        call.invocation.output = Output::Unknown;
+    }
+    call.invocation.arguments.extend(extra);
+    set_method(call, "-X", sends);
+    // It sends only what it is told to, so a secret on its input is a header or a setting.
+    let reads_input = call.with_role(Role::Upload).any(|upload| upload.value == "-");
+    let input = shell.streams.input.clone().filter(|_| reads_input);
+    shell.with_input(input.as_deref(), |shell| shell.apply(call))
+}
+
+pub fn wget(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let invocation = &call.invocation;
+    let directory = invocation.value("-P");
+    let mut extra = Vec::new();
+    for url in call.with_role(Role::Connect).filter(|_| !invocation.has("-O|--spider")) {
+        extra.push(match invocation.has("-r|-m|-p") {
+            true => added(Role::WriteInto, directory.unwrap_or("."), url),
+            false => added(Role::Write, &saved_as(directory, &url.value), url),
+        });
+    }
+    extra.extend(invocation.values("-i").map(|list| added(Role::WriteInto, directory.unwrap_or("."), list)));
+    let host = call.first(Role::Connect).and_then(host_of).unwrap_or_default();
+    invocation.values("--post-data|--body-data").for_each(|data| shell.send_out(&data.value, &host));
+    let sends = invocation.has("--post-data|--post-file");
+    call.invocation.arguments.extend(extra);
+    set_method(call, "--method", sends);
+    shell.apply(call)
+}
+
+/// The host and the path of `host:path` or `scp://host/path`.
+fn remote(word: &str) -> Option<(String, &str)> {
+    let (host, file) = match word.split_once("://") {
+        Some((_, rest)) => rest.split_at_checked(rest.find('/').unwrap_or(rest.len()))?,
+        None => word.split_once(':').filter(|(host, _)| !host.contains('/') && !path::looks_windows(word))?,
+    };
+    let file = file.trim_start_matches(':');
+    let file = file.strip_prefix("~/").unwrap_or(if file == "~" { "" } else { file });
+    Some((host_of(host).unwrap_or_else(|| host.into()), if file.is_empty() { "./" } else { file }))
+}
+
+/// `rsync` and `scp`.
+pub fn sync(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let mut sources = call.operands();
+    let destination = if sources.len() > 1 { sources.pop() } else { None };
+    for operand in call.invocation.operands() {
+        if let Some((host, _)) = remote(&operand.value) {
+            shell.cause = call.span(operand.word);
+            shell.record(Action::Connect { host: Some(host), read_only: false });
+        }
+    }
+    let Some(destination) = destination.filter(|_| !call.invocation.has("--dry-run|--list-only")) else {
+        return shell.apply(call);
+    };
+    let is_rsync = call.invocation.name == "rsync";
+    let mirrors = call.argv.iter().any(|word| word.starts_with("--del") && !word.starts_with("--delay"));
+    let at_destination = call.span(destination.word);
+    for source in &sources {
+        shell.cause = call.span(source.word);
+        let from = remote(&source.value);
+        let file = from.as_ref().map_or(source.value.as_str(), |(_, file)| file);
+        // To rsync, `dir/` means what is in it, and `dir` the directory itself.
+        let is_contents = is_rsync && (file.ends_with('/') || path::name(file) == ".");
+        let is_tree =
+            is_contents || mirrors || from.is_none() && shell.is_directory(&shell.target(file, Follow::Yes).path);
+        let content = if from.is_some() {
+            Hole::Downloaded.char().into()
+        } else {
+            unknown_from(&shell.read_as(file, Reading::Tree))
+        };
+        let put = |shell: &mut Evaluator<'_>, to: &str, content: &str| {
+            let to = if is_contents {
+                to.to_owned()
+            } else {
+                shell.landing(file, to, is_rsync && is_tree || sources.len() > 1)
+            };
+            shell.cause = at_destination;
+            if mirrors {
+                shell.delete(&format!("{to}/"), &Deleting::Mirror);
+            }
+            shell.write_content(&to, if is_tree { Writing::Inside } else { Writing::Replace }, content);
+            shell.may_fail()
+        };
+        if let Some((host, to)) = remote(&destination.value) {
+            shell.send_out(&content, &host);
+            shell.elsewhere(Place::Remote(host), Vec::new(), |shell| put(shell, to, ""));
+        } else {
+            put(shell, &destination.value, &content);
+        }
+        if from.is_none() && call.invocation.has("--remove-source-files") {
+            let to = shell.absolute(&destination.value);
+            shell.delete(file, &Deleting::Move { to });
+        }
+    }
+    shell.apply(call)
+}

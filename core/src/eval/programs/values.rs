@@ -1,0 +1,88 @@
+//! Programs whose output is a path that can be worked out.
+
+use crate::effects::{Action, Writing};
+use crate::eval::Evaluator;
+use crate::eval::disk::Made;
+use crate::eval::flow::Outcome;
+use crate::eval::paths::Follow;
+use crate::eval::roles::Call;
+use crate::eval::streams::{perhaps, unknown_from};
+use crate::path;
+use crate::text::{self, Hole};
+
+/// `pwd`, `dirname`, `basename`, `realpath` and `readlink`.
+pub fn path(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let invocation = &call.invocation;
+    let mut operands: Vec<&str> = invocation.operands().map(|operand| operand.value.as_str()).collect();
+    let mut suffix = invocation.value("--suffix");
+    if invocation.name == "basename" && !invocation.has("-a|-s") && operands.len() == 2 {
+        suffix = operands.pop();
+    }
+    let work_out = |word: &str| match invocation.name {
+        "pwd" if !invocation.has("-P") => shell.cwd().to_owned(),
+        "dirname" => directory_of(word),
+        "basename" => name_of(word, suffix.unwrap_or_default()),
+        "readlink" if !invocation.has("-f|-e|-m") => unknown_from(word),
+        _ if invocation.has("--relative-to|--relative-base") => unknown_from(word),
+        _ if invocation.has("--no-symlinks") => shell.target(word, Follow::No).named,
+        _ => shell.target(word, Follow::Yes).path,
+    };
+    let printed = operands.iter().map(|word| work_out(word) + "\n").collect();
+    shell.apply_printing(call, Some(printed));
+    shell.status(matches!(call.invocation.name, "pwd" | "dirname" | "basename").then_some(true))
+}
+
+fn directory_of(word: &str) -> String {
+    match word.trim_end_matches('/').rsplit_once('/') {
+        _ if text::has_opaque(path::name(word)) => unknown_from(word),
+        None if word.starts_with('/') => "/".into(),
+        None => ".".into(),
+        Some((directory, _)) if directory.trim_end_matches('/').is_empty() => "/".into(),
+        Some((directory, _)) => directory.trim_end_matches('/').into(),
+    }
+}
+
+fn name_of(word: &str, suffix: &str) -> String {
+    match path::name(word.trim_end_matches('/')) {
+        "" => word.chars().take(1).collect(),
+        name if Hole::Secret.is_in(name) => unknown_from(name),
+        name if text::has_opaque(name) => Hole::Name.char().into(),
+        name => name.strip_suffix(suffix).filter(|stem| !stem.is_empty()).unwrap_or(name).into(),
+    }
+}
+
+pub fn mktemp(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let invocation = &call.invocation;
+    let template = invocation.operands().next().map(|template| template.value.as_str());
+    let in_temp = template.is_none() || invocation.has("-t|-p|--tmpdir");
+    let temp = || shell.lookup("TMPDIR").map_or_else(|| "/tmp".into(), |_| shell.variable("TMPDIR"));
+    let directory = invocation.value("-p|--tmpdir").map(String::from).or_else(|| in_temp.then(temp));
+    let template = template.unwrap_or("tmp.XXX");
+    let (stem, ending) = template.rsplit_once("XXX").unwrap_or((template, ""));
+    // Each call makes another name, which a label tells apart.
+    let random = shell.hole(Hole::Fresh, &format!("mktemp {}", shell.current));
+    let name =
+        format!("{}{random}{ending}{}", stem.trim_end_matches('X'), invocation.value("--suffix").unwrap_or_default());
+    let made =
+        directory.map_or_else(|| name.clone(), |directory| format!("{}/{name}", directory.trim_end_matches('/')));
+    if !invocation.has("-u|--help|--version") {
+        let target = shell.target(&made, Follow::No);
+        shell.disk.put(&target.path, if invocation.has("-d") { Made::Entry } else { Made::File(String::new()) }, true);
+        shell.record(Action::Write(target, Writing::Create));
+    }
+    shell.apply_printing(call, Some(made + "\n"));
+    shell.succeeds()
+}
+
+pub fn ls(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let invocation = &call.invocation;
+    let is_plain = shell.is_captured() && !invocation.has("-l|-R|-s|-i|-g|-o|-n|-m");
+    let listed = |word: &str| {
+        let is_entry = invocation.has("-d")
+            || text::has_wildcard(word)
+            || !shell.is_directory(&shell.target(word, Follow::Yes).path);
+        if is_entry { perhaps(&format!("{word}\n")) } else { format!("{}\n", Hole::Star.char()) }
+    };
+    let printed = is_plain.then(|| invocation.operands().map(|operand| listed(&operand.value)).collect());
+    shell.apply_printing(call, printed)
+}

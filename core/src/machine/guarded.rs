@@ -1,0 +1,76 @@
+//! The files that keep the guard in place, and those that a policy protects.
+
+use super::zones::starts_with_glob;
+use super::{Machine, Zone};
+use crate::effects::Target;
+use crate::path;
+use crate::text::pattern;
+
+/// Where agents read hooks, plugins and permissions, in a project or in the home directory.
+const AGENT_SETTINGS: &str = ".claude/settings.json .claude/settings.local.json .claude/hooks .claude/plugins .claude.json \
+    .codex/hooks.json .codex/config.toml .codex/rules .gemini/settings.json .gemini/policies .cursor/hooks.json \
+    .cursor/cli.json .cursor/cli-config.json .copilot/hooks .copilot/config.json .github/hooks opencode.json \
+    opencode.jsonc .opencode/plugin .opencode/plugins .config/opencode/plugin .config/opencode/plugins";
+
+const SYSTEM_SETTINGS: [&str; 4] = ["/etc/bashguard", "C:/ProgramData/BashGuard", "/etc/claude-code", "/etc/codex"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Guarded {
+    /// bashguard's own files.
+    Guard,
+    AgentSettings,
+    GitHooks,
+    GitConfig,
+    /// Named by a policy or by the caller.
+    Protected,
+}
+
+impl Machine<'_> {
+    /// Why a path may not be changed, if it may not.
+    pub fn guarded(&self, target: &Target) -> Option<Guarded> {
+        let answer = self.workspace.is_protected(&target.path);
+        if answer == Some(true) || answer.is_none() && self.is_named_by(&self.additions.protected, &target.path) {
+            return Some(Guarded::Protected);
+        }
+        let is_own = |own: &str| path::is_within(&target.path, own) || path::is_within(&target.named, own);
+        if self.additions.guard_files.iter().map(String::as_str).chain(SYSTEM_SETTINGS).any(is_own) {
+            return Some(Guarded::Guard);
+        }
+        let kind = self.guarded_by_name(&target.path).or_else(|| self.guarded_by_name(&target.named))?;
+        (self.zone(target) != Zone::Scratch).then_some(kind)
+    }
+
+    /// The same for what lies directly in a directory that is removed or replaced whole, such as `.claude`.
+    pub fn guarded_inside(&self, directory: &Target) -> Option<Guarded> {
+        let name = path::name(&directory.path);
+        let files = AGENT_SETTINGS.split(' ').filter_map(|settings| settings.strip_prefix(name)?.strip_prefix('/'));
+        let mut existing = files.map(|file| path::join(&directory.path, file)).filter(|file| self.kind(file).is_some());
+        existing
+            .find_map(|file| self.guarded(&Target { named: file.clone(), path: file, ..directory.clone() }))
+            .or_else(|| {
+                let is_inside = |glob: &String| {
+                    glob.contains('/')
+                        && path::is_within(crate::text::known_prefix(&pattern::from_glob(glob)), &directory.path)
+                };
+                self.additions.protected.iter().any(is_inside).then_some(Guarded::Protected)
+            })
+    }
+
+    fn guarded_by_name(&self, at: &str) -> Option<Guarded> {
+        // A worktree may itself lie under an agent's directory, so only what is below the root counts.
+        let below = self.roots().iter().find_map(|root| path::relative_to(at, root)).unwrap_or(at);
+        let tails = std::iter::successors(Some(below), |rest| Some(rest.split_once('/')?.1));
+        tails.filter(|tail| tail.starts_with(['.', 'o', 'O'])).find_map(|tail| {
+            let starts = |glob: &str| starts_with_glob(tail, glob);
+            if starts(".bashguard") || starts(".local/bin/bashguard") || starts(".cargo/bin/bashguard") {
+                Some(Guarded::Guard)
+            } else if starts(".git/hooks") || starts(".git/modules/*/hooks") {
+                Some(Guarded::GitHooks)
+            } else if starts(".git/config") || starts(".git/config.worktree") || starts(".git/modules/*/config") {
+                Some(Guarded::GitConfig)
+            } else {
+                AGENT_SETTINGS.split(' ').any(starts).then_some(Guarded::AgentSettings)
+            }
+        })
+    }
+}
