@@ -1,4 +1,18 @@
 //! The built-in rules. Each reads effects, never command text, and says what would be lost.
+//!
+//! A file holds the rules of one category beside the code that decides when they fire. Every rule that objects to an
+//! effect is reported, so that turning one off leaves the others standing.
+
+mod boundary;
+mod data;
+mod deletes;
+mod floor;
+mod guard;
+mod judge;
+mod secrets;
+mod system;
+
+use judge::Judge;
 
 use crate::effects::Facts;
 use crate::machine::Machine;
@@ -34,10 +48,29 @@ pub struct Finding {
 }
 
 pub fn registry() -> impl Iterator<Item = &'static Rule> {
-    [].iter()
+    let categories =
+        [floor::RULES, boundary::RULES, deletes::RULES, secrets::RULES, data::RULES, system::RULES, guard::RULES];
+    categories.into_iter().flatten().copied()
 }
 
-/// Every objection, in the order of the commands.
-pub fn findings(_machine: &Machine<'_>, _facts: &Facts) -> Vec<Finding> {
-    Vec::new()
+/// Every objection, in the order of the commands. For one effect, the most telling comes first.
+pub fn findings(machine: &Machine<'_>, facts: &Facts) -> Vec<Finding> {
+    let mut judge = Judge::new(machine, facts);
+    for (index, command) in facts.commands.iter().enumerate() {
+        for effect in command.effects.iter().filter(|effect| judge::is_of_concern(&effect.action)) {
+            judge.turn_to(index, effect);
+            for rules in [
+                floor::judge,
+                guard::judge,
+                secrets::judge,
+                deletes::judge,
+                boundary::judge,
+                data::judge,
+                system::judge,
+            ] {
+                rules(&mut judge, effect);
+            }
+        }
+    }
+    judge.findings
 }
