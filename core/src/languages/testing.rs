@@ -13,6 +13,7 @@ pub fn with_surroundings<T>(run: impl FnOnce(&Surroundings<'_>) -> T) -> T {
 #[track_caller]
 pub fn check(language: Language, cases: &[(&str, &str)]) {
     let mut failures = String::new();
+    let mut random = fastrand::Rng::with_seed(1);
     for (source, expected) in cases {
         let holed = source.replace('§', &Hole::Name.char().to_string()).replace('¿', &super::hidden());
         let found = with_surroundings(|surroundings| deeds(language, &holed, surroundings));
@@ -20,9 +21,13 @@ pub fn check(language: Language, cases: &[(&str, &str)]) {
         if shown != *expected {
             failures += &format!("{source}\n  expected `{expected}`, found `{shown}` {:?}\n", found.last());
         }
-        // Cut short anywhere, it must still be read without a panic.
+        // Cut short anywhere, or with a piece of another case in it, it must still be read without a panic.
         for (end, _) in holed.char_indices() {
-            with_surroundings(|surroundings| deeds(language, holed.split_at(end).0, surroundings));
+            let (head, tail) = holed.split_at(end);
+            let piece: String = cases[random.usize(..cases.len())].0.chars().skip(random.usize(..30)).take(4).collect();
+            for damaged in [head, &format!("{head}{piece}é{tail}")] {
+                with_surroundings(|surroundings| deeds(language, damaged, surroundings));
+            }
         }
     }
     assert!(failures.is_empty(), "\n{failures}");

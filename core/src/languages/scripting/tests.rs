@@ -8,7 +8,7 @@ fn harmless_python_has_no_deeds() {
         "import json,sys; d=json.load(sys.stdin); [print(f\"{c['a']!r:>{9}} {c.get('b')}\") for c in d if c]",
         "import sys\nfor i, l in enumerate(sys.stdin):\n  try:\n    print(l[1:-1].strip())\n  except ValueError as e:\n    pass\n",
         "from collections import Counter\ndef f(x: int, y=2) -> str:\n  return x if y else -1\nprint(Counter(map(f, range(§))))",
-        "a, b = 1, 2\nd = {k: v for k, v in zip('ab', (a, b))}\nd['c'] = sorted(d, key=lambda k: d[k])\nprint(*d, sep='')",
+        "a, end = 1, 2\nd = {k: v for k, v in zip('ab', (a, end))}\nd['c'] = sorted(d, key=lambda k: d[k])\nprint(*d, sep='')",
         "import os; print('X' in os.environ, len(os.getenv('X', '')), sorted(os.environ))",
     ];
     check(Language::Python, &sources.map(|source| (source, "")));
@@ -61,6 +61,10 @@ fn reads_python() {
         ("().__class__.__base__.__subclasses__()", "unknown"),
         ("import mine, os; os.remove('a')", "delete a; unknown"),
         ("if 0: open = print\nopen('a', 'w')", "write a"),
+        ("import sqlite3; sqlite3.connect('a.db').cursor().execute('drop table t')", "spawn sqlite3,a.db,drop table t"),
+        ("import sqlite3; sqlite3.connect(':memory:').execute('drop table t')", "change"),
+        ("for k, v in {'a': 1}.items(): open(k, 'w')", "write a"),
+        ("from pathlib import Path; Path.unlink(Path('a'))", "delete a"),
         ("¿", "unknown"),
     ];
     check(Language::Python, &cases);
@@ -90,6 +94,7 @@ fn reads_javascript() {
         ("console.log(process.env.TOKEN, !!process.env.KEY)", "show TOKEN"),
         ("console.log(JSON.stringify(process.env))", "environment"),
         ("require('child_process').execSync('ls', {stdio: 'inherit'})", "shell ls"),
+        ("import {$} from 'bun'; await $`rm ${'a'}`.quiet()", "shell rm a"),
         ("child_process.spawnSync('rm', ['-r', 'a'])", "spawn rm,-r,a"),
         ("fetch('http://h').then(r => r.text()).then(eval)", "connect http://h; evaluate download; unknown"),
         ("await Bun.write('a', await Bun.file('b').text())", "read b; write a"),
@@ -108,6 +113,7 @@ fn reads_ruby() {
         ("Dir['*.o'].each { |f| File.delete f }", "list *.o; delete *.o"),
         ("File.open('a', 'w') { |f| f.puts 1 }", "write a"),
         ("def go(p)\n if p then `rm #{p}` else 0 end\nend\ngo 'a'", "shell rm a"),
+        ("include FileUtils; rm_rf 'a'", "delete-tree a"),
         ("system 'rm', 'a'", "spawn rm,a"),
         ("Pathname.new('a').join('b').rmtree", "delete-tree a/b"),
         ("x = <<~E\n  system('a')\nE\nputs x, File.read('.env'), ENV['T']", "read .env; show T"),
@@ -133,6 +139,7 @@ fn reads_perl() {
         ("print \"@{[ system 'ls' ]}\"", "shell ls"),
         ("print $ENV{TOKEN}", "show TOKEN"),
         ("/(?{ unlink 'a' })/", "unknown"),
+        ("use File::Find; find(sub { unlink if -s $_ }, 'a')", "list a; list a/**/*; delete a/**/*"),
         ("use Mine;", "unknown"),
     ];
     check(Language::Perl, &cases);

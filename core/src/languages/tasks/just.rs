@@ -9,6 +9,9 @@ use crate::{path, text};
 
 type Bindings = Vec<(String, String)>;
 
+/// just refuses two recipes of one name for the same platform, and knows fewer platforms than this.
+const MOST_VARIANTS: usize = 16;
+
 /// `arguments` are the words after just's own flags: `NAME=value`, then recipes with their arguments.
 pub fn just_recipe(justfile: &str, arguments: &[String], surroundings: &Surroundings<'_>) -> Recipe {
     let lines = logical_lines(justfile);
@@ -108,7 +111,8 @@ struct Run<'a> {
     file: &'a Justfile<'a>,
     surroundings: &'a Surroundings<'a>,
     values: BTreeMap<&'a str, String>,
-    done: BTreeSet<(&'a str, Bindings)>,
+    /// A recipe runs once for the same arguments.
+    done: BTreeSet<(&'a str, usize, Bindings)>,
     budget: usize,
     recipe: Recipe,
 }
@@ -122,11 +126,11 @@ impl<'a> Run<'a> {
             return words.len();
         };
         let mut taken = 0;
-        for task in tasks {
+        for (variant, task) in tasks.iter().enumerate().take(MOST_VARIANTS) {
             let mut head = Cursor::new(task.head);
             let bindings;
             (bindings, taken) = self.parameters(&mut head, words);
-            if self.spend(task.head.len()) && (self.done.insert((name, bindings.clone())) || tasks.len() > 1) {
+            if self.spend(task.head.len()) && self.done.insert((name, variant, bindings.clone())) {
                 self.dependencies(&mut head, &bindings, depth);
                 self.body(task, &bindings);
                 head.eat("&&");

@@ -164,6 +164,7 @@ impl Makefile {
             let automatic = [("@", target), ("<", first), ("^", inputs), ("+", inputs), ("?", inputs), ("*", stem)];
             variables.locals.extend(automatic.map(|(name, value)| (name.into(), value.replace('$', "$$"))));
             self.run(rule, variables);
+            variables.locals.truncate(variables.locals.len() - automatic.len());
         }
         variables.locals.truncate(outer);
         !rules.is_empty()

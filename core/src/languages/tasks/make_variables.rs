@@ -103,6 +103,7 @@ impl<'a> Variables<'a> {
     }
 
     pub fn value(&mut self, name: &str, depth: usize) -> String {
+        self.spend(self.locals.len());
         let local = self.locals.iter().rev().find(|(local, _)| local == name).map(|(_, value)| value);
         let global = || self.values.get(name).and_then(|values| values.get(self.arm).or(values.last()));
         if let Some(value) = local.or_else(global).cloned() {

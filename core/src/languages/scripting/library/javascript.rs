@@ -6,7 +6,7 @@ pub const TABLE: super::Table = &[
     (Print, "console: *  process.stdout: write  process.stderr: write  any: write end pipe"),
     (Import, "require import"),
     (Module, "module: assert buffer child_process crypto dotenv fs fs-extra http https js-yaml os path process querystring
-        readline url util yaml zlib"),
+        readline url util yaml zlib bun zx"),
     (Constant, "NaN Infinity  os: EOL  Math: PI
         process: version versions platform arch pid execPath stdin exitCode release  Bun: version stdin"),
     (Arguments(1), "process: argv  Bun: argv"),
@@ -19,6 +19,7 @@ pub const TABLE: super::Table = &[
     (Each, "any: forEach map flatMap filter find findLast findIndex some every"),
     (Get, "any: get at"),
     (Keys, "Object: keys  any: keys"),
+    (Pairs, "Object: entries"),
     (Add, "any: push add"),
     (Mutate, "Object: assign  any: pop shift unshift splice sort reverse set delete clear fill update"),
     (JoinText, "any: join"),
@@ -51,14 +52,14 @@ pub const TABLE: super::Table = &[
     (Link, "fs: symlinkSync symlink linkSync link"),
     (ChangeMode, "fs: chmodSync chmod chownSync chown"),
     (ChangeDirectory, "process: chdir  Deno: chdir"),
-    (Shell, "child_process: execSync exec"),
+    (Shell, "$  Bun: $  zx: $  child_process: execSync exec"),
     (Spawn, "child_process: spawnSync spawn execFileSync execFile  Bun: spawn spawnSync"),
     (Evaluate, "eval Function  vm: runInThisContext runInNewContext"),
     (Connect, "fetch  http: get request  https: get request"),
     (Compute, "Array Object Map Set Date RegExp Error TypeError Promise URL URLSearchParams BigInt Uint8Array TextDecoder
         TextEncoder assert btoa encodeURIComponent decodeURIComponent encodeURI decodeURI structuredClone setTimeout
         setInterval clearTimeout clearInterval  JSON: *  Date: now parse UTC  Array: from of  String: fromCharCode
-        Object: values entries fromEntries hasOwn  Buffer: concat byteLength alloc  Intl: *  assert: *  querystring: *
+        Object: values fromEntries hasOwn  Buffer: concat byteLength alloc  Intl: *  assert: *  querystring: *
         path: extname relative parse isAbsolute  url: URL fileURLToPath pathToFileURL parse  util: inspect format
         os: platform arch cpus hostname release type totalmem freemem userInfo  performance: now  require: resolve
         crypto: randomBytes randomUUID createHash createHmac  readline: createInterface  fs: closeSync  yaml: parse stringify
@@ -66,5 +67,5 @@ pub const TABLE: super::Table = &[
         any: trim trimStart trimEnd toLowerCase toUpperCase replace replaceAll slice substring substr charAt charCodeAt
         codePointAt padStart padEnd repeat concat match matchAll search exec normalize flat reduce entries values toSorted
         toFixed toISOString toJSON toLocaleString toLocaleDateString getFullYear getMonth getDate then catch finally json
-        text on once setEncoding resume read close isFile isDirectory isSymbolicLink encode decode"),
+        text on once setEncoding resume read close isFile isDirectory isSymbolicLink encode decode quiet nothrow"),
 ];

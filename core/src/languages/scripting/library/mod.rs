@@ -36,6 +36,8 @@ pub enum Does {
     Get,
     /// Gives a map's keys.
     Keys,
+    /// Gives a map's `(key, value)` pairs.
+    Pairs,
     /// Adds its arguments to a collection.
     Add,
     /// Changes a collection in another way.
@@ -97,6 +99,12 @@ pub enum Does {
     Evaluate,
     Import,
     Connect,
+    /// Opens a database that this client program could open too.
+    Database(&'static str),
+    /// Gives SQL to the database that was opened last.
+    Query,
+    /// Makes a module's functions callable by their own names.
+    Include,
     /// Stands before a `*` to keep a name out of it.
     Unknown,
 }
@@ -124,5 +132,5 @@ pub fn find(language: Language, name: &str) -> Option<Does> {
             None => current == owner && (word == name || word == "*" && is_public),
         })
     };
-    table.iter().find(|(_, names)| names.contains(owner) && lists(names)).map(|(does, _)| *does)
+    table.iter().find(|(_, names)| (names.contains(name) || names.contains('*')) && lists(names)).map(|(does, _)| *does)
 }

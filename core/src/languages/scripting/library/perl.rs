@@ -29,6 +29,7 @@ pub const TABLE: super::Table = &[
     (Read, "read_file"),
     (ReadArguments, "<>"),
     (Inspect, "stat lstat readlink"),
+    (Walk, "find finddepth"),
     (Glob, "glob"),
     (Write, "write_file truncate"),
     (Append, "append_file"),

@@ -15,8 +15,8 @@ pub const TABLE: super::Table = &[
         difflib dotenv fileinput fnmatch fractions functools glob gzip hashlib heapq hmac html httpx io itertools json
         locale lzma math operator os pathlib platform pprint random re requests secrets shlex shutil stat statistics string
         struct subprocess sys tempfile textwrap time toml tomli tomllib traceback typing unicodedata urllib uuid xml yaml
-        zlib zoneinfo  module.os: path  module.urllib: parse request error  module.xml.etree: ElementTree"),
-    (Constant, "__name__  os: name linesep pathsep  math: pi e inf
+        zlib zoneinfo sqlite3 psycopg psycopg2  module.os: path  module.urllib: parse request error  module.xml.etree: ElementTree"),
+    (Constant, "__name__ __file__  os: name linesep pathsep  math: pi e inf
         sys: version version_info platform executable prefix base_prefix maxsize path stdin byteorder
         string: ascii_letters ascii_lowercase ascii_uppercase digits punctuation"),
     (Arguments(1), "sys: argv"),
@@ -26,6 +26,7 @@ pub const TABLE: super::Table = &[
     (Enumerate, "enumerate"),
     (Get, "any: get"),
     (Keys, "any: keys"),
+    (Pairs, "any: items"),
     (Add, "any: append add extend"),
     (Mutate, "any: insert update pop popitem popleft appendleft remove discard clear sort reverse setdefault subtract"),
     (Format, "any: format"),
@@ -70,6 +71,9 @@ pub const TABLE: super::Table = &[
     (ChangeDirectory, "os: chdir"),
     (Shell, "os: system popen  subprocess: getoutput getstatusoutput"),
     (Spawn, "subprocess: run call check_call check_output Popen"),
+    (Database("sqlite3"), "sqlite3: connect"),
+    (Database("psql"), "psycopg: connect  psycopg2: connect"),
+    (Query, "any: execute executemany executescript"),
     (Evaluate, "eval exec"),
     (Import, "import __import__"),
     (Connect, "urllib.request: urlopen  requests: get head post put patch delete  httpx: get head post put patch delete"),
@@ -88,8 +92,9 @@ pub const TABLE: super::Table = &[
         CalledProcessError TimeoutExpired  os: getpid getuid cpu_count urandom uname getlogin
         os.path: splitext split relpath isabs commonpath  sys: stdout stderr getsizeof  sys.stdout: flush isatty
         any: strip lstrip rstrip lower upper title capitalize casefold replace rsplit splitlines partition rpartition
-        removeprefix removesuffix ljust rjust center zfill expandtabs translate hex items values most_common elements
+        removeprefix removesuffix ljust rjust center zfill expandtabs translate hex values most_common elements
         union intersection difference issubset read readline readlines close flush seek getvalue writeheader group groups
         groupdict span match fullmatch search findall finditer sub subn raw_decode json raise_for_status communicate wait
-        strftime isoformat astimezone date time weekday to_bytes ratio findtext getroot iter cleanup  Path: relative_to"),
+        strftime isoformat astimezone date time weekday to_bytes ratio findtext getroot iter cleanup  Path: relative_to
+        sqlite3: Row  any: cursor commit rollback fetchone fetchall fetchmany"),
 ];

@@ -3,6 +3,7 @@ use super::Does::*;
 pub const TABLE: super::Table = &[
     (Print, "puts print p pp printf putc warn abort raise  any: puts print write printf"),
     (Import, "require"),
+    (Include, "include"),
     (Module, "module: base64 csv date digest fileutils json open3 pathname pp securerandom set shellwords tempfile time
         tmpdir uri yaml  module: net/http"),
     (Constant, "STDIN STDOUT STDERR RUBY_VERSION RUBY_PLATFORM"),

@@ -2,7 +2,7 @@
 
 use super::Parser;
 use crate::languages::Language::{JavaScript, Perl, Python, Ruby};
-use crate::languages::is_among;
+
 use crate::languages::scripting::tree::{Entry, Node, Operator};
 
 /// How tightly operators bind.
@@ -73,7 +73,10 @@ impl Parser<'_> {
     fn infix(&mut self, left: Node, level: u8, operator: Operator) -> Node {
         match self.bump() {
             "=" | ":=" => left.assign(self.expression(ASSIGNMENT)),
-            _ if level == ASSIGNMENT => left.clone().assign(left.binary(operator, self.expression(ASSIGNMENT))),
+            _ if level == ASSIGNMENT => {
+                let old = if let Node::Name(_) = left { left.clone() } else { Node::Number(None) };
+                left.assign(old.binary(operator, self.expression(ASSIGNMENT)))
+            }
             "?" => {
                 let first = self.expression(ASSIGNMENT).maybe();
                 self.expect(":");
@@ -98,12 +101,19 @@ impl Parser<'_> {
         }
     }
 
+    fn is_at_template(&self) -> bool {
+        self.tokens.get(self.at).is_some_and(|token| matches!(token.literal, Some(Node::Template(_))))
+    }
+
     fn is_at_substitution(&self) -> bool {
         self.tokens.get(self.at).is_some_and(|token| matches!(token.literal, Some(Node::Call(..))))
     }
 
     fn suffixes(&mut self, mut node: Node) -> Node {
         loop {
+            if self.language == JavaScript && self.is_at_template() && self.may_chain() {
+                node = Node::Call(node.into(), vec![(None, self.operand())]);
+            }
             let is_apart = self.indent().is_some() && self.language != JavaScript;
             let is_subscript = matches!(node, Node::Name(_) | Node::Index(..));
             let next = match (self.language, self.peek()) {
@@ -285,7 +295,8 @@ impl Parser<'_> {
             "" | "(" | "[" | "{" | "!" | "\\" | "~" | "not" => true,
             "-" | "*" | "&" | "+" | "++" => token.is_spaced && is_glued,
             "%" | "%=" => false,
-            word if is_among(word, "if unless while until for foreach do then end else and or in") => false,
+            "if" | "while" | "for" | "else" | "and" | "or" | "in" => false,
+            "unless" | "until" | "foreach" | "do" | "then" | "end" if matches!(self.language, Perl | Ruby) => false,
             word => word.starts_with(['@', '%']) || self.is_at_word() && self.operator().is_none(),
         }
     }

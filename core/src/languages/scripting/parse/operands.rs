@@ -51,7 +51,10 @@ impl Parser<'_> {
                 }
                 block => block,
             },
-            (Perl, "&") => Node::Name(self.bump().into()),
+            (Perl, "&") => {
+                let function = Node::Name(self.bump().into());
+                if self.peek() == "(" { self.command(function) } else { function }
+            }
             (_, "+" | "\\" | "await") | (Perl, "my" | "our" | "local" | "state") | (JavaScript, "new") => {
                 self.expression(UNARY)
             }

@@ -40,7 +40,8 @@ pub fn tokenize(language: Language, source: &str, depth: usize) -> Vec<Token<'_>
         let is_member = last.is_some_and(|last| last.text == "->" || language != Perl && last.text.ends_with('.'));
 
         let start = strings.cursor;
-        let literal = if is_member { None } else { strings.literal(wants_value) };
+        let is_size_test = language == Perl && start.at("s ") && last.is_some_and(|last| last.text == "-");
+        let literal = if is_member || is_size_test { None } else { strings.literal(wants_value) };
         let mut token = Token { text: "", literal, is_spaced, indent };
         if token.literal.is_none() {
             strings.cursor = start;

@@ -67,7 +67,7 @@ impl Run<'_> {
     pub fn call_node(&mut self, callee: &Node, entries: &[Entry]) -> Value {
         let target = match callee {
             Node::Member(owner, _) => self.evaluate(owner),
-            Node::Name(name) if self.language == Language::Ruby && !self.is_function(name) => Value::global(name),
+            Node::Name(name) if self.language == Language::Ruby && self.is_data(name) => Value::global(name),
             Node::Name(name) => self.lookup(name),
             _ => self.evaluate(callee),
         };
@@ -80,8 +80,8 @@ impl Run<'_> {
         })
     }
 
-    fn is_function(&self, name: &str) -> bool {
-        self.state.variables.get(name).is_some_and(|value| matches!(value.shape, Shape::Function(_)))
+    fn is_data(&self, name: &str) -> bool {
+        self.state.variables.get(name).is_some_and(|value| !matches!(value.shape, Shape::Function(_)))
     }
 
     /// Perl's functions change their first argument in place, and take `$_` where they are given none.
@@ -117,7 +117,7 @@ impl Run<'_> {
         match &callee.shape {
             Shape::Function(function) => self.perhaps(|run| run.call_function(function, arguments)).0,
             Shape::Either(_) => self.for_options(callee, |run, callee| run.call(callee, arguments)),
-            Shape::Global(name) => match self.find(name) {
+            Shape::Global(name) => match self.find(name).or_else(|| self.find(name.strip_prefix("pathlib.")?)) {
                 Some(does) => self.perform(does, name, arguments),
                 None => self.mongo(name, arguments).unwrap_or_else(|| self.unknown_call(name, arguments)),
             },

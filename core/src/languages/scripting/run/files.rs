@@ -41,6 +41,13 @@ impl Run<'_> {
                 return if name == "load_dotenv" { Value::number() } else { content };
             }
             Does::Inspect => self.on(&first, Deed::List),
+            Does::Walk if self.language == Language::Perl => {
+                let top = self.either(arguments.positional());
+                self.on(&top, Deed::List);
+                let found = self.build(&[top], |top| Value::text(&(top.concat() + &wildcards("/**/*"))));
+                self.set("$File::Find::name", found.clone());
+                self.set("$_", found);
+            }
             Does::Names | Does::Children | Does::Walk => {
                 return self.listing(does, &arguments.get(0).unwrap_or_else(|| Value::text(".")));
             }

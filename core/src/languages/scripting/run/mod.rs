@@ -65,6 +65,8 @@ struct State {
     /// For each bit of [`Origins`], the deed that showing it is.
     origins: Vec<Deed>,
     has_changed_environment: bool,
+    /// The client program and the name of the database that was opened last.
+    database: Option<(&'static str, Value)>,
     deeds: Vec<Deed>,
     /// The deeds since the working directory last changed.
     done: BTreeSet<Deed>,
@@ -342,7 +344,7 @@ impl Run<'_> {
             // A file that was loaded is now read, where it was opened.
             let is_loaded = |earlier: &&mut Deed| matches!((&**earlier, &deed), (Deed::Load(loaded), Deed::Read(read)) if loaded == read);
             if !self.state.done.contains(&deed)
-                && let Some(loaded) = self.state.deeds.iter_mut().rev().find(is_loaded)
+                && let Some(loaded) = self.state.deeds.iter_mut().rev().take(256).find(is_loaded)
             {
                 self.state.done.insert(deed.clone());
                 *loaded = deed;

@@ -12,6 +12,11 @@ impl Run<'_> {
         match does {
             Does::Evaluate => self.for_options(&first, Self::run_text),
             Does::Import => self.for_options(&first, Self::import),
+            Does::Database(client) => {
+                self.state.database = Some((client, first));
+                Value::default()
+            }
+            Does::Query => self.query(&arguments.at(1)),
             Does::Connect => {
                 first.texts().into_iter().for_each(|url| self.record(Deed::Connect(url)));
                 // A variable is there to be sent, as a token is. A file's content is being uploaded.
@@ -67,6 +72,18 @@ impl Run<'_> {
         Value::default()
     }
 
+    /// A query counts as the client command that does the same, which names the database that is at stake.
+    fn query(&mut self, sql: &Value) -> Value {
+        let Some((client, database)) = self.state.database.clone() else { return self.unknown("a call to `execute`") };
+        for mut words in combinations([&Value::text(client), &database, sql]) {
+            if client == "psql" {
+                words.insert(2, "-c".into());
+            }
+            self.record(if database.known() == Some(":memory:") { Deed::ChangeData } else { Deed::Spawn(words) });
+        }
+        Value::default()
+    }
+
     pub fn shell(&mut self, script: &str) -> Value {
         if text::has_opaque(script) {
             self.unknown("a command that is built from hidden text");
@@ -107,7 +124,9 @@ impl Run<'_> {
         }
         match self.language {
             Language::Perl | Language::Ruby => Value::default(),
-            _ => Value::global(if name == "fs-extra" { "fs" } else { name }),
+            _ if name == "fs-extra" => Value::global("fs"),
+            _ if name == "bun" => Value::global("Bun"),
+            _ => Value::global(name),
         }
     }
 }

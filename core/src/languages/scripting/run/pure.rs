@@ -22,9 +22,14 @@ impl Run<'_> {
         let result = match does {
             Does::Compute | Does::Add | Does::Mutate => return self.compute(arguments),
             Does::Unknown | Does::Module => return self.unknown_call(name, arguments),
-            Does::Shell | Does::Spawn | Does::Evaluate | Does::Import | Does::Connect => {
-                self.process(does, name, arguments)
-            }
+            Does::Include => return self.member(&arguments.at(0), "*"),
+            Does::Database(_)
+            | Does::Query
+            | Does::Shell
+            | Does::Spawn
+            | Does::Evaluate
+            | Does::Import
+            | Does::Connect => self.process(does, name, arguments),
             _ => self.file(does, name, arguments),
         };
         // A callback gets the result, or each of its items.
@@ -83,6 +88,14 @@ impl Run<'_> {
                 Value::default()
             }
             Does::Keys => Value::data(all & !ENVIRONMENT),
+            Does::Pairs => match first.exact() {
+                Some(items) => {
+                    let key = |key: &Option<String>| key.as_deref().map_or_else(Value::default, Value::text);
+                    let pairs = items.iter().map(|(name, value)| self.list(vec![key(name), value.clone()])).collect();
+                    self.list(pairs)
+                }
+                None => Value::data(all),
+            },
             Does::Decode => Value::data(all | DECODING),
             Does::Format if !arguments.is_loose => {
                 let opening = if self.language == Language::Python { '{' } else { '%' };

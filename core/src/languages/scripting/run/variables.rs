@@ -75,7 +75,7 @@ impl Run<'_> {
             Shape::Environment if self.language == Language::JavaScript => self.variable(&Value::text(name), None),
             _ if name == "length" => Value::number(),
             Shape::Path(_) if name == "path" => owner.clone(),
-            Shape::Text(_) if name == "name" && self.language == Language::Python => owner.clone(),
+            Shape::Text(_) if name == "name" => owner.clone(),
             // A method that is not called at once may be called anywhere.
             _ if owner.origins & PATH != 0 && self.find(&format!("Path.{name}")).is_some() => {
                 self.method(owner, name, &Default::default(), None)
