@@ -2,7 +2,6 @@
 
 use super::{Handle, Scope};
 use crate::config::Mistake;
-use crate::effects::Facts;
 use crate::guard::{self, Call, Context, Guard, Judgement, Question, Verdict};
 use crate::host::Host;
 use crate::machine::Workspace;
@@ -36,7 +35,7 @@ impl<'a> Session<'a> {
     /// [`Guard::check`], with the model's last word, or else the fallback after a trap.
     pub fn judge(&mut self, context: &Context<'_>, call: Call<'_>) -> Result<Judgement, Mistake> {
         if self.trapped {
-            return Ok(unjudged(guard::trapped(context)));
+            return Ok(guard::trapped(context).into());
         }
         let mut judgement = self.guard.check(context, call)?;
         self.notes.append(&mut judgement.notes);
@@ -57,18 +56,5 @@ impl<'a> Session<'a> {
     pub(super) fn answer(mut self, request: impl Handle) -> String {
         let result = request.handle(&mut self).map_err(|mistake| mistake.to_string());
         super::encode(result, self.notes, self.question)
-    }
-}
-
-fn unjudged(verdict: Verdict) -> Judgement {
-    Judgement {
-        verdict,
-        approved: false,
-        cause: None,
-        question: None,
-        notes: Vec::new(),
-        log: None,
-        facts: Facts::default(),
-        findings: Vec::new(),
     }
 }
