@@ -39,6 +39,11 @@ impl Call<'_> {
         self.invocation.operands().cloned().collect()
     }
 
+    /// Gives a role to something that a handler found in the word at this index.
+    pub fn add(&mut self, role: Role, value: &str, word: usize) {
+        self.invocation.arguments.push(Argument { role, value: value.into(), word, is_operand: false });
+    }
+
     /// The words from this one on.
     pub fn tail(&self, word: usize) -> (&[String], &[Span]) {
         (self.argv.get(word..).unwrap_or_default(), self.spans.get(word..).unwrap_or_default())

@@ -3,14 +3,18 @@
 //! A handler usually settles what the roles left open and then calls [`Evaluator::apply`] for the rest.
 
 mod batch;
+mod buckets;
 mod conditions;
+mod containers;
 mod copying;
 mod environment;
 pub mod filters;
 mod finding;
+mod forge;
 mod printing;
 mod shells;
 mod signals;
+mod subcommands;
 mod tasks;
 mod transfer;
 mod values;
@@ -23,13 +27,19 @@ type Handler = fn(&mut Evaluator<'_>, &mut Call<'_>) -> Outcome;
 
 pub fn handler(name: &str) -> Option<Handler> {
     Some(match name {
+        "bucket-remove" => buckets::remove,
+        "bucket-transfer" => buckets::transfer,
+        "container-run" => containers::run,
         "copy" => copying::copy,
         "curl" => transfer::curl,
         "dd" => copying::dd,
+        "each-task" => subcommands::each,
         "echo" => printing::echo,
         "env" => environment::env,
         "fd" => finding::fd,
         "find" => finding::find,
+        "forge-api" => forge::api,
+        "hosted-run" => containers::hosted,
         "just" => tasks::just,
         "kill" => signals::kill,
         "link" => copying::link,
@@ -38,6 +48,7 @@ pub fn handler(name: &str) -> Option<Handler> {
         "mktemp" => values::mktemp,
         "move" => copying::rename,
         "parallel" => batch::parallel,
+        "past-dashes" => subcommands::past_dashes,
         "path" => values::path,
         "printenv" => environment::printenv,
         "printf" => printing::printf,
