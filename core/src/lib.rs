@@ -39,6 +39,8 @@ pub mod model;
 
 pub mod guard;
 
+pub mod explain;
+
 pub mod agents;
 
 pub mod api;

@@ -6,3 +6,4 @@ pub mod support;
 
 mod git_state;
 mod programs;
+mod verdicts;
