@@ -6,7 +6,7 @@ use super::payload::{self, Object};
 use super::tools::{self, Tool};
 use super::{Agent, patch};
 use crate::eval::FileAccess;
-use crate::guard::{Call, Context};
+use crate::guard::{Call, Caller, Context};
 use crate::host::Host;
 use crate::mask::mask;
 use crate::path;
@@ -100,7 +100,8 @@ impl ToolCall {
 
     /// The host's context, moved to where this call is made.
     pub fn context<'a>(&'a self, host: &Context<'a>) -> Context<'a> {
-        Context { cwd: &self.cwd, project: host.project.or(self.project.as_deref()), ..*host }
+        let caller = if self.agent == Agent::OpenCode { Caller::OpenCodePlugin } else { Caller::Hook };
+        Context { caller, cwd: &self.cwd, project: host.project.or(self.project.as_deref()), ..*host }
     }
 
     /// Moves to a directory that the model chose, which must not move the project too.

@@ -17,15 +17,7 @@ impl Handle for Hook {
 
     fn handle(self, session: &mut Session<'_>) -> Result<HookReply, Mistake> {
         let (context, payload) = (session.context(), session.body);
-        let reply = agents::decide(&context, self.agent, payload, |context, call| session.judge(context, call));
-        // Some agents take a hook that times out for no objection, so the model must give up first.
-        if let Some(question) = &mut session.question {
-            let limits = session.guard.show_config(&context).config?.integrations;
-            let limit_ms =
-                if self.agent == Agent::OpenCode { limits.opencode.timeout_ms } else { limits.claude.timeout_s * 900 };
-            question.timeout_ms = question.timeout_ms.min(limit_ms);
-        }
-        Ok(reply)
+        Ok(agents::decide(&context, self.agent, payload, |context, call| session.judge(context, call)))
     }
 }
 

@@ -63,6 +63,7 @@ pub fn run(arguments: Arguments) -> Result<Code> {
             title(agent).into(),
         ));
     }
+    drop(engine);
     let provider = own::provider(&mut Engine::new()?, &Scope { online: true, ..engine::here() })
         .unwrap_or_else(|mistake| vec![Finding::fault(mistake.to_string(), "correct it")]);
 

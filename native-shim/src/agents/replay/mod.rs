@@ -1,121 +1,64 @@
-//! Judges past calls again, and counts what came of it. Nothing is run.
+//! Judges past calls again. Nothing is run.
 
 pub mod report;
-
-use std::collections::BTreeMap;
+mod tally;
 
 use bashguard_core::agents::{Agent, Reviewed};
-use bashguard_core::guard::Decision;
-use bashguard_core::policy::Approve;
-use serde::Serialize;
+use bashguard_core::api::{Review, Scope};
+use bashguard_core::host::SystemHost;
+use indicatif::{ProgressBar, ProgressStyle};
 
-/// What `replay --json` prints.
-#[derive(Default, Serialize)]
-pub struct Tally {
-    pub calls: u64,
-    pub commands: u64,
-    pub agents: BTreeMap<Agent, u64>,
-    pub files: usize,
-    pub broken_lines: u64,
-    pub unreadable_files: u64,
-    pub stopped: Groups,
-    pub approve: Approvals,
-    /// Only where a policy is tried.
-    pub changed: Option<Groups>,
-}
+use super::health::own;
+use super::history::{History, PastCall, Stream};
+use crate::Result;
+use crate::engine::{self, Engine};
+use crate::terminal::warn;
+use tally::{Groups, Tally};
 
-/// Of `commands`, those of agents that can be told to skip a prompt, how many each setting would approve.
-#[derive(Default, Serialize)]
-pub struct Approvals {
-    pub commands: u64,
-    pub read_only: u64,
-    pub build: u64,
-}
+/// `trial` is a policy file to compare with today's. Each group keeps up to `examples` calls.
+pub fn run(histories: &[History], trial: Option<String>, examples: Option<usize>) -> Result<Tally> {
+    let mut engine = Engine::with_host(switched_on())?;
+    let today = engine::here();
+    let trial = trial.map(|policy| Scope { policy: Some(policy), ..engine::here() });
+    trial.iter().chain([&today]).try_for_each(|scope| own::require_sound_policy(&mut engine, scope))?;
 
-#[derive(Default, Serialize)]
-#[serde(transparent)]
-pub struct Groups(pub Vec<Group>);
-
-#[derive(Serialize)]
-pub struct Group {
-    /// A rule's id, or else the verdict's source.
-    pub rule: String,
-    /// The decision today, where a policy changes it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub was: Option<&'static str>,
-    pub decision: &'static str,
-    pub count: u64,
-    pub examples: Vec<Example>,
-}
-
-#[derive(PartialEq, Serialize)]
-pub struct Example {
-    pub agent: Agent,
-    pub cwd: String,
-    pub call: String,
-    pub reason: String,
-}
-
-impl Tally {
-    /// `tried` is the same call under the policy that is being tried. Each group keeps up to `examples` calls.
-    pub fn add(&mut self, agent: Agent, today: &Reviewed, tried: Option<&Reviewed>, examples: Option<usize>) {
-        self.calls += 1;
-        self.commands += u64::from(today.is_command);
-        *self.agents.entry(agent).or_default() += 1;
-        self.approve.commands += u64::from(today.can_approve);
-        self.approve.read_only += u64::from(today.approved_from == Some(Approve::ReadOnly));
-        self.approve.build += u64::from(today.approved_from.is_some());
-        if today.decision != Decision::Allow {
-            self.stopped.add(agent, today, None, decision(today), examples);
+    let mut tally = Tally { changed: trial.as_ref().map(|_| Groups::default()), ..Tally::default() };
+    let mut count = |agent, call: &PastCall<'_>| {
+        if let Some(reviewed) = review(&mut engine, &today, agent, call)? {
+            let tried = trial.as_ref().map(|scope| review(&mut engine, scope, agent, call)).transpose()?;
+            tally.add(agent, &reviewed, tried.flatten().as_ref(), examples);
         }
-        if let Some(tried) = tried.filter(|tried| decision(tried) != decision(today)) {
-            // A stop that is lifted is known by the rule that no longer holds.
-            let is_lifted = tried.rule.is_none() && today.decision != Decision::Allow;
-            let cause = if is_lifted { today } else { tried };
-            self.changed.get_or_insert_default().add(agent, cause, Some(decision(today)), decision(tried), examples);
+        Ok(())
+    };
+    let mut outcome: Result<()> = Ok(());
+    let mut take = |agent, call: &PastCall<'_>| {
+        if outcome.is_ok() {
+            outcome = count(agent, call);
+        }
+    };
+
+    let style = ProgressStyle::with_template("Replaying {wide_bar} {bytes}/{total_bytes}, {eta} left")?;
+    let progress = ProgressBar::new(histories.iter().map(|history| history.bytes).sum()).with_style(style);
+    let (mut stream, mut unreadable_files) = (Stream::new(&progress, &mut take), 0);
+    for history in histories {
+        if let Err(error) = stream.read(history) {
+            progress.suspend(|| warn(format_args!("skipped {}: {error}", history.path.display())));
+            unreadable_files += 1;
         }
     }
-
-    /// Puts the largest groups first.
-    pub fn sort(&mut self) {
-        for Groups(groups) in [Some(&mut self.stopped), self.changed.as_mut()].into_iter().flatten() {
-            groups.sort_by(|one, other| other.count.cmp(&one.count).then_with(|| one.rule.cmp(&other.rule)));
-        }
-    }
+    progress.finish_and_clear();
+    let broken_lines = stream.broken_lines;
+    tally.sort();
+    outcome.map(|()| Tally { files: histories.len(), broken_lines, unreadable_files, ..tally })
 }
 
-impl Groups {
-    pub fn count(&self) -> u64 {
-        self.0.iter().map(|group| group.count).sum()
-    }
-
-    fn add(
-        &mut self,
-        agent: Agent,
-        cause: &Reviewed,
-        was: Option<&'static str>,
-        decision: &'static str,
-        limit: Option<usize>,
-    ) {
-        let rule = cause.rule.as_deref().unwrap_or(cause.source.as_str());
-        let found = self.0.iter().position(|group| (&*group.rule, group.was, group.decision) == (rule, was, decision));
-        let index = found.unwrap_or_else(|| {
-            self.0.push(Group { rule: rule.into(), was, decision, count: 0, examples: Vec::new() });
-            self.0.len() - 1
-        });
-        let Group { count, examples, .. } = &mut self.0[index];
-        *count += 1;
-        if limit.is_none_or(|limit| examples.len() < limit && examples.iter().all(|shown| shown.call != cause.call)) {
-            examples.push(Example {
-                agent,
-                cwd: cause.cwd.clone(),
-                call: cause.call.clone(),
-                reason: cause.reason.clone(),
-            });
-        }
-    }
+/// This machine, but the question is what the guard would have done had it been on.
+fn switched_on() -> SystemHost {
+    let variables = std::env::vars_os().filter(|(name, _)| name != "BASHGUARD_DISABLE");
+    SystemHost::with_vars(variables.map(|(name, value)| (name.display().to_string(), value.display().to_string())))
 }
 
-fn decision(reviewed: &Reviewed) -> &'static str {
-    if reviewed.approved { "approve" } else { reviewed.decision.as_str() }
+fn review(engine: &mut Engine, scope: &Scope, agent: Agent, call: &PastCall<'_>) -> Result<Option<Reviewed>> {
+    let cwd = bashguard_core::path::from_host(if call.start.is_empty() { &scope.cwd } else { call.start });
+    engine.ask_with_body(&Scope { cwd, ..scope.clone() }, Review { agent }, &serde_json::to_vec(call)?)
 }

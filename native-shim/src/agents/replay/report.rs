@@ -4,7 +4,7 @@ use std::io;
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Approvals, Groups, Tally};
+use super::tally::{Approvals, Groups, Tally};
 use crate::agents::places::title;
 use crate::terminal::{printable, say};
 
