@@ -11,6 +11,7 @@ mod environment;
 pub mod filters;
 mod finding;
 mod forge;
+mod interpreters;
 mod printing;
 mod shells;
 mod signals;
@@ -27,6 +28,7 @@ type Handler = fn(&mut Evaluator<'_>, &mut Call<'_>) -> Outcome;
 
 pub fn handler(name: &str) -> Option<Handler> {
     Some(match name {
+        "awk" => interpreters::awk,
         "bucket-remove" => buckets::remove,
         "bucket-transfer" => buckets::transfer,
         "container-run" => containers::run,
@@ -47,11 +49,18 @@ pub fn handler(name: &str) -> Option<Handler> {
         "make" => tasks::make,
         "mktemp" => values::mktemp,
         "move" => copying::rename,
+        "node" => interpreters::node,
+        "opaque" => interpreters::opaque,
+        "osascript" => interpreters::osascript,
         "parallel" => batch::parallel,
         "past-dashes" => subcommands::past_dashes,
         "path" => values::path,
+        "perl" => interpreters::perl,
         "printenv" => environment::printenv,
         "printf" => printing::printf,
+        "python" => interpreters::python,
+        "ruby" => interpreters::ruby,
+        "sed" => interpreters::sed,
         "shell" => shells::shell,
         "ssh" => shells::ssh,
         "sync" => transfer::sync,
@@ -59,6 +68,7 @@ pub fn handler(name: &str) -> Option<Handler> {
         "test" => conditions::test,
         "wget" => transfer::wget,
         "xargs" => batch::xargs,
+        "yq" => interpreters::yq,
         _ => return None,
     })
 }

@@ -1,0 +1,149 @@
+//! Interpreters and filters whose options add to the program that they run.
+
+use crate::effects::{Action, Hazard};
+use crate::eval::Evaluator;
+use crate::eval::flow::Outcome;
+use crate::eval::roles::Call;
+use crate::languages::Language;
+use crate::syntax::Shell;
+use crate::table::{Conduct, Role};
+
+pub fn sed(evaluator: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    // BSD's `-i` takes the backup suffix as a word of its own. To GNU that word would be a script that makes no sense.
+    let first = call.invocation.operands().next().filter(|first| first.word > 1);
+    let follows_flag =
+        |word: usize| call.argv.get(word - 1).is_some_and(|flag| flag.starts_with('-') && flag.ends_with('i'));
+    let suffix = first.filter(|first| follows_flag(first.word)).filter(|first| {
+        first.value.is_empty() || first.value.starts_with('.') && first.role == Role::Source(Language::Sed)
+    });
+    if let Some(suffix) = suffix.cloned() {
+        call.invocation.arguments.retain(|argument| argument.word != suffix.word);
+        if let Some(script) = call.invocation.arguments.iter_mut().find(|argument| argument.is_operand) {
+            script.role = suffix.role;
+        }
+    }
+    join_sources(call, Language::Sed, |source| source);
+    evaluator.apply(call)
+}
+
+pub fn awk(evaluator: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let mut assignments: Vec<String> = call.invocation.values("-v").map(|argument| argument.value.clone()).collect();
+    for argument in &mut call.invocation.arguments {
+        let is_name = |name: &str| name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+        if matches!(argument.role, Role::Read | Role::Edit)
+            && argument.value.split_once('=').is_some_and(|(name, _)| is_name(name))
+        {
+            argument.role = Role::Text;
+            assignments.push(argument.value.clone());
+        }
+    }
+    // A value is data, so one that is hidden must not make the program look so. Its variable stays unknown.
+    let statement =
+        |(name, value): (&str, &str)| match crate::text::has_opaque(value) || value.contains(['"', '\\', '\n']) {
+            true => format!("BEGIN {{ {name} = $0 }}\n"),
+            false => format!("BEGIN {{ {name} = \"{value}\" }}\n"),
+        };
+    let prelude: String =
+        assignments.iter().filter_map(|assignment| assignment.split_once('=')).map(statement).collect();
+    join_sources(call, Language::Awk, |source| prelude + &source);
+    evaluator.apply(call)
+}
+
+/// yq's verb is optional, and so is its expression.
+pub fn yq(evaluator: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let file = if call.invocation.has("-i") { Role::Edit } else { Role::Read };
+    let mut operands = call.invocation.arguments.iter_mut().filter(|argument| argument.is_operand).peekable();
+    if let Some(verb) = operands.next_if(|first| matches!(first.value.as_str(), "e" | "eval" | "ea" | "eval-all")) {
+        let role = std::mem::replace(&mut verb.role, Role::Text);
+        operands.peek_mut().into_iter().for_each(|expression| expression.role = role);
+    }
+    if let (Some(only), None) = (operands.next(), operands.next()) {
+        let is_expression =
+            only.value.starts_with('.') && !only.value.contains('/') || only.value.contains([' ', '(', '|', '[']);
+        let has_ending = [".yml", ".yaml", ".json", ".env"].iter().any(|ending| only.value.ends_with(ending));
+        if !is_expression && only.value.contains(['.', '/'])
+            || has_ending && !only.value.contains(' ') && only.value.matches('.').count() == 1
+        {
+            only.role = file;
+        }
+    }
+    evaluator.apply(call)
+}
+
+/// `python -m NAME` runs a module, which may only share its name with one of the system's harmless programs.
+pub fn python(evaluator: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    if matches!(call.invocation.value("-m"), Some("test" | "tests" | "tree" | "file" | "stat" | "date" | "sort")) {
+        call.invocation.arguments.retain(|argument| argument.role != Role::Command);
+        call.invocation.effects = vec![Conduct::Change];
+    }
+    evaluator.apply(call)
+}
+
+pub fn node(evaluator: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    if call.invocation.has("--print") {
+        let escape = |source: String| source.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
+        join_sources(call, Language::JavaScript, |source| format!("console.log(eval(\"{}\"))", escape(source)));
+    }
+    evaluator.apply(call)
+}
+
+pub fn ruby(evaluator: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let prelude: String =
+        call.invocation.values("-r").map(|library| format!("require '{}'\n", library.value)).collect();
+    run_with_prelude(evaluator, call, Language::Ruby, prelude)
+}
+
+pub fn perl(evaluator: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let import = |module: &str| match module.split_once('=') {
+        Some((module, names)) => format!("use {module} qw({names});\n"),
+        None => format!("use {};\n", module.trim_start_matches('-')),
+    };
+    let prelude: String = call.invocation.values("-M").map(|module| import(&module.value)).collect();
+    run_with_prelude(evaluator, call, Language::Perl, prelude)
+}
+
+/// An interpreter whose code we cannot read, though we may know where it came from.
+pub fn opaque(evaluator: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let inline: String = call.invocation.values("-e|-r").map(|code| code.value.as_str()).collect();
+    if call.invocation.effects.contains(&Conduct::Unknown) {
+        let code = if inline.is_empty() { evaluator.input() } else { inline };
+        evaluator.check_provenance(&code);
+    }
+    evaluator.apply(call)
+}
+
+pub fn osascript(evaluator: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let outcome = opaque(evaluator, call);
+    for line in call.invocation.values("-e").flat_map(|script| script.value.lines()) {
+        let Some((_, rest)) = line.split_once("do shell script \"") else { continue };
+        if rest.contains("with administrator privileges") {
+            evaluator.record(Action::Hazard(Hazard::Privilege, String::new()));
+        }
+        let command = rest.rsplit_once('"').map_or(rest, |(command, _)| command);
+        evaluator.run_in_new_shell(&command.replace("\\\"", "\""), Shell::Sh, &[]);
+    }
+    outcome
+}
+
+fn run_with_prelude(
+    evaluator: &mut Evaluator<'_>,
+    call: &mut Call<'_>,
+    language: Language,
+    prelude: String,
+) -> Outcome {
+    if call.first(Role::Source(language)).is_none() && !prelude.is_empty() {
+        evaluator.run_source(call, language, &prelude);
+    }
+    join_sources(call, language, |source| prelude + &source);
+    evaluator.apply(call)
+}
+
+/// Makes one program of the lines that several `-e` give.
+fn join_sources(call: &mut Call<'_>, language: Language, complete: impl FnOnce(String) -> String) {
+    let role = Role::Source(language);
+    let lines: Vec<&str> = call.with_role(role).map(|line| line.value.as_str()).collect();
+    let mut source = Some(complete(lines.join("\n")));
+    call.invocation
+        .arguments
+        .retain_mut(|argument| argument.role != role || source.take().map(|source| argument.value = source).is_some());
+}
