@@ -4,6 +4,7 @@
 
 pub mod support;
 
+mod git_rules;
 mod git_state;
 mod programs;
 mod verdicts;

@@ -147,6 +147,7 @@ impl Evaluator<'_> {
 
     pub(super) fn append_content(&mut self, target: &Target, content: &str) {
         self.reveal(content, &Sink::File(target.path.clone()));
+        self.note_git_output(target, content);
         self.disk.append(&target.path, content);
     }
 

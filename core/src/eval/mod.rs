@@ -102,6 +102,7 @@ struct Evaluator<'m> {
     dirs: flow::Dirs,
     streams: streams::Streams,
     disk: disk::Disk,
+    git: programs::git::Notes,
     functions: Vec<functions::Function>,
     traps: Vec<functions::Trap>,
     /// For each function being run, what its local variables held outside it.
@@ -155,6 +156,7 @@ impl<'m> Evaluator<'m> {
             dirs: Rc::new(vec![machine.location.cwd.clone()]),
             streams: streams::Streams::default(),
             disk: disk::Disk::default(),
+            git: programs::git::Notes::default(),
             functions: Vec::new(),
             traps: Vec::new(),
             locals: Vec::new(),

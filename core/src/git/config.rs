@@ -55,6 +55,14 @@ impl Config {
         self.entries.retain(|(found, _)| found != key);
     }
 
+    /// Moves the settings of a section such as `remote.origin` to another, or removes them.
+    pub fn rename_section(&mut self, from: &str, to: Option<&str>) {
+        self.entries.retain_mut(|(key, _)| match key.rsplit_once('.').filter(|(section, _)| *section == from) {
+            Some((_, name)) => to.map(|to| format!("{to}.{name}")).map(|renamed| *key = renamed).is_some(),
+            None => true,
+        });
+    }
+
     pub fn all<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a str> {
         self.entries.iter().filter(move |(found, _)| found == key).map(|(_, value)| value.as_str())
     }

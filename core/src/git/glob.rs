@@ -1,8 +1,8 @@
 //! Git's path globs, in which `*` stops at a slash and `**` does not.
 
-use crate::text::pattern;
+use crate::text::{self, Hole, pattern};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Glob {
     /// One pattern for each name. `None` is `**`.
     names: Vec<Option<String>>,
@@ -18,6 +18,12 @@ impl Glob {
             names.push(Some(pattern::from_glob("*")));
         }
         Self { names, ignore_case }
+    }
+
+    /// From a path whose wildcards are holes already.
+    pub fn from_holes(path: &str) -> Self {
+        let is_one_name = |name: &str| !Hole::AnyDepth.is_in(name) && !text::has_opaque(name);
+        Self { names: path.split('/').map(|name| is_one_name(name).then(|| name.into())).collect(), ignore_case: false }
     }
 
     pub fn matches(&self, path: &str) -> bool {

@@ -69,16 +69,22 @@ impl Ignore {
 
     /// Whether a pattern names the path itself.
     pub(super) fn names(&self, file: &str, is_directory: bool) -> bool {
+        self.last_word(file, is_directory) == Some(true)
+    }
+
+    /// Whether the path is ignored, by itself or by a directory above it, where any pattern speaks of it. That of a
+    /// directory ends in `/`.
+    pub fn verdict(&self, file: &str) -> Option<bool> {
+        let above = directories(file).filter_map(|directory| self.last_word(directory, true)).max();
+        above.max(self.last_word(file, false))
+    }
+
+    fn last_word(&self, file: &str, is_directory: bool) -> Option<bool> {
         let matches = |pattern: &&Pattern| {
             let part = pattern.anchor.map_or(Some(path::name(file)), |anchor| file.get(anchor..));
             (is_directory || !pattern.directories_only) && part.is_some_and(|part| pattern.glob.matches(part))
         };
-        self.patterns.iter().rev().find(matches).is_some_and(|pattern| !pattern.negated)
-    }
-
-    /// Whether a pattern names the path or a directory above it. That of a directory ends in `/`.
-    pub fn covers(&self, file: &str) -> bool {
-        directories(file).any(|directory| self.names(directory, true)) || self.names(file, false)
+        self.patterns.iter().rev().find(matches).map(|pattern| !pattern.negated)
     }
 }
 

@@ -12,6 +12,7 @@ mod objects;
 mod operation;
 mod pack;
 mod pathspec;
+mod push;
 mod refs;
 mod repository;
 mod status;
@@ -19,13 +20,17 @@ mod untracked;
 
 pub use config::Config;
 pub use ignore::Ignore;
-pub use operation::Operation;
+pub use operation::{Clean, Operation, Overwrite, Reach, Site, Step};
 pub use pathspec::Pathspec;
+pub use push::{Push, PushRequest, Update, UpdateKind, is_same_remote, split_url};
 pub use repository::Repository;
 pub use status::{Change, Unreadable};
 pub use untracked::Untracked;
 
 use crate::host::Host;
+
+/// The label of the hole that stands for a name in a list of files that git prints.
+pub const LISTED_FILE: &str = "$(git …)";
 
 /// The most that is read of one file or object.
 const MAX_BYTES: usize = 64 << 20;

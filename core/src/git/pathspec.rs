@@ -1,13 +1,21 @@
 //! Which paths of a work tree a question is about.
 
+use std::collections::BTreeSet;
+use std::ops::Bound;
+
+use super::glob::Glob;
 use crate::path;
 use crate::text::{self, Hole, pattern};
 
-/// Patterns relative to the work tree. Each selects what it matches and everything under that.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// Paths and patterns relative to the work tree. Each selects what it matches and everything under that.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Pathspec {
-    include: Vec<String>,
-    exclude: Vec<String>,
+    known: BTreeSet<String>,
+    /// Their wildcards cross slashes, as git's do.
+    patterns: Vec<String>,
+    excluded: Vec<String>,
+    /// Narrows the patterns to what a shell would match.
+    shell_glob: Option<Glob>,
 }
 
 impl Pathspec {
@@ -15,9 +23,11 @@ impl Pathspec {
         Self::under("")
     }
 
-    /// One path, which may hold holes.
+    /// One path as a shell means it. It may hold holes.
     pub fn under(path: &str) -> Self {
-        Self { include: vec![loosen(path)], exclude: Vec::new() }
+        let mut spec = Self { shell_glob: text::has_wildcard(path).then(|| Glob::from_holes(path)), ..Self::default() };
+        spec.include(path);
+        spec
     }
 
     /// As git reads the words when run in `directory`. Without any, they mean the whole work tree.
@@ -27,57 +37,83 @@ impl Pathspec {
             let (magic, word) = split_magic(word);
             let has = |long: &str, short: &[char]| magic.contains(long) || magic.contains(short);
             let word = if has("glob", &[]) { word.replace("**/", "*") } else { word.into() };
-            let word = if has("literal", &[]) { word } else { pattern::from_glob(&word) };
             // A word that starts unseen may be absolute, or climb.
             let is_rooted = has("top", &['/']) || word.chars().next().and_then(Hole::of).is_some_and(Hole::is_opaque);
             let whole = path::join(if is_rooted { work_tree } else { directory }, &word);
-            let relative = path::relative_to(&whole, work_tree).map(loosen);
+            let relative = path::relative_to(&whole, work_tree);
+            // Git tries a word as a plain name too, which matters for `[id].tsx`.
+            let as_glob = relative.filter(|_| !has("literal", &[])).map(pattern::from_glob);
+            let readings = relative.into_iter().chain(as_glob.as_deref());
             if has("exclude", &['!', '^']) {
-                spec.exclude.extend(relative.filter(|excluded| is_exact(excluded)));
-            } else {
-                includes = true;
-                spec.include.extend(if has("icase", &[]) { Some(Hole::Unknown.char().into()) } else { relative });
+                spec.excluded.extend(readings.filter(|excluded| is_exact(excluded)).map(String::from));
+                continue;
             }
+            includes = true;
+            readings.for_each(|reading| spec.include(reading));
+            spec.patterns.extend(has("icase", &[]).then(|| Hole::Unknown.char().into()));
         }
         if !includes {
-            spec.include.push(String::new());
+            spec.include("");
         }
         spec
     }
 
+    /// A name that `mktemp` has just made selects nothing.
+    fn include(&mut self, path: &str) {
+        if text::is_known(path) {
+            self.known.insert(path.into());
+        } else if !Hole::Fresh.is_in(path) {
+            // "Any directories" may be none, and a star crosses slashes anyway.
+            self.patterns.push(path.replace(&format!("{}/", Hole::AnyDepth.char()), &Hole::Star.char().to_string()));
+            self.patterns.dedup();
+        }
+    }
+
     /// Whether it may select the path. That of a directory may end in `/`.
     pub fn matches(&self, file: &str) -> bool {
-        let any = |patterns: &[String]| patterns.iter().any(|pattern| selects(pattern, file));
-        any(&self.include) && !any(&self.exclude)
+        self.selects(file, |_| true)
     }
 
     pub fn surely_matches(&self, file: &str) -> bool {
-        self.matches(file) && self.include.iter().any(|pattern| is_exact(pattern) && selects(pattern, file))
+        self.selects(file, is_exact)
     }
 
-    /// Whether it names the path as it stands, and not by a wildcard or a directory above it.
-    pub fn names(&self, file: &str) -> bool {
-        self.include.iter().any(|pattern| pattern == file.trim_end_matches('/'))
+    fn selects(&self, file: &str, counts: fn(&str) -> bool) -> bool {
+        let fits = |pattern: &String| lineage(file).any(|part| pattern::matches(pattern, part));
+        let is_included = self.known.contains("")
+            || lineage(file).any(|part| self.known.contains(part))
+            || self.patterns.iter().any(|pattern| counts(pattern) && fits(pattern));
+        is_included
+            && !self.excluded.iter().any(fits)
+            && self.shell_glob.as_ref().is_none_or(|glob| lineage(file).any(|part| glob.matches(part)))
     }
 
     /// Whether it may select something in a directory (`""`, `"src/"`).
     pub(super) fn reaches(&self, directory: &str) -> bool {
-        let mut starts = self.include.iter().map(|pattern| text::known_prefix(pattern));
-        starts.any(|start| start.starts_with(directory) || directory.starts_with(start))
+        self.leads_into(directory)
+            || self.matches(directory)
+            || self.patterns.iter().any(|pattern| directory.starts_with(text::known_prefix(pattern)))
     }
 
     /// Whether it spells out a path in the directory.
     pub(super) fn leads_into(&self, directory: &str) -> bool {
-        self.include.iter().any(|pattern| pattern.starts_with(directory))
+        let next = self.known.range::<str, _>((Bound::Included(directory), Bound::Unbounded)).next();
+        next.into_iter().chain(&self.patterns).any(|path| path.starts_with(directory))
     }
 
     /// The text that every selected path starts with.
     pub(super) fn prefix(&self) -> &str {
-        match self.include.as_slice() {
-            [only] => text::known_prefix(only),
+        let mut all = self.known.iter().chain(&self.patterns);
+        match (all.next(), all.next()) {
+            (Some(only), None) => text::known_prefix(only),
             _ => "",
         }
     }
+}
+
+/// `a`, `a/b` and `a/b/c` for `a/b/c`.
+fn lineage(file: &str) -> impl Iterator<Item = &str> {
+    file.match_indices('/').filter_map(|(at, _)| file.get(..at)).chain([file])
 }
 
 /// `:(top,exclude)x` and `:/!x` as their magic and `x`.
@@ -89,23 +125,9 @@ fn split_magic(word: &str) -> (&str, &str) {
     })
 }
 
-/// Lets "any directories" match none, since every other hole here crosses slashes anyway.
-fn loosen(pattern: &str) -> String {
-    pattern.replace(&format!("{}/", Hole::AnyDepth.char()), &Hole::Unknown.char().to_string())
-}
-
 /// Whether it stands for all that it matches, and not for some of that.
 fn is_exact(pattern: &str) -> bool {
     text::holes(pattern).all(Hole::is_wildcard)
-}
-
-fn selects(pattern: &str, file: &str) -> bool {
-    if text::is_known(pattern) {
-        return pattern.is_empty()
-            || file.strip_prefix(pattern).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-    }
-    let directories = file.match_indices('/').filter_map(|(at, _)| file.get(..at));
-    directories.chain([file]).any(|part| pattern::matches(pattern, part))
 }
 
 #[cfg(test)]
@@ -122,6 +144,7 @@ mod tests {
             ("*.py", "src/a/b.py", true),
             (":(literal)*.py", "src/b.py", false),
             (":(glob)**/b.py", "src/b.py", true),
+            ("[id].py", "src/[id].py", true),
             (":/", "docs/b.md", true),
             (":(top)docs", "docs/b.md", true),
             ("../docs/", "docs/b.md", true),

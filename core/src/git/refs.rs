@@ -69,6 +69,11 @@ impl Repository {
         self.revision(host, name).is_some()
     }
 
+    /// Whether the revision is known, and is not what is checked out.
+    pub fn is_other_commit(&self, host: &dyn Host, revision: &str) -> bool {
+        self.revision(host, revision).is_some_and(|commit| Some(commit) != self.resolve(host, "HEAD"))
+    }
+
     /// The names of the local branches.
     pub fn branches(&self, host: &dyn Host) -> BTreeSet<String> {
         let packed = self.packed(host).filter_map(|(_, name)| name.strip_prefix("refs/heads/"));

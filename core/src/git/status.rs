@@ -53,22 +53,34 @@ impl Repository {
         Ok(selected.filter_map(|entry| Self::at(host, &self.absolute(&entry.path))).collect())
     }
 
-    /// The selected files that are staged, edited or in conflict. What lies in a submodule is its own.
-    pub fn changes(&self, host: &dyn Host, paths: &Pathspec) -> Result<BTreeMap<String, Change>, Unreadable> {
+    /// How many tracked files a question about these paths has to look at.
+    pub fn cost(&self, host: &dyn Host, paths: &Pathspec) -> Result<usize, Unreadable> {
+        Ok(self.index(host)?.starting_with(paths.prefix()).len())
+    }
+
+    /// The selected files that the index holds in another form than the last commit.
+    pub fn staged<'a>(&'a self, host: &'a dyn Host, paths: &'a Pathspec) -> Result<BTreeSet<&'a str>, Unreadable> {
         let index = self.index(host)?;
         let entries = index.starting_with(paths.prefix());
-        let mut changes = BTreeMap::new();
-        if entries.is_empty() {
-            return Ok(changes);
-        }
         let mut staged = Staged { repository: self, host, index, paths, found: BTreeSet::new() };
-        staged.compare("", entries, self.head_tree(host)?, 0).ok_or(LAST_COMMIT)?;
+        if !entries.is_empty() {
+            staged.compare("", entries, self.head_tree(host)?, 0).ok_or(LAST_COMMIT)?;
+        }
+        staged.found.retain(|file| paths.matches(file));
+        Ok(staged.found)
+    }
+
+    /// The selected files that are staged, edited or in conflict. What lies in a submodule is its own.
+    pub fn changes(&self, host: &dyn Host, paths: &Pathspec) -> Result<BTreeMap<String, Change>, Unreadable> {
+        let (index, staged) = (self.index(host)?, self.staged(host, paths)?);
+        let entries = index.starting_with(paths.prefix());
+        let mut changes = BTreeMap::new();
         for sides in entries.chunk_by(|one, other| one.path == other.path) {
             let Some(entry) = sides.first().filter(|entry| !entry.is_submodule() && paths.matches(&entry.path)) else {
                 continue;
             };
             let change = Change {
-                staged: staged.found.contains(entry.path.as_str()),
+                staged: staged.contains(entry.path.as_str()),
                 edited: self.is_edited(host, index, entry, sides),
                 conflicted: entry.is_conflicted(),
                 skipped: entry.skips_work_tree(),

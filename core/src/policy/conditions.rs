@@ -161,8 +161,11 @@ impl<'a> Conditions<'a> {
     }
 
     fn branches(&self, command: &Command) -> Vec<String> {
-        let _ = command;
-        Vec::new()
+        let of = |action: &Action| match action {
+            Action::Git(operation) => operation.branches(self.machine.host),
+            _ => Vec::new(),
+        };
+        command.actions().flat_map(of).collect()
     }
 }
 

@@ -14,7 +14,7 @@ pub fn escape_from_workspace(machine: &Machine<'_>, facts: &Facts) -> Option<(us
                 Action::Read(target, _) => ("read", target.clone()),
                 Action::Write(target, _) | Action::ChangeMode { target, .. } => ("write", target.clone()),
                 Action::Delete(target, _) => ("delete", target.clone()),
-                Action::Git(operation) => ("change", directory(machine, &operation.directory)),
+                Action::Git(operation) => ("change", directory(machine, &operation.site.directory)),
                 _ => return None,
             };
             is_outside(&target).then_some((effect.span, verb, target))

@@ -104,7 +104,11 @@ fn delete(judge: &mut Judge<'_>, target: &Target, deleting: &Deleting, because: 
     let is_glob = text::has_wildcard(&target.path)
         && !Hole::AnyDepth.is_in(&target.path)
         && text::holes(&target.path).all(Hole::is_wildcard);
-    if top != target.path || is_glob || is_recursive && machine.kind(top) == Some(FileKind::Directory) {
+    if top != target.path
+        || is_glob
+        || judge.git.is_listed(target)
+        || is_recursive && machine.kind(top) == Some(FileKind::Directory)
+    {
         let unsaved = match machine.workspace.is_tracked(top) {
             Some(is_tracked) => (!is_tracked).then(|| "files that version control does not hold".into()),
             None => judge.unsaved_under(target),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::git::History;
 use super::{Finding, Rule};
 use crate::describe;
 use crate::effects::{Action, Command, Effect, Facts, Target};
@@ -19,7 +20,8 @@ pub struct Judge<'a> {
     pub findings: Vec<Finding>,
     /// Secret files that the command made from a template, and may go on to fill in.
     pub from_templates: BTreeSet<String>,
-    index: usize,
+    pub git: History<'a>,
+    pub index: usize,
     span: Span,
 }
 
@@ -38,7 +40,15 @@ pub fn is_of_concern(action: &Action) -> bool {
 
 impl<'a> Judge<'a> {
     pub fn new(machine: &'a Machine<'a>, facts: &'a Facts) -> Self {
-        Self { machine, facts, findings: Vec::new(), from_templates: BTreeSet::new(), index: 0, span: Span::default() }
+        Self {
+            machine,
+            facts,
+            findings: Vec::new(),
+            from_templates: BTreeSet::new(),
+            git: History::new(machine, facts),
+            index: 0,
+            span: Span::default(),
+        }
     }
 
     pub fn turn_to(&mut self, command: usize, effect: &Effect) {
@@ -76,13 +86,8 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// A path for a message. An agent is never told which file would loosen the guard.
     pub fn name_of(&self, at: &str) -> String {
-        let target = Target { path: at.into(), named: at.into(), ..Target::default() };
-        match self.machine.guarded(&target) {
-            Some(Guarded::Guard | Guarded::AgentSettings) => "a protected settings file".into(),
-            _ => at.into(),
-        }
+        name_of(self.machine, at)
     }
 
     /// The target, and what it comes to if the unset variables in it are empty.
@@ -103,12 +108,21 @@ impl<'a> Judge<'a> {
     }
 
     /// The uncommitted work at or under a path, as a noun phrase.
-    pub fn unsaved_under(&self, _target: &Target) -> Option<String> {
-        None
+    pub fn unsaved_under(&self, target: &Target) -> Option<String> {
+        self.git.unsaved_under(self.index, target)
     }
 }
 
 /// A target as the object of a verb: "/etc", or "everything in /etc".
 pub fn whole(target: &Target) -> String {
     target.everything_under().map_or_else(|| target.path.clone(), |directory| format!("everything in {directory}"))
+}
+
+/// A path for a message. An agent is never told which file would loosen the guard.
+pub fn name_of(machine: &Machine<'_>, at: &str) -> String {
+    let target = Target { path: at.into(), named: at.into(), ..Target::default() };
+    match machine.guarded(&target) {
+        Some(Guarded::Guard | Guarded::AgentSettings) => "a protected settings file".into(),
+        _ => at.into(),
+    }
 }

@@ -7,6 +7,7 @@ mod boundary;
 mod data;
 mod deletes;
 mod floor;
+mod git;
 mod guard;
 mod judge;
 mod secrets;
@@ -48,8 +49,16 @@ pub struct Finding {
 }
 
 pub fn registry() -> impl Iterator<Item = &'static Rule> {
-    let categories =
-        [floor::RULES, boundary::RULES, deletes::RULES, secrets::RULES, data::RULES, system::RULES, guard::RULES];
+    let categories = [
+        floor::RULES,
+        boundary::RULES,
+        deletes::RULES,
+        git::RULES,
+        secrets::RULES,
+        data::RULES,
+        system::RULES,
+        guard::RULES,
+    ];
     categories.into_iter().flatten().copied()
 }
 
@@ -62,6 +71,7 @@ pub fn findings(machine: &Machine<'_>, facts: &Facts) -> Vec<Finding> {
             for rules in [
                 floor::judge,
                 guard::judge,
+                git::judge,
                 secrets::judge,
                 deletes::judge,
                 boundary::judge,

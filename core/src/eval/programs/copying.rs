@@ -102,7 +102,9 @@ pub fn tar(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     }
     if invocation.has("-x") && !invocation.has("-O|--to-command") {
         shell.cause = directories.last().map_or(call.whole, |&word| call.span(word));
-        shell.write(".", Writing::Inside);
+        for directory in shell.write(".", Writing::Inside).iter().filter(|_| invocation.operands().next().is_none()) {
+            shell.note_git_output(directory, &content);
+        }
         if invocation.has("-P") {
             shell.unknown("where an archive with absolute paths is unpacked");
         }

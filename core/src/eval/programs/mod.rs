@@ -11,6 +11,7 @@ mod environment;
 pub mod filters;
 mod finding;
 mod forge;
+pub mod git;
 mod interpreters;
 mod printing;
 mod shells;
@@ -42,6 +43,8 @@ pub fn handler(name: &str) -> Option<Handler> {
         "find" => finding::find,
         "forge-api" => forge::api,
         "hosted-run" => containers::hosted,
+        "git" => git::git,
+        "git-verb" => git::verb,
         "just" => tasks::just,
         "kill" => signals::kill,
         "link" => copying::link,
@@ -54,6 +57,7 @@ pub fn handler(name: &str) -> Option<Handler> {
         "osascript" => interpreters::osascript,
         "parallel" => batch::parallel,
         "past-dashes" => subcommands::past_dashes,
+        "patch" => git::patch,
         "path" => values::path,
         "perl" => interpreters::perl,
         "printenv" => environment::printenv,

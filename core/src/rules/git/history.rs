@@ -1,0 +1,199 @@
+//! What is unsaved when a command is reached: the repository as it is on the disk, after the steps before it.
+//!
+//! A step that saves work counts only where it surely ran. One that exposes work counts wherever it may have run.
+//! What the command itself writes is not work that could be lost, since running it again brings that back.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::work::{File, Work};
+use crate::effects::{Action, Command, Deleting, Facts, Place, Reading};
+use crate::git::{Operation, Pathspec, Reach, Repository, Site, Step, Unreadable};
+use crate::machine::Machine;
+use crate::path;
+use crate::text;
+
+/// Bounds the files looked at and the steps replayed for one verdict.
+const BUDGET: usize = 2_000_000;
+const TOO_LONG: Unreadable = Unreadable("what so long a command does before this");
+
+/// A work tree, paths in it, and whether untracked files are looked for.
+type Selection = (String, Pathspec, bool);
+
+pub struct History<'a> {
+    pub(super) machine: &'a Machine<'a>,
+    pub(super) facts: &'a Facts,
+    /// The commands that use git, or delete, move or copy.
+    relevant: OnceCell<Vec<usize>>,
+    repositories: RefCell<BTreeMap<Site, Option<Rc<Repository>>>>,
+    on_disk: RefCell<BTreeMap<Selection, Result<Work, Unreadable>>>,
+    spent: Cell<usize>,
+}
+
+/// A question about one work tree, as a command finds it.
+pub(super) struct Question<'q> {
+    pub command: usize,
+    pub repository: &'q Repository,
+    pub paths: &'q Pathspec,
+    pub untracked: bool,
+    /// Moves of this path, or of a directory above it, are not followed: what was moved is deleted all the same.
+    pub deleted: Option<&'q str>,
+}
+
+impl<'a> History<'a> {
+    pub fn new(machine: &'a Machine<'a>, facts: &'a Facts) -> Self {
+        let (repositories, on_disk) = Default::default();
+        Self { machine, facts, relevant: OnceCell::new(), repositories, on_disk, spent: Cell::new(0) }
+    }
+
+    /// Where the directory cannot be seen, it may well be the project's.
+    pub(super) fn repository(&self, site: &Site) -> Option<Rc<Repository>> {
+        let open = || match path::is_absolute(&site.directory) {
+            true => site.repository(self.machine.host).map(Rc::new),
+            false => Repository::discover(self.machine.host, self.machine.root()).map(Rc::new),
+        };
+        self.repositories.borrow_mut().entry(site.clone()).or_insert_with(open).clone()
+    }
+
+    pub(super) fn work(&self, question: &Question<'_>) -> Result<Work, Unreadable> {
+        let relevant = self.relevant.get_or_init(|| {
+            let commands = self.facts.commands.iter().enumerate();
+            commands.filter(|(_, command)| is_relevant(command)).map(|(index, _)| index).collect()
+        });
+        let earlier = relevant.get(..relevant.partition_point(|&index| index < question.command)).unwrap_or_default();
+        self.spend(earlier.len())?;
+        let earlier = earlier.iter().filter_map(|&index| self.facts.commands.get(index));
+        // These bring in files from other paths, or ones that were untracked.
+        let moves = earlier.clone().any(|command| is_copy(command) || local_actions(command).any(is_move));
+        let stages = earlier.clone().flat_map(operations).any(|it| matches!(it.step, Step::Stage { .. }));
+        let everything = Pathspec::everything();
+        let paths = if moves { &everything } else { question.paths };
+        let mut work = self.on_disk(question.repository, paths, question.untracked || moves || stages)?;
+        for command in earlier {
+            self.spend(work.files.len() * command.effects.len())?;
+            self.replay(&mut work, command, question);
+        }
+        work.files.retain(|file, _| question.paths.matches(file));
+        Ok(work)
+    }
+
+    fn on_disk(&self, repository: &Repository, paths: &Pathspec, untracked: bool) -> Result<Work, Unreadable> {
+        let key = (repository.work_tree().to_owned(), paths.clone(), untracked);
+        let read = || {
+            self.spend(repository.cost(self.machine.host, paths)?.min(BUDGET / 16))?;
+            Work::read(self.machine.host, repository, paths, untracked)
+        };
+        let work = self.on_disk.borrow_mut().entry(key).or_insert_with(read).clone()?;
+        self.spend(work.files.len()).map(|()| work)
+    }
+
+    fn spend(&self, cost: usize) -> Result<(), Unreadable> {
+        self.spent.set(self.spent.get().saturating_add(cost));
+        if self.spent.get() > BUDGET { Err(TOO_LONG) } else { Ok(()) }
+    }
+
+    fn replay(&self, work: &mut Work, command: &Command, question: &Question<'_>) {
+        let repository = question.repository;
+        let sure = command.sure_until > question.command;
+        let inside = |at: &str| path::relative_to(at, repository.work_tree()).map(String::from);
+        let by_git = operations(command).next().is_some();
+        let relocate = |work: &mut Work, from: &str, to: &str| {
+            if let Some(from) = inside(from).filter(|from| text::is_known(from)) {
+                let files = work.take(&Pathspec::under(&from), Reach::Untracked, sure);
+                let moved = files.keys().map(|file| [to, file.strip_prefix(&from).unwrap_or_default()].concat());
+                moved.for_each(|file| self.arrive(work, repository, &file, by_git));
+            }
+        };
+        let mut copied = None;
+        for action in local_actions(command) {
+            match action {
+                Action::Git(operation) if self.is_in(operation, repository) => {
+                    self.replay_git(work, operation, repository, sure);
+                }
+                Action::Delete(from, Deleting::Move { to }) => {
+                    if !question.deleted.is_some_and(|deleted| path::is_within(deleted, &from.path)) {
+                        relocate(work, &from.path, to);
+                    }
+                }
+                Action::Delete(target, how) if !by_git && *how != Deleting::Mirror => {
+                    inside(&target.path).inspect(|at| work.delete(at, sure));
+                }
+                Action::Read(from, Reading::Content | Reading::Tree) if is_copy(command) => copied = Some(from),
+                Action::Write(to, _) => _ = copied.take().inspect(|from| relocate(work, &from.path, &to.path)),
+                _ => {}
+            }
+        }
+    }
+
+    fn replay_git(&self, work: &mut Work, operation: &Operation, repository: &Repository, sure: bool) {
+        let host = self.machine.host;
+        let select = |words: &[String]| pathspec(words, &operation.site, repository);
+        match &operation.step {
+            Step::Stage { paths, reach } => work.stage(&select(paths), *reach, sure),
+            Step::Unstage { paths } => {
+                work.unstage(&select(paths), |file| repository.revision_has(host, "HEAD", file) != Some(true));
+            }
+            Step::Untrack { paths } => work.unstage(&select(paths), |_| true),
+            Step::Commit => _ = work.take(&Pathspec::everything(), Reach::Staged, sure),
+            Step::Stash { paths, reach } => work.stash(&select(paths), *reach, sure),
+            Step::Export { paths, reach, file } => {
+                if !work.take(&select(paths), *reach, sure).is_empty() {
+                    self.arrive(work, repository, file, false);
+                }
+            }
+            Step::Unstash { entry, applies, drops } if *entry < work.stashes.len() => {
+                work.unstash(*entry, *applies, *drops, sure);
+            }
+            Step::Unstash { applies: true, drops: true, .. } if sure && repository.stash_count(host) > 0 => {
+                work.pop_older_stash();
+            }
+            Step::Overwrite(_) | Step::Clean(_) => work.stashes.iter_mut().for_each(|stash| stash.applied = false),
+            _ => {}
+        }
+    }
+
+    /// Notes that work now lies in this file, if that is in the work tree.
+    fn arrive(&self, work: &mut Work, repository: &Repository, file: &str, staged: bool) {
+        if let Some(file) = path::relative_to(file, repository.work_tree()) {
+            let ignored = !staged && repository.is_ignored(self.machine.host, file);
+            work.files.insert(file.into(), File { staged, untracked: !staged, ignored, ..File::default() });
+        }
+    }
+
+    fn is_in(&self, operation: &Operation, repository: &Repository) -> bool {
+        let is_same = |found: Rc<Repository>| found.work_tree() == repository.work_tree();
+        !operation.site.is_new && self.repository(&operation.site).is_some_and(is_same)
+    }
+}
+
+pub(super) fn pathspec(words: &[String], site: &Site, repository: &Repository) -> Pathspec {
+    let is_inside = path::is_within(&site.directory, repository.work_tree());
+    Pathspec::parse(words, if is_inside { &site.directory } else { repository.work_tree() }, repository.work_tree())
+}
+
+fn local_actions(command: &Command) -> impl Iterator<Item = &Action> {
+    command.effects.iter().filter(|effect| effect.place == Place::Local).map(|effect| &effect.action)
+}
+
+fn operations(command: &Command) -> impl Iterator<Item = &Operation> {
+    local_actions(command)
+        .filter_map(|action| if let Action::Git(operation) = action { Some(&**operation) } else { None })
+}
+
+fn is_move(action: &Action) -> bool {
+    match action {
+        Action::Git(operation) => matches!(operation.step, Step::Export { .. }),
+        _ => matches!(action, Action::Delete(_, Deleting::Move { .. })),
+    }
+}
+
+/// Whether it keeps a whole copy of what it reads.
+fn is_copy(command: &Command) -> bool {
+    let is_copier = |name: &String| matches!(name.as_str(), "cp" | "Copy-Item");
+    command.prefix.first().is_some_and(is_copier)
+}
+
+fn is_relevant(command: &Command) -> bool {
+    is_copy(command) || local_actions(command).any(|action| matches!(action, Action::Git(_) | Action::Delete(..)))
+}
