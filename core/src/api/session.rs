@@ -53,6 +53,8 @@ impl<'a> Session<'a> {
         self.reply.as_ref().map(|reply| question.answer(reply))
     }
 
+    // JavaScript compiles a function whole at its first call, so each request keeps to its own.
+    #[inline(never)]
     pub(super) fn answer(mut self, request: impl Handle) -> String {
         let result = request.handle(&mut self).map_err(|mistake| mistake.to_string());
         super::encode(result, self.notes, self.question)
