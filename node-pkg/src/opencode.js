@@ -7,10 +7,11 @@
  * The parts of V2's context that are used. V1 also calls `setup`, with no `tool`.
  * @typedef {object} Context
  * @property {{ directory: string }} location
- * @property {{ hook?(name: string, run: (call: { id: string, tool: string, input: unknown }) => unknown): unknown }} [tool]
+ * @property {{ hook?(name: string, run: (call: ToolCall) => unknown): unknown }} [tool]
  * @property {{ hook(name: string, run: (check: PermissionCheck) => unknown): unknown }} permission
  */
 
+/** @typedef {{ id: string, tool: string, input: unknown }} ToolCall */
 /** @typedef {{ effect: string, message?: string, source?: { id?: string } }} PermissionCheck */
 
 /**

@@ -17,6 +17,7 @@ pub use hook::{HookReply, LogEntry, MAX_PAYLOAD_BYTES, decide};
 pub use review::{Reviewed, review};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Agent {
     #[default]

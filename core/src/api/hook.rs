@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Handle, Session};
 use crate::agents::{self, Agent, HookReply, Reviewed};
 use crate::config::Mistake;
+use crate::guard::Decision;
 
 #[derive(Serialize, Deserialize)]
 pub struct Hook {
@@ -17,7 +18,13 @@ impl Handle for Hook {
 
     fn handle(self, session: &mut Session<'_>) -> Result<HookReply, Mistake> {
         let (context, payload) = (session.context(), session.body);
-        Ok(agents::decide(&context, self.agent, payload, |context, call| session.judge(context, call)))
+        let mut reply = agents::decide(&context, self.agent, payload, |context, call| session.judge(context, call));
+        if let Some(verdict) =
+            reply.verdict.as_ref().filter(|verdict| session.trapped && verdict.decision == Decision::Deny)
+        {
+            reply.stdout = self.agent.failure(&verdict.message());
+        }
+        Ok(reply)
     }
 }
 
@@ -40,5 +47,26 @@ impl Handle for Review {
         // One project's broken policy would be named again for each of its calls.
         session.notes.clear();
         reviewed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::api::respond;
+    use crate::guard::Guard;
+    use crate::host::MemoryHost;
+    use crate::machine::DefaultWorkspace;
+
+    #[test]
+    fn a_trap_is_reported_as_such_unless_the_user_fails_open() {
+        let envelope = json!({"scope": {"cwd": "/app"}, "request": {"hook": {"agent": "opencode"}}, "trapped": true});
+        let payload = br#"{"tool_name":"bash","tool_input":{"command":"ls"}}"#;
+        for (mode, stdout) in [("closed", "bashguard could not verify this command: "), ("open", r#""stdout":"""#)] {
+            let host = MemoryHost::default().with_var("BASHGUARD_FAIL_MODE", mode);
+            let response = respond(&mut Guard::new(), &host, &DefaultWorkspace, &envelope.to_string(), payload);
+            assert!(response.contains(stdout), "{response}");
+        }
     }
 }
