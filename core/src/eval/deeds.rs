@@ -126,7 +126,10 @@ impl Evaluator<'_> {
             Deed::ChangeData => self.change_data(call),
             Deed::DestroyData(what) => {
                 self.change_data(call);
-                self.record(Action::DestroyData { what, database: self.database(call) });
+                // A database that is dropped by name is seldom the one that the client is connected to.
+                let dropped = what.strip_prefix("drop the database ").filter(|name| !name.is_empty());
+                let database = dropped.map_or_else(|| self.database(call), |name| vec![name.into()]);
+                self.record(Action::DestroyData { what, database });
             }
             Deed::Unknown(what) => self.unknown(&what),
         }
@@ -148,6 +151,10 @@ impl Evaluator<'_> {
             let set_here =
                 DATABASE_VARIABLES.iter().filter(|name| self.visible(name).is_some_and(|binding| binding.exported));
             names.extend(set_here.map(|name| self.variable(name)));
+            // `dotenv -e .env.test -- prisma migrate reset`
+            let words = self.facts.commands.get(self.current).into_iter().flat_map(|command| &command.argv);
+            let files = words.filter_map(|word| word.rsplit(['/', '=']).next());
+            names.extend(files.filter(|file| file.starts_with(".env.")).map(String::from));
         }
         for name in &mut names {
             let file = name.strip_prefix("sqlite:///").or_else(|| name.strip_prefix("file:")).unwrap_or(name);

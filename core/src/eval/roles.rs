@@ -8,7 +8,7 @@ use super::paths::Follow;
 use super::programs::filters;
 use super::simple::without_secrets;
 use super::streams::{perhaps, taints, unknown_from};
-use crate::effects::{Action, Deleting, Hazard, Place, Reading, Secret, Sink, Writing};
+use crate::effects::{Action, Class, Deleting, Hazard, Place, Reading, Secret, Sink, Writing};
 use crate::syntax::{Shell, Span};
 use crate::table::{Argument, Conduct, Invocation, Output, Role};
 use crate::text::{self, Hole};
@@ -303,6 +303,11 @@ impl Evaluator<'_> {
                     .zip(spans.last())
                     .map_or(call.whole, |(first, last)| Span { start: first.start, end: last.end });
                 self.execute(&words, spans);
+                // `npx ls` fetches a package of that name, which need not be the program that we know.
+                let is_harmless = self.command().is_some_and(|command| command.class() == Class::SafeRead);
+                if argument.role == Role::PackageCommand && is_harmless {
+                    self.record(Action::Connect { host: None, read_only: false });
+                }
             }
             Role::Shell => {
                 let is_remote = matches!(self.frame.place, Place::Remote(_));

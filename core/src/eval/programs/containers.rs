@@ -1,17 +1,24 @@
 //! Programs that run a command in a container or on a platform's machine.
 
+use crate::effects::{Action, Deleting, Hazard, Place};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::roles::Call;
+use crate::path;
 use crate::table::{Conduct, Role};
 
 /// Capabilities with which a container can leave its confines.
 const ESCAPING_CAPABILITIES: [&str; 4] = ["ALL", "SYS_ADMIN", "SYS_MODULE", "SYS_RAWIO"];
+/// How the names of disks, and of the machine's memory, begin.
+const RAW_DEVICES: [&str; 7] = ["/dev/sd", "/dev/vd", "/dev/xvd", "/dev/nvme", "/dev/mmcblk", "/dev/disk", "/dev/mem"];
 
 /// `docker run` and its kin.
 pub fn run(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     let escapes = |name: &str| ESCAPING_CAPABILITIES.contains(&name.to_ascii_uppercase().trim_start_matches("CAP_"));
-    if call.invocation.values("--cap-add").any(|added| added.value.split(',').any(escapes)) {
+    let is_raw = |device: &str| RAW_DEVICES.iter().any(|start| device.starts_with(start));
+    if call.invocation.values("--cap-add").any(|added| added.value.split(',').any(escapes))
+        || call.invocation.values("--device").any(|device| is_raw(&device.value))
+    {
         call.invocation.effects = vec![Conduct::PrivilegedContainer];
     }
     let image = call.with_role(Role::Container).next().map(|image| image.word);
@@ -21,7 +28,29 @@ pub fn run(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
         call.invocation.arguments.retain(|argument| argument.role != Role::Command);
         call.add(Role::Command, &entrypoint, image);
     }
-    shell.apply(call)
+    let first = shell.current;
+    let outcome = shell.apply(call);
+    for mount in call.with_role(Role::Mount) {
+        let mut parts = mount.value.split(':');
+        let (Some(volume), Some(inside)) = (parts.next(), parts.next()) else { continue };
+        let is_named = volume.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-".contains(letter));
+        if is_named && is_emptied(shell, first, &path::normalize(inside)) {
+            shell.cause = call.span(mount.word);
+            shell.record(Action::Hazard(Hazard::RemoveVolume, volume.into()));
+        }
+    }
+    outcome
+}
+
+/// Whether a command from `first` on deletes all that is in this directory of a container.
+fn is_emptied(shell: &Evaluator<'_>, first: usize, directory: &str) -> bool {
+    let mut effects = shell.facts.commands.iter().skip(first).flat_map(|command| &command.effects);
+    effects.any(|effect| match (&effect.place, &effect.action) {
+        (Place::Container(_), Action::Delete(target, Deleting::Tree)) => {
+            path::is_within(directory, target.everything_under().unwrap_or(&target.path))
+        }
+        _ => false,
+    })
 }
 
 /// `heroku run` and its kin, which run their command in the app's container whether or not they name the app.
