@@ -10,6 +10,9 @@ import { claudePayload, createMachine, jsonLines, readCases, top } from "./suppo
 
 const RUNTIMES = { Node: process.execPath, Bun: join(top, "node_modules/.bin/bun") };
 const untimed = (verdict) => ({ ...verdict, latency_ms: 0 });
+// As text, so that the order of the keys counts. /proc/self leads to each host's own process.
+const text = (answer) => JSON.stringify(answer).replaceAll(/\/proc\/\d+/g, "/proc/self");
+const same = (actual, wanted, subject) => assert.equal(text(actual), text(wanted), subject);
 
 test("both hold the same module", () => {
   const module = readFileSync(join(top, "node-pkg/wasm/bashguard_bg.wasm"));
@@ -43,8 +46,6 @@ for (const state of ["clean", "dirty"]) {
         const { stdout, stderr } = machine.run(args, { program, input: JSON.stringify({ commands, payloads }) });
         assert.equal(stderr, "");
         const { verdicts, analyses, replies } = JSON.parse(stdout);
-        // As text, so that the order of the keys counts.
-        const same = (actual, wanted, subject) => assert.equal(JSON.stringify(actual), JSON.stringify(wanted), subject);
         commands.forEach(({ command }, row) => same(untimed(verdicts[row]), expected.verdicts[row], command));
         commands.forEach(({ command }, row) => same(analyses[row], expected.analyses[row], command));
         payloads.forEach((payload, row) => same(replies[row], expected.replies[row], payload));

@@ -25,6 +25,9 @@ for (const [args, status, output] of [
   [["check", "--path", ".env", "--read"], 1, /^deny /],
   [["analyze", "--command", "rm -rf /", "--json"], 0, /"hard_deny":"/],
   [["analyze", "--command", "rm -rf build"], 0, /build/],
+  [["explain", "--command", "git status"], 0, /^allow \(allowlist\): .*\n\nCommands\n {2}git status {2}\[safe-read\]/],
+  [["rules"], 0, /stops: {2}rm -rf/],
+  [["rules", "--category", "nothing"], 2, /^$/],
   [["version"], 0, /^bashguard \d/],
   [["check"], 2, /^$/],
   [["check", "--command", "ls", "--path", "x"], 2, /^$/],
@@ -43,6 +46,24 @@ for (const [args, status, output] of [
 test("a verdict's keys keep their order", () => {
   const verdict = JSON.parse(run(["check", "--json", "--command", "rm -rf /"]).stdout);
   assert.deepEqual(Object.keys(verdict), ["decision", "source", "reason", "risk", "latency_ms", "rule", "hint"]);
+});
+
+test("explain points at the word that decided, and colours only a terminal", () => {
+  const args = ["explain", "--command", 'echo 日本é; t=../other; nice rm -rf "$t"'];
+  const lines = run(args).stdout.split("\n");
+  const source = lines.findIndex((line) => line.includes("日本é"));
+  // Each of the two ideographs is two columns wide.
+  assert.equal(lines[source + 1].indexOf("^^^^ rule "), lines[source].indexOf('"$t"') + 2);
+  for (const line of ["  t = ../other", "  rm -rf ../other  [destructive] through nice"]) assert(lines.includes(line), line);
+  assert(run(args, { env: { CLICOLOR_FORCE: "1" } }).stdout.includes("\x1b[31m"));
+});
+
+test("rules lists one category or all", () => {
+  const listed = (...args) => JSON.parse(run(["rules", "--json", ...args]).stdout).rules;
+  assert.deepEqual(Object.keys(listed()[0]).slice(0, 4), ["id", "category", "reason", "example"]);
+  for (const name of ["destructive", "env"]) {
+    assert.deepEqual(listed("--category", name), listed().filter(({ category }) => category === name));
+  }
 });
 
 test("a malformed config is a configuration error, and a hook's denial", () => {
@@ -88,7 +109,7 @@ test("a batch answers a line before the next is sent", async () => {
   assert.deepEqual(await once(child, "exit"), [0, null]);
 });
 
-for (const args of [["check"], ["check", "--json"], ["analyze"], ["analyze", "--json"]]) {
+for (const args of [["check"], ["check", "--json"], ["analyze"], ["analyze", "--json"], ["explain"], ["explain", "--json"]]) {
   test(`${args.join(" ")} lets no control character through`, () => {
     const { stdout } = run([...args, "--command", "rm -rf '../other/\x1b[2J\x9b\x07marker'"]);
     assert.match(stdout, /marker/);

@@ -23,7 +23,8 @@ function node(source, { flags = [], ...options } = {}) {
 }
 
 const deep = `${"echo $(".repeat(95)}ls${")".repeat(95)}`;
-const onSmallStack = (args, options) => shell('ulimit -s 96 && exec "$0" "$@"', args, options);
+// This leaves the module 48 KiB, which is enough for `ls`.
+const onSmallStack = (args, options) => shell('ulimit -s 560 && exec "$0" "$@"', args, options);
 
 test("the deepest nesting allowed fits the stack", () => {
   assert.equal(JSON.parse(run(["check", "--json", "--command", deep]).stdout).decision, "allow");

@@ -3,6 +3,11 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use anstyle::Style;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+
 /// Text with its control characters escaped, so that a command cannot restyle or rewrite the screen.
 pub fn printable(text: impl Display) -> String {
     let mut shown = String::new();

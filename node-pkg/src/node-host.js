@@ -3,7 +3,14 @@
 /** @import { Dirent, BigIntStats } from "node:fs" */
 /** @import { Failure, FileKind, Host } from "../types/api.js" */
 
-import { closeSync, lstatSync, openSync, readdirSync, readlinkSync, readSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
+
+/**
+ * An import would also load its streams and promises, which takes milliseconds.
+ * @type {typeof import("node:fs")}
+ */
+export const fs = createRequire(import.meta.url)("node:fs");
+const { closeSync, lstatSync, openSync, readdirSync, readlinkSync, readSync, statSync } = fs;
 
 /** @type {Failure} */
 const MISSING = { error: "missing" };

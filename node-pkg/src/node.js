@@ -2,19 +2,18 @@
 
 /** @import * as Api from "../types/index.js" */
 
-import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 
 import { initSync } from "../wasm/bashguard.js";
 import { guardOn } from "./guard.js";
-import { nodeHost } from "./node-host.js";
+import { fs, nodeHost } from "./node-host.js";
 
 let loaded = false;
 
 /** @type {import("./guard.js").Platform} */
 const platform = {
   host(env) {
-    if (!loaded) initSync({ module: readFileSync(new URL("../wasm/bashguard_bg.wasm", import.meta.url)) });
+    if (!loaded) initSync({ module: fs.readFileSync(new URL("../wasm/bashguard_bg.wasm", import.meta.url)) });
     loaded = true;
     return env ? { ...nodeHost, env } : nodeHost;
   },

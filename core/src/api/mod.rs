@@ -3,6 +3,7 @@
 //! To add a request, write a type that implements [`Handle`] in a file of its own, and name it in `requests!`.
 
 mod check;
+mod explain;
 mod hook;
 pub mod host_call;
 mod session;
@@ -11,6 +12,7 @@ mod settings;
 use serde::{Deserialize, Serialize};
 
 pub use check::{Analyze, Check, CheckPath, InjectingVariables};
+pub use explain::{Explain, Rules};
 pub use hook::{Hook, Review};
 pub use session::Session;
 pub use settings::{ShowConfig, ShowKey, ShowPolicy, TestExamples, TestPolicy};
@@ -57,8 +59,10 @@ requests! {
     Analyze,
     Check,
     CheckPath,
+    Explain,
     Hook,
     InjectingVariables,
+    Rules,
     ShowConfig,
     ShowKey,
     ShowPolicy,

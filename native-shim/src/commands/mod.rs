@@ -7,6 +7,7 @@ mod check;
 mod completions;
 mod config;
 mod doctor;
+mod explain;
 pub mod hook;
 mod install;
 mod options;
@@ -14,6 +15,7 @@ mod policy;
 #[cfg(test)]
 mod reference;
 mod replay;
+mod rules;
 mod selection;
 mod selftest;
 mod starter;
@@ -35,6 +37,8 @@ pub struct Cli {
 enum Command {
     Check(check::Arguments),
     Analyze(analyze::Arguments),
+    Explain(explain::Arguments),
+    Rules(rules::Arguments),
     Hook(hook::Arguments),
     Policy(policy::Arguments),
     Config(config::Arguments),
@@ -54,6 +58,8 @@ pub fn run() -> Result<Code> {
     match Cli::parse().command {
         Command::Check(arguments) => check::run(arguments),
         Command::Analyze(arguments) => analyze::run(arguments),
+        Command::Explain(arguments) => explain::run(arguments),
+        Command::Rules(arguments) => rules::run(arguments),
         Command::Hook(arguments) => hook::run(arguments),
         Command::Policy(arguments) => policy::run(arguments),
         Command::Config(arguments) => config::run(arguments),

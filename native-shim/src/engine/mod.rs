@@ -86,13 +86,14 @@ pub fn here() -> Scope {
     Scope { cwd: cwd.to_string_lossy().into_owned(), ..Scope::default() }
 }
 
-/// Half of the stack at most, so that running out is a trap. A crash would look like no objection to most agents.
+/// Leaves room for the host's own frames, so that running out is a trap. A crash would look like no objection to most agents.
 #[cfg(unix)]
 fn stack_allowance() -> usize {
     let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
     // SAFETY: the call only writes to `limit`.
     unsafe { libc::getrlimit(libc::RLIMIT_STACK, &mut limit) };
-    usize::try_from(limit.rlim_cur / 2).map_or(MAX_STACK, |half| half.min(MAX_STACK))
+    let spare = limit.rlim_cur.saturating_sub(512 << 10);
+    usize::try_from(spare).map_or(MAX_STACK, |spare| spare.clamp(32 << 10, MAX_STACK))
 }
 
 /// The build script sets the size of the stack.
