@@ -130,7 +130,15 @@ fn an_older_stash_is_unsaved_once_popped() {
 #[test]
 fn what_cannot_be_read_may_be_unsaved() {
     after("echo junk > .git/index", &[("git reset --hard", "git's index cannot be read"), ("git status", "")]);
-    after("rm -rf .git", &[("git reset --hard", ""), ("git remote add origin https://example.com/a && git push", "")]);
+    after(
+        "rm -rf .git",
+        &[
+            ("git reset --hard", ""),
+            ("git remote add origin https://example.com/a && git push", ""),
+            ("git init && git clean -fd", "the untracked"),
+            ("git init && git add . && git commit -m a && git clean -fd", ""),
+        ],
+    );
 }
 
 #[test]

@@ -23,6 +23,8 @@ pub struct Site {
     pub climbed: bool,
     /// An earlier step of the same command made the directory.
     pub fresh: bool,
+    /// The top of the work tree, where an earlier step ran `git init` among files that were there before.
+    pub initialised: Option<String>,
     /// The disk says nothing of this repository: an earlier step made it, or it is in another place.
     pub is_new: bool,
 }
@@ -131,6 +133,7 @@ impl Site {
             return None;
         }
         match (&self.git_dir, &self.work_tree) {
+            (None, None) if let Some(top) = &self.initialised => Some(Repository::empty(top)),
             (None, None) => Repository::discover(host, &self.directory),
             (Some(git_dir), work_tree) => {
                 Repository::open(host, work_tree.as_ref().unwrap_or(&self.directory), git_dir)

@@ -46,6 +46,12 @@ impl Repository {
         Some(Self { work_tree: work_tree.into(), git_dir, common_dir, ..Self::default() })
     }
 
+    /// As `git init` would leave a directory.
+    pub fn empty(work_tree: &str) -> Self {
+        let git_dir = path::join(work_tree, ".git");
+        Self { work_tree: work_tree.into(), common_dir: git_dir.clone(), git_dir, ..Self::default() }
+    }
+
     pub fn work_tree(&self) -> &str {
         &self.work_tree
     }

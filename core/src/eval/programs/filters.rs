@@ -39,7 +39,10 @@ pub fn output(shell: &Evaluator<'_>, call: &Call<'_>, content: &str) -> Option<S
                 let directory = line.trim_end_matches(Hole::Perhaps.char()).strip_suffix(Hole::Star.char());
                 match directory.filter(|directory| directory.is_empty() || directory.ends_with('/')) {
                     Some(directory) => format!("{directory}{}\n", Hole::Name.char()),
-                    None => format!("{line}\n"),
+                    None => {
+                        let wanted = if searches && !invocation.has("-i") { patterns(call) } else { Vec::new() };
+                        super::git::narrowed(shell, line, &wanted).unwrap_or_else(|| format!("{line}\n"))
+                    }
                 }
             };
             Some(perhaps(&content.lines().map(narrow).collect::<String>()))

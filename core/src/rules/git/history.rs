@@ -63,19 +63,29 @@ impl<'a> History<'a> {
         });
         let earlier = relevant.get(..relevant.partition_point(|&index| index < question.command)).unwrap_or_default();
         self.spend(earlier.len())?;
-        let earlier = earlier.iter().filter_map(|&index| self.facts.commands.get(index));
+        let steps = earlier.iter().filter_map(|&index| Some((index, self.facts.commands.get(index)?)));
+        let earlier = steps.clone().map(|(_, command)| command);
         // These bring in files from other paths, or ones that were untracked.
         let moves = earlier.clone().any(|command| is_copy(command) || local_actions(command).any(is_move));
         let stages = earlier.clone().flat_map(operations).any(|it| matches!(it.step, Step::Stage { .. }));
         let everything = Pathspec::everything();
         let paths = if moves { &everything } else { question.paths };
         let mut work = self.on_disk(question.repository, paths, question.untracked || moves || stages)?;
-        for command in earlier {
+        for (index, command) in steps {
             self.spend(work.files.len() * command.effects.len())?;
-            self.replay(&mut work, command, question);
+            let sure = command.sure_until > question.command || self.is_stash_if_needed(index, command);
+            self.replay(&mut work, command, question, sure);
         }
         work.files.retain(|file, _| question.paths.matches(file));
         Ok(work)
+    }
+
+    /// `git diff --quiet || git stash` skips the stash only when there is nothing to save.
+    fn is_stash_if_needed(&self, index: usize, command: &Command) -> bool {
+        let mut before = self.facts.commands.get(index.saturating_sub(2)..index).unwrap_or_default().iter();
+        let looks =
+            |test: &Command| matches!(test.prefix.join(" ").as_str(), "git diff" | "git diff-index" | "git status");
+        operations(command).any(|it| matches!(it.step, Step::Stash { .. })) && before.any(looks)
     }
 
     fn on_disk(&self, repository: &Repository, paths: &Pathspec, untracked: bool) -> Result<Work, Unreadable> {
@@ -93,9 +103,8 @@ impl<'a> History<'a> {
         if self.spent.get() > BUDGET { Err(TOO_LONG) } else { Ok(()) }
     }
 
-    fn replay(&self, work: &mut Work, command: &Command, question: &Question<'_>) {
+    fn replay(&self, work: &mut Work, command: &Command, question: &Question<'_>, sure: bool) {
         let repository = question.repository;
-        let sure = command.sure_until > question.command;
         let inside = |at: &str| path::relative_to(at, repository.work_tree()).map(String::from);
         let by_git = operations(command).next().is_some();
         let relocate = |work: &mut Work, from: &str, to: &str| {

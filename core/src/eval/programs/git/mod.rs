@@ -8,6 +8,7 @@ mod steps;
 mod work_tree;
 
 pub(in crate::eval) use notes::Notes;
+pub(in crate::eval) use output::narrowed;
 
 use crate::effects::{Action, Place};
 use crate::eval::Evaluator;
@@ -113,6 +114,7 @@ impl Evaluator<'_> {
         let site = Site {
             climbed: here.climbed || git_dir.iter().chain(&work_tree).any(|target| target.climbed),
             fresh: here.fresh,
+            initialised: path::ancestors(&here.path).find_map(|above| self.git.initialised.get(above)).cloned(),
             is_new: is_made || self.frame.place != Place::Local,
             directory: here.path,
             git_dir: git_dir.map(|target| target.path),

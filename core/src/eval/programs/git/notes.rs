@@ -1,6 +1,6 @@
 //! What earlier calls of git in the same command have changed: branches, settings and new repositories.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::Git;
@@ -22,6 +22,10 @@ pub(in crate::eval) struct Notes {
     switches: BTreeMap<String, Vec<(usize, String)>>,
     /// New work trees. One that belongs to a repository has the site from which it was added.
     pub(super) made: BTreeMap<String, Option<Site>>,
+    /// Directories that had files of their own when they were made repositories.
+    pub(super) initialised: BTreeSet<String>,
+    /// The state of the work tree was piped somewhere, so that unseen words may be its files.
+    pub(super) piped_status: bool,
     /// What the holes that stand for a patch or a committed file were printed by.
     pub(super) printed: BTreeMap<char, Printed>,
     /// Something was taken out of the index, so that the one on the disk is out of date.

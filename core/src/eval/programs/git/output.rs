@@ -23,6 +23,24 @@ fn line(text: impl Into<String>) -> Option<String> {
     Some(text.into() + "\n")
 }
 
+/// What a search for `wanted` leaves of a line that stands for all of a list of files.
+pub(in crate::eval) fn narrowed(this: &Evaluator<'_>, line: &str, wanted: &[&str]) -> Option<String> {
+    let (any_depth, any_name) = (Hole::AnyDepth.char(), Hole::Name.char());
+    let listed = this.hole(Hole::Name, LISTED_FILE);
+    let directory = line.trim_end_matches(Hole::Perhaps.char()).strip_suffix(&format!("{any_depth}/{listed}"))?;
+    let [wanted] = wanted else { return None };
+    let literal = wanted.trim_start_matches('^').trim_end_matches('$').replace("\\.", ".");
+    if !literal.chars().all(|character| character.is_alphanumeric() || "._-/".contains(character)) {
+        return None;
+    }
+    let start = if wanted.starts_with('^') { String::new() } else { format!("{directory}{any_depth}/{any_name}") };
+    Some(match (wanted.ends_with('$'), literal.ends_with('/')) {
+        (true, _) => format!("{start}{literal}\n"),
+        (_, true) => format!("{start}{literal}{any_depth}/{listed}\n"),
+        _ => format!("{start}{literal}{any_name}\n"),
+    })
+}
+
 impl Evaluator<'_> {
     /// `None` leaves it to the table.
     pub(super) fn git_output(&mut self, git: &Git<'_>) -> Option<String> {
@@ -34,6 +52,7 @@ impl Evaluator<'_> {
         if matches!(self.streams.output, Outlet::Terminal | Outlet::Nowhere) {
             return None;
         }
+        self.git.piped_status |= git.verb == "status" || git.has("--name-status");
         let is_typed = |flag: &str| git.call.argv.iter().any(|word| word == flag);
         let is_of_head = git.operands == ["HEAD"];
         match words.as_slice() {
@@ -190,7 +209,8 @@ impl Evaluator<'_> {
     /// A file is given `content`. That may save the work tree's edits, or replace them with what git has stored.
     pub(in crate::eval) fn note_git_output(&mut self, file: &Target, content: &str) {
         let (site, step) = match self.printed_by_git(content) {
-            Some(Printed::Patch { site, paths, reach }) => {
+            // Some of its lines may have been dropped.
+            Some(Printed::Patch { site, paths, reach }) if !Hole::Perhaps.is_in(content) => {
                 (site, Step::Export { paths, reach, file: file.path.clone() })
             }
             Some(Printed::Stored) if !file.fresh && self.machine.root_of(&file.path).is_some() => {

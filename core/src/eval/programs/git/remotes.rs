@@ -100,6 +100,8 @@ impl Evaluator<'_> {
             self.git.made.insert(top.path.clone(), owner);
             let site = Site { directory: top.path, is_new: true, ..Site::default() };
             branch.inspect(|branch| self.note_switch(&site, branch));
+        } else if is_local && !self.exists(&path::join(&top.path, ".git")) {
+            self.git.initialised.insert(top.path);
         }
     }
 

@@ -35,9 +35,11 @@ impl Evaluator<'_> {
                 self.note_switch(&git.site, git.operand(1).unwrap_or_default().trim_start_matches("refs/heads/"));
                 Step::Other
             }
+            ["hash-object"] if git.has("-w") => return self.add_named_secrets(&git.operands),
             _ if !changes => return,
 
             ["add" | "stage"] => return self.add(git),
+            ["update-index"] if git.has("--add") => return self.add(git),
             ["commit"] => return self.commit(git),
             ["reset"] => return self.reset(git),
             ["checkout"] => return self.checkout(git),
@@ -98,7 +100,8 @@ impl Evaluator<'_> {
     fn extra(&mut self, git: &Git<'_>, verb: &str) {
         let clean = |ignored| Step::Clean(Clean { directories: true, ignored, unignored: true, ..Clean::default() });
         let steps = match verb {
-            "clear" | "sync" => vec![hard_reset(git, None), clean(!git.has("--soft"))],
+            "clear" => vec![hard_reset(git, None), clean(true)],
+            "sync" if git.has("--force") => vec![hard_reset(git, None), clean(!git.has("--soft"))],
             "clear-soft" => vec![hard_reset(git, None), clean(false)],
             "undo" if git.has("--hard") => vec![hard_reset(git, None)],
             "reset-file" => {

@@ -42,7 +42,7 @@ impl Evaluator<'_> {
         self.add_named_secrets(&paths);
     }
 
-    fn add_named_secrets(&mut self, paths: &[String]) {
+    pub(super) fn add_named_secrets(&mut self, paths: &[String]) {
         for word in paths.iter().filter(|word| text::is_known(word) && !word.starts_with(':')) {
             self.add_if_secret(&self.target(word, Follow::No));
         }
@@ -130,6 +130,9 @@ impl Evaluator<'_> {
     fn is_path(&mut self, git: &Git<'_>, word: &str) -> bool {
         // No ref is spelled like this.
         if word.starts_with(['.', ':', '/']) || word.contains('*') || text::has_wildcard(word) {
+            return true;
+        }
+        if self.git.piped_status && word.starts_with(|first| Hole::of(first) == Some(Hole::Unknown)) {
             return true;
         }
         let is_there = text::is_known(word) && self.exists(&self.target(word, Follow::No).path);
