@@ -10,7 +10,7 @@ mod work_tree;
 pub(in crate::eval) use notes::Notes;
 pub(in crate::eval) use output::narrowed;
 
-use crate::effects::{Action, Place};
+use crate::effects::{Action, Place, Reading};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::paths::Follow;
@@ -110,13 +110,16 @@ impl Evaluator<'_> {
         };
         let here = self.target(".", Follow::Yes);
         let (git_dir, work_tree) = (path_of("--git-dir", "GIT_DIR"), path_of("--work-tree", "GIT_WORK_TREE"));
+        for named in git_dir.iter().chain(&work_tree) {
+            self.record(Action::Read(named.clone(), Reading::Names));
+        }
         let is_made = git_dir.is_none() && work_tree.is_none() && self.git.made_at(&here.path).is_some();
         let site = Site {
             climbed: here.climbed || git_dir.iter().chain(&work_tree).any(|target| target.climbed),
             fresh: here.fresh,
             initialised: path::ancestors(&here.path).find_map(|above| self.git.initialised.get(above)).cloned(),
             is_new: is_made || self.frame.place != Place::Local,
-            directory: here.path,
+            directory: here.path.clone(),
             git_dir: git_dir.map(|target| target.path),
             work_tree: work_tree.map(|target| target.path),
         };
