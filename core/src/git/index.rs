@@ -125,7 +125,8 @@ fn parse(file: &[u8], id_len: usize) -> Option<(Vec<Entry>, Bytes<'_>)> {
         if version < 4 {
             rest.take((before - rest.0.len()).wrapping_neg() % 8)?;
         }
-        let path = String::from_utf8_lossy(&path).into_owned();
+        // The lossy decoder is several times slower, which shows in a large index.
+        let path = String::from_utf8(path.clone()).unwrap_or_else(|_| String::from_utf8_lossy(&path).into_owned());
         entries.push(Entry { path, id, size, changed, modified, mode, flags, more_flags });
     }
     Some((entries, rest))

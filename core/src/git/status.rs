@@ -74,14 +74,17 @@ impl Repository {
     pub fn changes(&self, host: &dyn Host, paths: &Pathspec) -> Result<BTreeMap<String, Change>, Unreadable> {
         let (index, staged) = (self.index(host)?, self.staged(host, paths)?);
         let entries = index.starting_with(paths.prefix());
-        let mut changes = BTreeMap::new();
+        let (mut changes, mut path) = (BTreeMap::new(), self.absolute(""));
+        let top = path.len();
         for sides in entries.chunk_by(|one, other| one.path == other.path) {
             let Some(entry) = sides.first().filter(|entry| !entry.is_submodule() && paths.matches(&entry.path)) else {
                 continue;
             };
+            path.truncate(top);
+            path.push_str(&entry.path);
             let change = Change {
                 staged: staged.contains(entry.path.as_str()),
-                edited: self.is_edited(host, index, entry, sides),
+                edited: self.is_edited(host, index, &path, entry, sides),
                 conflicted: entry.is_conflicted(),
                 skipped: entry.skips_work_tree(),
             };
@@ -110,9 +113,8 @@ impl Repository {
         Some(true)
     }
 
-    fn is_edited(&self, host: &dyn Host, index: &Index, entry: &Entry, sides: &[Entry]) -> bool {
-        let path = self.absolute(&entry.path);
-        let file = match host.stat(&path) {
+    fn is_edited(&self, host: &dyn Host, index: &Index, path: &str, entry: &Entry, sides: &[Entry]) -> bool {
+        let file = match host.stat(path) {
             Ok(file) => file,
             // A name that is not UTF-8 cannot be asked for.
             Err(error) => return error != FileError::Missing || entry.path.contains(char::REPLACEMENT_CHARACTER),
@@ -120,9 +122,9 @@ impl Repository {
         let content = match file.kind {
             _ if index.vouches_for(entry, &file) => return false,
             FileKind::Directory | FileKind::Special => return false,
-            FileKind::Symlink => host.read_link(&path).map(String::into_bytes),
+            FileKind::Symlink => host.read_link(path).map(String::into_bytes),
             FileKind::File if entry.size != 0 && entry.size != file.size as u32 => return true,
-            FileKind::File => host.read(&path, 0, MAX_BYTES),
+            FileKind::File => host.read(path, 0, MAX_BYTES),
         };
         let Ok(content) = content else { return true };
         let is_stored = |content: &[u8]| sides.iter().any(|side| self.is_blob(host, side.id, content));

@@ -16,7 +16,7 @@ use crate::text;
 
 /// Bounds the files looked at and the steps replayed for one verdict.
 const BUDGET: usize = 2_000_000;
-const TOO_LONG: Unreadable = Unreadable("what so long a command does before this");
+const TOO_LONG: Unreadable = Unreadable("the state after so many steps");
 
 /// A work tree, paths in it, and whether untracked files are looked for.
 type Selection = (String, Pathspec, bool);

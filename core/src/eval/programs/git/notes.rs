@@ -20,6 +20,7 @@ pub(in crate::eval) struct Notes {
     configs: BTreeMap<String, Rc<Config>>,
     /// By work tree: each command that switched, and to which branch. That is empty for a detached `HEAD`.
     switches: BTreeMap<String, Vec<(usize, String)>>,
+    pub(super) settings_changed: usize,
     /// New work trees. One that belongs to a repository has the site from which it was added.
     pub(super) made: BTreeMap<String, Option<Site>>,
     /// Directories that had files of their own when they were made repositories.

@@ -26,6 +26,9 @@ const ADDED_VERBS: [&str; 2] = ["clear", "delete-branch"];
 /// `GIT_CONFIG_COUNT` is followed this far.
 const MAX_VARIABLE_SETTINGS: usize = 16;
 
+/// So many changes to settings are followed in one command.
+const MAX_CHANGED_SETTINGS: usize = 256;
+
 fn is_among(globs: &str, key: &str) -> bool {
     globs.split(' ').any(|glob| pattern::matches(&pattern::from_glob(glob), key))
 }
@@ -141,6 +144,10 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn set_git_setting(&mut self, git: &Git<'_>, key: &str, value: Option<&str>, adds: bool) {
+        self.git.settings_changed += 1;
+        if self.git.settings_changed > MAX_CHANGED_SETTINGS {
+            return self.unknown("what git does after so many changes to its settings");
+        }
         let config = Rc::make_mut(self.stored_config(&git.site));
         if !adds {
             config.remove(key);
