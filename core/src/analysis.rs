@@ -43,7 +43,7 @@ pub struct CommandAnalysis {
     pub dynamic: bool,
     /// `argv` with wrappers peeled.
     pub program: Vec<String>,
-    /// What a saved rule would name.
+    /// What a saved rule would name: the program and its first subcommand.
     pub prefix: Vec<String>,
     pub unrecognised: bool,
     /// Absolute paths on this machine. A glob is followed by the files that it matches.
@@ -116,7 +116,7 @@ impl CommandAnalysis {
             reason: describe::command(command, labels),
             dynamic: !command.argv.iter().all(|word| text::is_known(word)),
             program: show(command.program()),
-            prefix: show(&command.prefix),
+            prefix: show(command.prefix.get(..2).unwrap_or(&command.prefix)),
             unrecognised: command.unrecognised.is_some(),
             reads: paths(|action| if let Action::Read(target, _) = action { Some(&target.path) } else { None }),
             writes: paths(|action| match action {

@@ -36,7 +36,7 @@ pub struct Command {
     pub env: Vec<(String, String)>,
     /// Where each program starts in `argv`, wrappers first. The last is the program itself.
     pub starts: Vec<usize>,
-    /// What a saved rule would name: `["gh", "pr"]`.
+    /// The program's name and its subcommands: `["gh", "pr", "view"]`.
     pub prefix: Vec<String>,
     pub cwd: String,
     pub place: Place,

@@ -4,7 +4,12 @@
 
 pub mod support;
 
+#[cfg(unix)]
+mod against_bash;
+mod evaluation;
 mod git_rules;
 mod git_state;
 mod programs;
+mod properties;
+mod rules;
 mod verdicts;

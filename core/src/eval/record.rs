@@ -15,13 +15,6 @@ pub struct Progress {
     output: usize,
 }
 
-impl Progress {
-    /// This point for commands, and the earlier one for output.
-    pub fn with_output_of(self, earlier: Self) -> Self {
-        Self { output: earlier.output, ..self }
-    }
-}
-
 impl Evaluator<'_> {
     /// Starts a command, on which effects are recorded from now on. The span is in the text that was given.
     pub(super) fn begin_command(&mut self, argv: Vec<String>, span: Span) {
@@ -98,6 +91,12 @@ impl Evaluator<'_> {
 
     pub(super) fn progress(&self) -> Progress {
         Progress { commands: self.facts.commands.len(), output: self.buffers.last().map_or(0, String::len) }
+    }
+
+    /// Takes back what the innermost pipe or substitution was given since `start`.
+    pub(super) fn take_output(&mut self, start: Progress) -> String {
+        let buffer = self.buffers.last_mut().filter(|buffer| buffer.is_char_boundary(start.output));
+        buffer.map(|buffer| buffer.split_off(start.output)).unwrap_or_default()
     }
 
     pub(super) fn begin_doubt(&mut self) -> Progress {

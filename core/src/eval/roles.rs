@@ -9,6 +9,7 @@ use super::programs::filters;
 use super::simple::without_secrets;
 use super::streams::{perhaps, taints, unknown_from};
 use crate::effects::{Action, Class, Deleting, Hazard, Place, Reading, Secret, Sink, Writing};
+use crate::machine::Machine;
 use crate::syntax::{Shell, Span};
 use crate::table::{Argument, Conduct, Invocation, Output, Role};
 use crate::text::{self, Hole};
@@ -42,6 +43,11 @@ impl Call<'_> {
     /// Gives a role to something that a handler found in the word at this index.
     pub fn add(&mut self, role: Role, value: &str, word: usize) {
         self.invocation.arguments.push(Argument { role, value: value.into(), word, is_operand: false });
+    }
+
+    /// The same call with other words, for a program whose own spelling the table cannot read.
+    pub fn respelled<'r>(&self, machine: &'r Machine<'r>, argv: &'r [String]) -> Option<Call<'r>> {
+        Some(Call { argv, spans: &[], whole: self.whole, invocation: machine.additions.programs.invocation(argv)? })
     }
 
     /// The words from this one on.

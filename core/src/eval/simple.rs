@@ -7,7 +7,7 @@ use super::flow::Outcome;
 use super::paths::Follow;
 use super::roles::Call;
 use super::scope::{Value, scalar};
-use super::streams::{Redirection, unknown_from};
+use super::streams::{Redirection, perhaps, unknown_from};
 use super::variables::INJECTED;
 use super::{Evaluator, MAX_ALTERNATIVES, builtins, programs};
 use crate::effects::Action;
@@ -91,7 +91,7 @@ impl<'m> Evaluator<'m> {
     ) -> Outcome {
         let (dirs, streams, start) = (self.dirs.clone(), self.streams.clone(), self.progress());
         let is_certain = lists.len() == 1 && dirs.len() == 1;
-        let (mut outcome, mut changes) = (Outcome::default(), Vec::new());
+        let (mut outcome, mut changes, mut outputs) = (Outcome::default(), Vec::new(), Vec::new());
         let tried_dirs =
             if self.is_spent() && dirs.len() > 2 { Rc::new(vec![Hole::Unknown.char().into()]) } else { dirs.clone() };
         for dir in tried_dirs.iter() {
@@ -108,15 +108,21 @@ impl<'m> Evaluator<'m> {
                 outcome = outcome.or(self.dispatch(&words.argv, &words.spans));
                 if !is_certain {
                     changes.push(self.scope.since(mark));
+                    outputs.push(self.take_output(start));
                     self.scope.undo(mark);
                 }
             }
         }
         if !is_certain {
             self.join(changes);
-            // The same words in another directory are still sure to have run, though what they print may differ.
-            let output_only = self.progress().with_output_of(start);
-            self.cast_doubt(if lists.len() > 1 { start } else { output_only });
+            // The same words in another directory are still sure to have run.
+            if lists.len() > 1 {
+                self.cast_doubt(start);
+            }
+            outputs.dedup();
+            if let Some(buffer) = self.buffers.last_mut() {
+                buffer.push_str(&if outputs.len() > 1 { perhaps(&outputs.concat()) } else { outputs.concat() });
+            }
         }
         let keeps_streams = matches!(lists, [Words { argv, .. }] if argv == &["exec"]);
         self.dirs = dirs;

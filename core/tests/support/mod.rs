@@ -80,3 +80,12 @@ pub fn after(script: &str) -> MemoryHost {
         .with_file("/etc/passwd", "dev:x:1000:1000::/home/dev:/bin/bash\n");
     sandbox.copy_into(SYSTEM_DIRECTORIES.split(' ').fold(machine, MemoryHost::with_directory), HOME)
 }
+
+/// Checks a generated file of the repository, or with `BASHGUARD_BLESS=1` rewrites it.
+pub fn assert_generated(file: &str, content: &str) {
+    let at = format!("{}/../{file}", env!("CARGO_MANIFEST_DIR"));
+    if std::env::var_os("BASHGUARD_BLESS").is_some_and(|bless| bless == "1") {
+        std::fs::write(&at, content).unwrap();
+    }
+    assert!(std::fs::read_to_string(at).unwrap_or_default() == content, "{file} is stale: run scripts/generate");
+}

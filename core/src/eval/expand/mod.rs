@@ -50,12 +50,16 @@ impl Fields {
 
     fn push_split(&mut self, value: &str, separators: &str) {
         let mut after_blank = false;
+        let is_doubtful = Hole::Perhaps.is_in(value);
         for piece in value.split_inclusive(|character| separators.contains(character)) {
             let separator = piece.chars().next_back().filter(|last| separators.contains(*last));
             let field = separator.and_then(|last| piece.strip_suffix(last)).unwrap_or(piece);
             let is_blank = separator.is_some_and(char::is_whitespace);
             if !field.is_empty() || separator.is_some() && !is_blank && !after_blank {
                 self.push(&wildcards(field));
+                if is_doubtful && !Hole::Perhaps.is_in(field) {
+                    self.push(Hole::Perhaps.char().encode_utf8(&mut [0; 4]));
+                }
             }
             after_blank = is_blank && (after_blank || self.current.is_some());
             if separator.is_some() {

@@ -78,7 +78,7 @@ pub fn slice_text(value: &str, offset: i64, length: Option<Option<i64>>) -> Opti
     }
     let is_peek =
         length.flatten().is_some_and(|length| (0..=MAX_PEEK).contains(&length)) || (-MAX_PEEK..0).contains(&offset);
-    is_peek.then(|| Hole::Name.char().into())
+    (is_peek && Hole::Secret.is_in(value)).then(|| Hole::Name.char().into())
 }
 
 pub fn change_case(value: &str, upper: bool, all: bool) -> String {

@@ -139,19 +139,17 @@ impl Evaluator<'_> {
         };
         let mut choices = Choices::new();
         for value in &values {
-            // An element with a hole may stand for any number of them, which shifts all that follow.
-            let is_exact = |at: usize| {
-                value
-                    .iter()
-                    .take(at.min(1024))
-                    .all(|element| !text::has_wildcard(element) && !text::has_opaque(element) || position.is_some())
-            };
             let at =
                 index.flatten().and_then(|at| usize::try_from(if at < 0 { at + value.len() as i64 } else { at }).ok());
             match (index, at) {
                 (None, _) => choices.push(self.afford_all(value)),
-                (_, Some(at)) if is_exact(at) => {
-                    choices.push(value.get(at).map(|element| self.afford(element)).into_iter().collect())
+                (_, Some(at)) => {
+                    let mut element = value.get(at).map(|element| self.afford(element));
+                    // An earlier element with a hole may stand for any number of them, which shifts this one.
+                    if !value.iter().take(at.min(1024)).all(|earlier| text::is_known(earlier)) {
+                        element.get_or_insert_default().push(Hole::Perhaps.char());
+                    }
+                    choices.push(element.into_iter().collect());
                 }
                 _ if value.len() < MAX_ALTERNATIVES && !value.is_empty() => {
                     choices.extend(self.afford_all(value).into_iter().map(|element| vec![element]))

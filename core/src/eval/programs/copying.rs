@@ -79,9 +79,7 @@ pub fn dd(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
 
 pub fn tar(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     if let Some(dashed) = with_dashes(call.argv) {
-        let machine = shell.machine;
-        let Some(invocation) = machine.additions.programs.invocation(&dashed) else { return shell.may_fail() };
-        return tar(shell, &mut Call { argv: &dashed, spans: &[], whole: call.whole, invocation });
+        return call.respelled(shell.machine, &dashed).map(|mut call| tar(shell, &mut call)).unwrap_or_default();
     }
     let invocation = &call.invocation;
     let archive = invocation.value("-f").unwrap_or("-").to_owned();

@@ -10,6 +10,12 @@ use crate::table::Role;
 use crate::text;
 
 pub fn env(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    if let Some(dash) = call.with_role(Role::Command).find(|first| first.value == "-") {
+        let argv =
+            [call.argv.get(..dash.word).unwrap_or_default(), &["-i".into()], call.tail(dash.word + 1).0].concat();
+        let Some(mut call) = call.respelled(shell.machine, &argv) else { return shell.may_fail() };
+        return shell.deeper(|shell| env(shell, &mut call));
+    }
     let is_emptied = call.invocation.has("-i");
     let outer = shell.frame.environment_from;
     if is_emptied {

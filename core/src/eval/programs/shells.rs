@@ -54,6 +54,25 @@ pub fn shell(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
 }
 
 pub fn ssh(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    match host_last(shell, call).as_ref().and_then(|argv| call.respelled(shell.machine, argv)) {
+        Some(mut call) => connect(shell, &mut call),
+        None => connect(shell, call),
+    }
+}
+
+/// ssh goes on reading flags after the host. This moves the host behind them.
+fn host_last(shell: &Evaluator<'_>, call: &Call<'_>) -> Option<Vec<String>> {
+    let host = call
+        .with_role(Role::Remote)
+        .next()
+        .filter(|_| call.first(Role::Shell).is_some_and(|it| it.starts_with('-')))?;
+    let mut argv = [call.argv.get(..host.word)?, call.tail(host.word + 1).0].concat();
+    let command = call.respelled(shell.machine, &argv)?.with_role(Role::Remote).next().map(|first| first.word);
+    argv.insert(command.unwrap_or(argv.len()), host.value.clone());
+    Some(argv)
+}
+
+fn connect(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     for (key, code) in call.invocation.values("-o").filter_map(|option| option.value.split_once(['=', ' '])) {
         if ["proxycommand", "localcommand", "knownhostscommand"].contains(&key.to_ascii_lowercase().as_str()) {
             shell.run_in_new_shell(code, Shell::Sh, &[]);
