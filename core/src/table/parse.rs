@@ -182,20 +182,23 @@ impl<'t, 'w> Parser<'t, 'w> {
         self.slots = None;
     }
 
-    /// The entry's `when` clauses that hold. Until the words are `all_read`, there is taken to be just one operand.
+    /// The entry's `when` clauses that hold. Those that test operands wait until the words are `all_read`.
     fn clauses(&self, all_read: bool) -> impl Iterator<Item = Meaning<'t>> {
         let is_met = move |(subject, wanted): (&str, Option<&str>)| {
             let is_wanted = |value: &str| wanted.is_none_or(|it| fits(it, value) || it.eq_ignore_ascii_case(value));
             match subject {
-                NO_OPERANDS => all_read && self.tally.all == 0,
-                SEVERAL_OPERANDS => all_read && self.tally.all > 1,
-                OPERAND => all_read && self.call.operands().any(|operand| is_wanted(&operand.value)),
+                NO_OPERANDS => self.tally.all == 0,
+                SEVERAL_OPERANDS => self.tally.all > 1,
+                OPERAND => self.call.operands().any(|operand| is_wanted(&operand.value)),
                 flag if wanted.is_some() => self.call.value(flag).is_some_and(is_wanted),
                 flag => self.call.has(flag),
             }
         };
         let holds = move |test| Term::all(test).all(|term| term.alternatives().any(is_met) != term.negated);
-        self.entry.when().filter(move |(test, _)| holds(test)).map(|(_, then)| then)
+        self.entry
+            .when()
+            .filter(move |(test, _)| (all_read || !test.contains(OPERAND)) && holds(test))
+            .map(|(_, then)| then)
     }
 
     fn meaning(&self, all_read: bool) -> Meaning<'t> {
