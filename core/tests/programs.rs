@@ -10,7 +10,7 @@ use bashguard_core::eval::evaluate;
 use bashguard_core::host::MemoryHost;
 use bashguard_core::machine::{Additions, DefaultWorkspace, Location, Machine};
 use bashguard_core::syntax::Shell;
-use bashguard_core::table::Entry;
+use bashguard_core::table::{Entry, Table};
 
 const HOME: &str = "/home/dev";
 const CWD: &str = "/home/dev/app";
@@ -120,6 +120,18 @@ fn entries_with_operands_or_subcommands_have_examples() {
         }
     }
     assert!(lacking.is_empty(), "{lacking:#?}");
+}
+
+#[test]
+fn every_spelling_finds_its_own_entry() {
+    let table = Table::default();
+    for text in families().values() {
+        for name in toml::from_str::<toml::Table>(text).unwrap().keys() {
+            for spelling in name.split('|') {
+                assert_eq!(table.invocation(&[spelling.into()]).map(|call| call.name), name.split('|').next());
+            }
+        }
+    }
 }
 
 #[test]

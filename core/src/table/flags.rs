@@ -132,36 +132,40 @@ impl<'t> Scope<'t> {
         text.get(..start.len()).is_some_and(fits)
     }
 
+    /// The flags that may hold this text. Searching the lists as plain text is far quicker than parsing each flag.
+    fn holding<'s>(&'s self, text: &'s str) -> impl Iterator<Item = Flag<'t>> + 's {
+        let text = if self.syntax.ignores_case() { "" } else { text };
+        self.lists.iter().flat_map(move |&list| {
+            let mut rest = list;
+            std::iter::from_fn(move || {
+                let start =
+                    rest.get(..rest.find(text).filter(|_| !rest.is_empty())?)?.rfind(' ').map_or(0, |at| at + 1);
+                let from_token = rest.get(start..)?;
+                let token;
+                (token, rest) = from_token.split_once(' ').unwrap_or((from_token, ""));
+                Some(Flag::parse(token))
+            })
+        })
+    }
+
     /// The flag with this spelling, or else with one like `--no-*` that covers it.
     fn named(&self, name: &str) -> Option<Flag<'t>> {
-        let exact = if self.syntax.ignores_case() {
-            self.flags().find(|flag| flag.spellings().any(|spelling| spelling.eq_ignore_ascii_case(name)))
-        } else {
-            self.lists.iter().find_map(|list| find_in(list, name))
-        };
+        let is_name = |spelling: &str| spelling.len() == name.len() && self.starts_with(spelling, name);
         let covers = |spelling: &str| spelling.strip_suffix('*').is_some_and(|start| self.starts_with(name, start));
-        let has_patterns = || self.lists.iter().any(|list| list.contains('*'));
-        exact.or_else(|| has_patterns().then(|| self.flags().find(|flag| flag.spellings().any(covers)))?)
+        let exact = self.holding(name).find(|flag| flag.spellings().any(is_name));
+        exact.or_else(|| self.holding("*").find(|flag| flag.spellings().any(covers)))
     }
 
     /// The one flag that starts so. Whole words (`--force` of `--force-color`) are more likely a flag that the entry
     /// lacks, so they count only where missing the flag would miss an effect.
     fn abbreviated(&self, start: &str) -> Option<Flag<'t>> {
-        let mut candidates = self.flags().filter_map(|flag| {
+        let mut candidates = self.holding(start).filter_map(|flag| {
             Some((flag, flag.spellings().find(|spelling| self.starts_with(spelling, start))?.get(start.len()..)?))
         });
         let (flag, rest) = candidates.next()?;
         let is_unique = candidates.all(|(other, other_rest)| other == flag || other_rest == rest);
         (is_unique && !(rest.starts_with('-') && matches!(flag.roles, "" | "text"))).then_some(flag)
     }
-}
-
-/// Searches the list as plain text, which is several times quicker than parsing each flag.
-fn find_in<'t>(list: &'t str, name: &str) -> Option<Flag<'t>> {
-    list.match_indices(name).find_map(|(at, _)| {
-        let start = list.get(..at)?.rfind(' ').map_or(0, |space| space + 1);
-        Some(Flag::parse(list.get(start..)?.split(' ').next()?)).filter(|flag| flag.is_spelled(name))
-    })
 }
 
 fn found<'t, 'w>(flag: Option<Flag<'t>>, attached: Option<&'w str>) -> Found<'t, 'w> {

@@ -47,8 +47,11 @@ impl<'t> Blob<'t> {
     pub fn program(self, name: &str) -> Option<Record<'t>> {
         let (rows, _) = self.index.as_chunks::<8>();
         let wanted = u64::from(hash(name));
-        let first = rows.partition_point(|row| u64::from_be_bytes(*row) >> 32 < wanted);
-        let rows = rows.iter().skip(first).map(|row| u64::from_be_bytes(*row)).take_while(|row| row >> 32 == wanted);
+        // Hashes are evenly spread, so the row lies near this one, and most likely on the same page of memory.
+        let (before, _) = rows.split_at(((wanted * rows.len() as u64) >> 32) as usize);
+        let first = before.iter().rposition(|row| u64::from_be_bytes(*row) >> 32 < wanted).unwrap_or(0);
+        let rows = rows.iter().skip(first).map(|row| u64::from_be_bytes(*row));
+        let rows = rows.skip_while(|row| row >> 32 < wanted).take_while(|row| row >> 32 == wanted);
         rows.map(|row| Record::at(self.text, row as u32 as usize))
             .filter(|record| record.name.split('|').any(|spelling| spelling.eq_ignore_ascii_case(name)))
             .min_by_key(|record| !record.is_spelled(name))

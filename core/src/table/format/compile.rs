@@ -37,7 +37,7 @@ pub fn compile(programs: &[(&str, &Entry)], built_in: Option<Blob<'_>>) -> Resul
         for spelling in name.split('|') {
             if spelling.is_empty() || spelling.contains(|c: char| c.is_whitespace() || "/\\".contains(c)) {
                 compiler.fail("a program's name is one word, without a directory".into());
-            } else if compiler.programs.insert(spelling, entry).is_some() && built_in.is_some() {
+            } else if compiler.programs.insert(spelling, entry).is_some() {
                 compiler.fail(format!("`{spelling}` has another entry"));
             }
         }
