@@ -50,17 +50,31 @@ impl<'t> Scope<'t> {
             (Syntax::PowerShell, [b'-', b'0'..=b'9', ..]) => Vec::new(),
             (Syntax::PowerShell, [b'-', _, ..]) => {
                 let (name, attached) = split_value(word, &[':']);
-                let flag = self.named(name).or_else(|| self.abbreviated(name));
+                let flag = self.named(name).or_else(|| self.abbreviated(name).map(|(flag, _)| flag));
                 vec![found(flag, attached.filter(|value| !value.is_empty()))]
             }
             (Syntax::Go | Syntax::GoOrdered, [b'-', _, ..]) => vec![self.read_go(word)],
             (_, [b'-', b'-', ..]) => {
                 let (name, attached) = split_value(word, &['=']);
-                vec![found(self.named(name).or_else(|| self.abbreviated(name)), attached)]
+                self.read_long(name, attached)
             }
             (_, [b'-', _, ..]) => self.read_bundle(word),
             (_, [b'+', _, ..]) => Vec::from_iter(self.named(word).map(|flag| found(Some(flag), None))),
             _ => Vec::new(),
+        }
+    }
+
+    fn read_long<'w>(&self, name: &str, attached: Option<&'w str>) -> Vec<Found<'t, 'w>> {
+        if let Some(flag) = self.named(name) {
+            return vec![found(Some(flag), attached)];
+        }
+        // Whole words (`--force` of `--force-color`) may well be a flag that the entry lacks.
+        match self.abbreviated(name) {
+            Some((flag, rest)) if !rest.starts_with('-') || !matches!(flag.roles, "" | "text") => {
+                vec![found(Some(flag), attached)]
+            }
+            Some((flag, _)) if attached.is_some() => vec![Found::Unlisted, found(Some(flag), attached)],
+            _ => vec![Found::Unlisted],
         }
     }
 
@@ -156,15 +170,13 @@ impl<'t> Scope<'t> {
         exact.or_else(|| self.holding("*").find(|flag| flag.spellings().any(covers)))
     }
 
-    /// The one flag that starts so. Whole words (`--force` of `--force-color`) are more likely a flag that the entry
-    /// lacks, so they count only where missing the flag would miss an effect.
-    fn abbreviated(&self, start: &str) -> Option<Flag<'t>> {
+    /// The one flag that starts so, and the rest of its spelling.
+    fn abbreviated(&self, start: &str) -> Option<(Flag<'t>, &'t str)> {
         let mut candidates = self.holding(start).filter_map(|flag| {
             Some((flag, flag.spellings().find(|spelling| self.starts_with(spelling, start))?.get(start.len()..)?))
         });
         let (flag, rest) = candidates.next()?;
-        let is_unique = candidates.all(|(other, other_rest)| other == flag || other_rest == rest);
-        (is_unique && !(rest.starts_with('-') && matches!(flag.roles, "" | "text"))).then_some(flag)
+        candidates.all(|(other, other_rest)| other == flag || other_rest == rest).then_some((flag, rest))
     }
 }
 

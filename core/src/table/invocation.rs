@@ -1,6 +1,6 @@
 //! A command as its entry understands it.
 
-use super::format::grammar::Flag;
+use super::format::grammar::{Flag, pieces};
 use super::format::vocabulary::{Conduct, Output, Role};
 
 #[derive(Clone, Debug, Default)]
@@ -55,7 +55,7 @@ impl Invocation<'_> {
     }
 
     fn given(&self, wanted: &str) -> impl Iterator<Item = &[Argument]> {
-        let matching = self.flags.iter().filter(|(flag, _)| wanted.split('|').any(|one| flag.is_spelled(one)));
+        let matching = self.flags.iter().filter(|(flag, _)| pieces(wanted, b'|').any(|one| flag.is_spelled(one)));
         matching.map(|(_, values)| values.as_slice())
     }
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::flags::{Found, Scope};
 use super::format::blob::Record;
-use super::format::grammar::fits;
+use super::format::grammar::{fits, pieces};
 use crate::text;
 
 /// How many words that are not flags may go into one subcommand's name.
@@ -57,7 +57,7 @@ impl<'t> Route<'t> {
         let mut best: Option<Self> = None;
         let mut starts_a_name = false;
         for (name, record) in parent.subcommands() {
-            for spelling in name.split('|') {
+            for spelling in pieces(name, b'|').filter(|spelling| first.may_start(spelling)) {
                 let mut taken = Vec::new();
                 if let Some(passed_over) = matcher.take(spelling, &candidates, &mut taken) {
                     let route = self.with(name, spelling, record(), &taken, passed_over).extend(argv);
@@ -94,6 +94,12 @@ impl<'t> Route<'t> {
 }
 
 impl Candidate<'_> {
+    /// A quick test that rules out most of a program's subcommands.
+    fn may_start(&self, name: &str) -> bool {
+        let initial = |text: &str| text.bytes().next().map(|byte| byte.to_ascii_lowercase());
+        self.may_be_value || name.starts_with('*') || initial(name) == initial(self.word)
+    }
+
     fn is_hidden(&self) -> bool {
         text::has_opaque(self.word)
     }

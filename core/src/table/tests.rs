@@ -6,7 +6,7 @@ use crate::text::Hole;
 const PROGRAMS: &str = r#"
 ["copycat|copy-alias|copycat.*"]
 flags = """-r|-R|--recursive -f|--force-all -NUM --backup[=text] -S|--suffix=text -t|--target-directory=write
-           --pair=text,read --no-* -long -x=command"""
+           --pair=text,read --log-level=text --no-* -long -x=command"""
 operands = "read+ write"
 effects = "inspect"
 when."-t".operands = "read+"
@@ -72,6 +72,7 @@ const CASES: &[(&str, &str)] = &[
     ("copycat --pair k v -20 -long --no-x - b", "Text k, Read v, Read -, Write b: Inspect"),
     ("copycat --rec -f a", "Read a: Discard"),
     ("copycat --force -r a", "Read a: Inspect Change"),
+    ("copycat --log=x a", "Text x, Read a: Inspect Change"),
     ("copycat -rzf a", "Read a: Discard Change"),
     ("copycat -f --recursive=false a", "Read a: Inspect"),
     ("copycat -rf -S yes a", "Text yes, Read a: Query"),

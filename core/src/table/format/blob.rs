@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 
 use super::entry::{Entry, When};
-use super::grammar::Slot;
+use super::grammar::{Slot, pieces};
 
 const ITEM: char = ';';
 const PART: char = '^';
@@ -53,25 +53,25 @@ impl<'t> Blob<'t> {
         let rows = rows.iter().skip(first).map(|row| u64::from_be_bytes(*row));
         let rows = rows.skip_while(|row| row >> 32 < wanted).take_while(|row| row >> 32 == wanted);
         rows.map(|row| Record::at(self.text, row as u32 as usize))
-            .filter(|record| record.name.split('|').any(|spelling| spelling.eq_ignore_ascii_case(name)))
+            .filter(|record| pieces(record.name, b'|').any(|spelling| spelling.eq_ignore_ascii_case(name)))
             .min_by_key(|record| !record.is_spelled(name))
     }
 }
 
 impl<'t> Record<'t> {
     fn at(text: &'t str, offset: usize) -> Self {
-        let line = text.get(offset..).and_then(|rest| rest.split('\n').next()).unwrap_or_default();
-        let [name, syntax, handler, operands, effects, output, flags, when, sub] = fields(line, '\t');
+        let line = text.get(offset..).unwrap_or_default().split('\t');
+        let [name, syntax, handler, operands, effects, output, flags, when, sub] = first(line);
         Self { text, name, syntax, handler, meaning: Meaning { flags, operands, effects, output }, when, sub }
     }
 
     pub fn is_spelled(&self, name: &str) -> bool {
-        self.name.split('|').any(|spelling| spelling == name)
+        pieces(self.name, b'|').any(|spelling| spelling == name)
     }
 
     pub fn when(&self) -> impl Iterator<Item = (&'t str, Meaning<'t>)> + use<'t> {
-        self.when.split_terminator(ITEM).map(|item| {
-            let [test, flags, operands, effects, output] = fields(item, PART);
+        pieces(self.when, ITEM as u8).map(|item| {
+            let [test, flags, operands, effects, output] = first(pieces(item, PART as u8));
             (test, Meaning { flags, operands, effects, output })
         })
     }
@@ -83,8 +83,8 @@ impl<'t> Record<'t> {
     /// Each subcommand's spellings, and a way to fetch its record.
     pub fn subcommands(&self) -> impl Iterator<Item = (&'t str, impl Fn() -> Self + use<'t>)> + use<'t> {
         let text = self.text;
-        self.sub.split_terminator(ITEM).map(move |item| {
-            let [name, offset] = fields(item, PART);
+        pieces(self.sub, ITEM as u8).map(move |item| {
+            let [name, offset] = first(pieces(item, PART as u8));
             (name, move || Self::at(text, offset.parse().unwrap_or(usize::MAX)))
         })
     }
@@ -165,7 +165,7 @@ impl Writer {
         ];
         let offset = *self.offsets.entry(line.join("\t")).or_insert_with_key(|line| {
             let offset = self.text.len();
-            self.text.extend([line.trim_end(), "\n"]);
+            self.text.extend([line, "\t\n"]);
             offset
         });
         self.rows.extend(name.split_terminator('|').map(|spelling| u64::from(hash(spelling)) << 32 | offset as u64));
@@ -183,8 +183,7 @@ pub(super) fn tidy(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn fields<const N: usize>(text: &str, separator: char) -> [&str; N] {
-    let mut fields = text.split(separator);
+fn first<'t, const N: usize>(mut fields: impl Iterator<Item = &'t str>) -> [&'t str; N] {
     std::array::from_fn(|_| fields.next().unwrap_or_default())
 }
 

@@ -26,11 +26,11 @@ impl<'t> Flag<'t> {
     }
 
     pub fn spellings(self) -> impl Iterator<Item = &'t str> {
-        self.spellings.split('|')
+        pieces(self.spellings, b'|')
     }
 
     pub fn role_words(self) -> impl Iterator<Item = &'t str> {
-        self.roles.split_terminator(',')
+        pieces(self.roles, b',')
     }
 
     pub fn is_spelled(self, wanted: &str) -> bool {
@@ -65,13 +65,25 @@ pub struct Term<'t> {
 
 impl<'t> Term<'t> {
     pub fn all(test: &'t str) -> impl Iterator<Item = Self> {
-        test.split(' ').map(|term| Self { negated: term.starts_with('!'), alternatives: term.trim_start_matches('!') })
+        pieces(test, b' ')
+            .map(|term| Self { negated: term.starts_with('!'), alternatives: term.trim_start_matches('!') })
     }
 
     /// Each flag, with the value that it must have.
     pub fn alternatives(self) -> impl Iterator<Item = (&'t str, Option<&'t str>)> {
-        self.alternatives.split('|').map(|one| one.split_once('=').map_or((one, None), |(flag, is)| (flag, Some(is))))
+        pieces(self.alternatives, b'|')
+            .map(|one| one.split_once('=').map_or((one, None), |(flag, is)| (flag, Some(is))))
     }
+}
+
+/// Splits at an ASCII separator. On text this short, a plain loop is much quicker than [`str::split`].
+pub fn pieces(mut text: &str, separator: u8) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let end = text.bytes().position(|byte| byte == separator).unwrap_or(text.len());
+        let piece = text.get(..end).filter(|_| !text.is_empty())?;
+        text = text.get(end + 1..).unwrap_or_default();
+        Some(piece)
+    })
 }
 
 /// Whether a word fits a name in which `*` stands for any text.
