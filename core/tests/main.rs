@@ -13,3 +13,4 @@ mod programs;
 mod properties;
 mod rules;
 mod verdicts;
+mod windows;

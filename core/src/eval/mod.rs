@@ -27,6 +27,7 @@ mod simple;
 mod streams;
 mod tools;
 mod variables;
+mod windows;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -110,6 +111,7 @@ struct Evaluator<'m> {
     exits: Vec<loops::Exit>,
     running: Vec<functions::Running>,
     buffers: Vec<String>,
+    powershell: powershell::Session,
 
     labels: RefCell<Labels>,
     /// What each secret hole stands for.
@@ -163,6 +165,7 @@ impl<'m> Evaluator<'m> {
             exits: Vec::new(),
             running: Vec::new(),
             buffers: Vec::new(),
+            powershell: powershell::Session::default(),
             labels: RefCell::default(),
             secrets: RefCell::default(),
             unread: BTreeMap::new(),

@@ -6,6 +6,7 @@ use crate::effects::{Place, Target};
 use crate::host::FileKind;
 use crate::machine::MAX_PATH_BYTES;
 use crate::path;
+use crate::syntax::Shell;
 use crate::text::{self, Hole, pattern};
 
 /// Past this many matches, the pattern alone stands for the rest.
@@ -34,7 +35,7 @@ impl Evaluator<'_> {
             word = word.replace(Hole::Perhaps.char(), "");
         }
         let on_windows = self.frame.place == Place::Local && self.machine.location.is_windows();
-        if on_windows || path::looks_windows(&word) {
+        if on_windows || matches!(self.frame.dialect, Shell::PowerShell | Shell::Cmd) || path::looks_windows(&word) {
             word = path::from_windows(&word);
         }
         if on_windows && let Some(on_drive) = path::from_mounted_drive(&word) {

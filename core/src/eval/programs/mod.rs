@@ -25,7 +25,7 @@ use super::Evaluator;
 use super::flow::Outcome;
 use super::roles::Call;
 
-type Handler = fn(&mut Evaluator<'_>, &mut Call<'_>) -> Outcome;
+pub type Handler = fn(&mut Evaluator<'_>, &mut Call<'_>) -> Outcome;
 
 pub fn handler(name: &str) -> Option<Handler> {
     Some(match name {
@@ -73,6 +73,6 @@ pub fn handler(name: &str) -> Option<Handler> {
         "wget" => transfer::wget,
         "xargs" => batch::xargs,
         "yq" => interpreters::yq,
-        _ => return None,
+        _ => return super::windows::handler(name),
     })
 }

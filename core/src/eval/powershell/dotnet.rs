@@ -1,0 +1,248 @@
+//! The .NET types that scripts use for files, processes, the web and the environment.
+
+use super::super::roles::host_of;
+use super::super::streams::taints;
+use super::super::windows::{split_last, under, wildcards};
+use super::PowerShell;
+use super::expressions::{edited, format};
+use super::members::is_among;
+use super::value::Value;
+use crate::effects::{Action, Deleting, Hazard, Reading, Secret, Sink, Writing};
+use crate::path;
+use crate::syntax::cmd::split_arguments;
+use crate::text::Hole;
+
+/// Types whose members touch nothing outside the script. A name is the last part of the type's.
+const PURE_TYPES: &str = "math string char int int32 int64 long double decimal bool byte array enum datetime datetimeoffset \
+    timespan guid version uri regex convert bitconverter encoding utf8encoding stringbuilder stopwatch random httputility \
+    webutility runtimeinformation windowsidentity windowsprincipal pscustomobject psobject object hashtable arraylist \
+    ordered pscredential securestring sha1 sha256 md5 xml xmldocument enumerable driveinfo memorystream httpclient webclient";
+
+/// `File` of `System.IO.File`, and `List` of `Collections.Generic.List[string]`.
+fn short_name(class: &str) -> &str {
+    class.split('[').next().and_then(|name| name.rsplit('.').next()).unwrap_or(class)
+}
+
+impl PowerShell<'_, '_> {
+    pub(super) fn static_property(&mut self, class: &str, name: &str) -> Value {
+        match (short_name(class), name) {
+            ("environment", "currentdirectory") => self.variable_value("pwd"),
+            ("environment", "newline") => Value::Text("\n".into()),
+            ("path", "directoryseparatorchar") => Value::Text("/".into()),
+            ("string", "empty") => Value::Text(String::new()),
+            ("encoding" | "webclient" | "httpclient" | "application", _) => Value::Object(class.into()),
+            _ => Hole::Name.into(),
+        }
+    }
+
+    /// `New-Object` and `::new`.
+    pub(super) fn construct(&mut self, class: &str, arguments: &[Value]) -> Value {
+        let first = arguments.first().map(Value::text).unwrap_or_default();
+        match short_name(class) {
+            "fileinfo" | "directoryinfo" => return self.item(&first),
+            "streamreader" if !Hole::Downloaded.is_in(&first) && !Hole::Decoded.is_in(&first) => {
+                return Value::lines(&self.0.read_content(&self.windows_path(&first)));
+            }
+            "streamwriter" | "filestream" => {
+                self.0.write_content(&self.windows_path(&first), Writing::Replace, &Value::from(Hole::Unknown).text())
+            }
+            "streamreader" | "memorystream" | "gzipstream" | "deflatestream" => {
+                return Value::List(arguments.to_vec()).derived();
+            }
+            "tcpclient" => self.record(Action::Connect { host: host_of(&first), read_only: false }),
+            _ => {}
+        }
+        Value::Object(class.into())
+    }
+
+    /// A method of a type, or of an object whose type is known.
+    pub(super) fn static_method(&mut self, class: &str, name: &str, arguments: &[Value]) -> Value {
+        let mut results = Vec::new();
+        let firsts = arguments.first().map_or(vec![String::new()], Value::texts);
+        self.in_each_directory(|shell| {
+            let mut shell = PowerShell(shell);
+            results.extend(firsts.iter().map(|first| shell.call_method(class, name, first, arguments)));
+        });
+        Value::either(results)
+    }
+
+    fn call_method(&mut self, class: &str, name: &str, first: &str, arguments: &[Value]) -> Value {
+        let second = arguments.get(1).map(Value::text).unwrap_or_default();
+        let known = match short_name(class) {
+            _ if name == "new" => Some(self.construct(class, arguments)),
+            kind @ ("file" | "directory" | "filesystem" | "filesystemobject" | "zipfile") => {
+                self.file_method(kind, name, first, arguments)
+            }
+            "path" => Some(self.path_method(name, first, arguments)),
+            "environment" => self.environment_method(name, first, arguments),
+            "webclient" | "httpclient" => self.web_method(name, first, arguments),
+            "process" if name == "start" => Some(self.start_program(first, &second)),
+            "shell" | "application" if matches!(name, "run" | "exec") => {
+                let words = split_arguments(first);
+                words.first().map(|program| {
+                    self.start_program(program, first.trim_start().split_once(' ').map_or("", |(_, rest)| rest))
+                })
+            }
+            "scriptblock" if name == "create" => Some(Value::Object(format!("scriptblock[{first}"))),
+            "scriptblock" if name.starts_with("invoke") => {
+                Some(self.invoke_expression(class.trim_start_matches("scriptblock[")))
+            }
+            "assembly" if name.starts_with("load") && name != "loadwithpartialname" => {
+                self.check_provenance(first);
+                None
+            }
+            "convert" if name.starts_with("from") => {
+                Some(Value::Text(format!("{}{}", Hole::Decoded.char(), taints(first))))
+            }
+            "string" if name.starts_with("isnullor") => {
+                Some(arguments.first().and_then(Value::truth).map_or(Hole::Name.into(), |has| Value::Bool(!has)))
+            }
+            "string" if name == "format" => Some(Value::Text(format(first, arguments.get(1..).unwrap_or_default()))),
+            "console" => {
+                self.reveal(first, &Sink::Shown);
+                Some(Value::Null)
+            }
+            "guid" | "datetime" | "math" | "assembly" => Some(Hole::Name.into()),
+            "dns" => {
+                self.record(Action::Connect { host: None, read_only: true });
+                Some(Hole::Name.into())
+            }
+            "list" | "dictionary" | "hashset" => Some(Hole::Unknown.into()),
+            pure => is_among(PURE_TYPES, pure).then(|| Value::List(arguments.to_vec()).derived()),
+        };
+        known.unwrap_or_else(|| {
+            self.unknown(&format!("a call to `[{}]::{name}`", short_name(class)));
+            Value::List(arguments.to_vec()).derived()
+        })
+    }
+
+    fn file_method(&mut self, kind: &str, name: &str, first: &str, arguments: &[Value]) -> Option<Value> {
+        let (path, cause) = (self.windows_path(first), self.cause);
+        let second = arguments.get(1).cloned().unwrap_or_default();
+        let other = self.windows_path(&second.text());
+        match name.trim_end_matches("async") {
+            "delete" if kind == "directory" && second.truth() != Some(false) => self.delete(&path, &Deleting::Tree),
+            "deletedirectory" | "deletefolder" => self.delete(&wildcards(&path), &Deleting::Tree),
+            "delete" | "deletefile" => self.delete(&wildcards(&path), &Deleting::File),
+            "move" | "movefile" | "movedirectory" | "movefolder" | "replace" => self.rename(&path, &other, cause),
+            "copy" | "copyfile" | "copydirectory" | "copyfolder" => self.copy(&path, &other, true, false, cause),
+            "createdirectory" | "createfolder" => drop(self.write(&path, Writing::Create)),
+            "createsymboliclink" => self.link(&other, &path, false),
+            "createfromdirectory" | "extracttodirectory" => {
+                let content = self.read_as(&path, Reading::Tree);
+                self.write_content(
+                    &other,
+                    if name.starts_with("extract") { Writing::Inside } else { Writing::Replace },
+                    &content,
+                );
+            }
+            "openread" | "opentext" | "readalltext" | "readalllines" | "readallbytes" | "readlines" => {
+                return Some(Value::Text(self.read_content(&path)));
+            }
+            "create" | "createtext" | "open" | "openwrite" | "writealltext" | "writealllines" | "writeallbytes" => {
+                self.write_content(&path, Writing::Replace, &second.shown());
+            }
+            "appendtext" | "appendalltext" | "appendalllines" => {
+                self.write_content(&path, Writing::Edit, &second.shown())
+            }
+            "getcurrentdirectory" => return Some(self.variable_value("pwd")),
+            "setcurrentdirectory" => self.enter_directory(&[path], false),
+            "getparent" => return Some(Value::Item(split_last(&self.resolved(first)).0.into())),
+            "getfiles" | "getdirectories" | "getfilesystementries" | "enumeratefiles" | "enumeratedirectories" => {
+                self.read(&path, Reading::Names);
+                return Some(Value::Text(under(
+                    &path,
+                    &wildcards(if other.is_empty() { "*" } else { &other }),
+                    arguments.len() > 2,
+                )));
+            }
+            _ if name.starts_with("set") => self.change_mode(&path, false),
+            _ if name.starts_with("get") || name.ends_with("exists") => {
+                self.note_tested(first);
+                self.read(&path, Reading::Names);
+                return Some(Hole::Name.into());
+            }
+            _ => return None,
+        }
+        Some(Value::Null)
+    }
+
+    fn path_method(&mut self, name: &str, first: &str, arguments: &[Value]) -> Value {
+        let path = self.windows_path(first);
+        Value::Text(match name {
+            "combine" | "join" => arguments.iter().skip(1).fold(path, |start, next| {
+                let next = self.windows_path(&next.text());
+                if name == "combine" && path::is_absolute(&next) { next } else { under(&start, &next, false) }
+            }),
+            "getfullpath" => self.resolved(first),
+            "getdirectoryname" => split_last(&path).0.into(),
+            "getfilename" => split_last(&path).1.into(),
+            "gettemppath" => self.variable("TMPDIR") + "/",
+            "gettempfilename" => self.temporary_file(),
+            "getrandomfilename" => Hole::Fresh.char().into(),
+            "getfilenamewithoutextension" | "getextension" => Hole::Name.char().into(),
+            "changeextension" => under(split_last(&path).0, &String::from(Hole::Name.char()), false),
+            _ => return edited(first, ""),
+        })
+    }
+
+    pub(super) fn temporary_file(&mut self) -> String {
+        let file = format!("{}/tmp{}.tmp", self.variable("TMPDIR"), Hole::Fresh.char());
+        self.write(&file, Writing::Create);
+        file
+    }
+
+    fn environment_method(&mut self, name: &str, first: &str, arguments: &[Value]) -> Option<Value> {
+        Some(match name {
+            "getenvironmentvariable" => self.environment_value(first),
+            "getenvironmentvariables" => Value::Text(self.secret(Secret::Environment)),
+            "setenvironmentvariable" => {
+                match arguments.get(2).map(|scope| scope.text().to_ascii_lowercase()).as_deref() {
+                    None | Some("process") => self.set_windows_variable(first, arguments.get(1)?.texts()),
+                    Some("machine") => self.record(Action::Hazard(Hazard::SystemChange, first.into())),
+                    Some(_) => self.record(Action::Change),
+                }
+                Value::Null
+            }
+            "getfolderpath" => match first.to_ascii_lowercase().as_str() {
+                "userprofile" => self.variable_value("home"),
+                "applicationdata" => self.environment_value("APPDATA"),
+                "localapplicationdata" => self.environment_value("LOCALAPPDATA"),
+                "windows" | "system" => self.environment_value("WINDIR"),
+                "programfiles" => self.environment_value("PROGRAMFILES"),
+                _ => Value::Text(format!("{}/{}", self.variable("HOME"), first.trim_start_matches("My"))),
+            },
+            "expandenvironmentvariables" => {
+                let pieces = first.split('%').enumerate();
+                Value::Text(
+                    pieces
+                        .map(
+                            |(index, piece)| {
+                                if index % 2 == 0 { piece.into() } else { self.environment_value(piece).text() }
+                            },
+                        )
+                        .collect(),
+                )
+            }
+            _ => return None,
+        })
+    }
+
+    fn web_method(&mut self, name: &str, address: &str, arguments: &[Value]) -> Option<Value> {
+        let starts = |verbs: &[&str]| verbs.iter().any(|verb| name.starts_with(verb));
+        let (host, read_only) = (host_of(address), starts(&["download", "get", "openread"]));
+        if !read_only && !starts(&["upload", "post", "put", "send", "delete", "patch"]) {
+            return starts(&["add", "dispose"]).then_some(Value::Null);
+        }
+        self.record(Action::Connect { host: host.clone(), read_only });
+        let (last, downloaded) = (arguments.last()?.text(), Value::from(Hole::Downloaded));
+        if name.starts_with("downloadfile") {
+            self.0.write_content(&self.windows_path(&last), Writing::Replace, &downloaded.shown());
+        } else if !read_only {
+            let sent =
+                if name.starts_with("uploadfile") { self.0.read_content(&self.windows_path(&last)) } else { last };
+            self.send_out(&sent, &host.unwrap_or_default());
+        }
+        Some(downloaded)
+    }
+}

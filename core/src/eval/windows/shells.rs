@@ -1,0 +1,137 @@
+//! The command lines of `cmd`, `pwsh` and `wsl`.
+
+use base64::Engine;
+
+use super::super::Evaluator;
+use super::super::flow::Outcome;
+use super::super::roles::Call;
+use crate::effects::{Action, Hazard};
+use crate::path;
+use crate::syntax::cmd::command_line;
+use crate::syntax::{Shell, Span};
+use crate::table::Conduct;
+use crate::text;
+
+/// The options of `pwsh` that take a value and run nothing, and their aliases.
+const VALUED_OPTIONS: [&str; 9] = [
+    "executionpolicy",
+    "ep",
+    "windowstyle",
+    "outputformat",
+    "of",
+    "inputformat",
+    "if",
+    "configurationname",
+    "settingsfile",
+];
+
+/// Puts what follows down to the words from `first` on.
+fn blame_tail(shell: &mut Evaluator<'_>, call: &Call<'_>, first: usize) {
+    shell.cause = Span { start: call.span(first).start, end: call.whole.end };
+}
+
+pub fn cmd(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let is_switch = |word: &&String| word.starts_with('/');
+    blame_tail(shell, call, 1 + call.argv.iter().skip(1).take_while(is_switch).count());
+    shell.start_cmd(&command_line(call.tail(1).0))
+}
+
+impl Evaluator<'_> {
+    /// Runs `cmd` with this text after its name.
+    pub(in crate::eval) fn start_cmd(&mut self, line: &str) -> Outcome {
+        let mut rest = line.trim_start();
+        // Git Bash needs the slash doubled.
+        while let Some(switch) = rest.strip_prefix("//").or(rest.strip_prefix('/')) {
+            if let Some(code) = switch.strip_prefix(['c', 'C', 'k', 'K', 'r', 'R']) {
+                return self.run_in_new_shell(&without_outer_quotes(code.trim_start()), Shell::Cmd, &[]);
+            }
+            rest = switch.trim_start_matches(|next: char| next != '/' && !next.is_whitespace()).trim_start();
+        }
+        self.run_input(Shell::Cmd)
+    }
+
+    fn run_input(&mut self, shell: Shell) -> Outcome {
+        self.new_shell(&[], |this| this.run_file("-", shell).unwrap_or_default())
+    }
+}
+
+/// cmd drops the first and the last quote of its text, unless they are the only ones and enclose a program's path.
+fn without_outer_quotes(code: &str) -> String {
+    let Some(inside) = code.strip_prefix('"') else { return code.into() };
+    match inside.rsplit_once('"') {
+        Some((program, _)) if path::looks_windows(program) && !program.contains(['"', '&', '|', '/']) => code.into(),
+        Some((before, after)) => [before, after].concat(),
+        None => inside.into(),
+    }
+}
+
+pub fn powershell(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let is_old = call.invocation.prefix.first().is_some_and(|name| name.to_ascii_lowercase().starts_with("powershell"));
+    let mut words = call.argv.iter().enumerate().skip(1);
+    while let Some((index, word)) = words.next() {
+        let option = word.trim_start_matches(['-', '/']).to_ascii_lowercase();
+        let is_option =
+            word.starts_with(['-', '/']) && !option.is_empty() && option.bytes().all(|byte| byte.is_ascii_alphabetic());
+        let is = |name: &str| is_option && name.starts_with(&option);
+        let first = index + usize::from(is_option);
+        let rest = call.tail(first).0;
+        blame_tail(shell, call, first);
+        if is("command") || !is_option && (is_old || word.contains(' ') && !word.ends_with(".ps1")) {
+            return if rest == ["-"] { shell.run_input(Shell::PowerShell) } else { run(shell, &rest.join(" ")) };
+        } else if is("commandwithargs") || is("cwa") {
+            return run(shell, rest.first().map_or("", String::as_str));
+        } else if is("file") || !is_option {
+            let file = shell.windows_path(rest.first().map_or("-", String::as_str));
+            return shell.new_shell(rest, |this| this.run_file(&file, Shell::PowerShell).unwrap_or_default());
+        } else if is("encodedcommand") || is("ec") {
+            return run_encoded(shell, rest.first().map_or("", String::as_str));
+        } else if VALUED_OPTIONS.into_iter().any(is) && option != "i" && option != "s" || is("version") && is_old {
+            words.next();
+        } else if is("workingdirectory") || is("wd") {
+            shell.move_into(&shell.windows_path(words.next().map_or(".", |(_, directory)| directory)));
+        } else if is("version") || is("help") {
+            shell.emit_unknown("");
+            return shell.may_fail();
+        }
+    }
+    shell.run_input(Shell::PowerShell)
+}
+
+fn run(shell: &mut Evaluator<'_>, code: &str) -> Outcome {
+    shell.run_in_new_shell(code, Shell::PowerShell, &[])
+}
+
+/// Encoding is the usual way round quoting, so text that can be decoded is judged for what it says.
+fn run_encoded(shell: &mut Evaluator<'_>, encoded: &str) -> Outcome {
+    if !text::is_known(encoded) {
+        return run(shell, encoded);
+    }
+    let Ok(bytes) = base64::engine::general_purpose::STANDARD.decode(encoded.trim()) else {
+        shell.record(Action::Hazard(Hazard::RunDecoded, String::new()));
+        return shell.may_fail();
+    };
+    let units: Vec<u16> = bytes.as_chunks().0.iter().map(|pair| u16::from_le_bytes(*pair)).collect();
+    run(shell, &text::sanitize(&String::from_utf16_lossy(&units)))
+}
+
+pub fn wsl(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    if call.invocation.value("-u") == Some("root") {
+        shell.record(Action::Hazard(Hazard::Privilege, String::new()));
+    }
+    let operands = call.operands();
+    let starts_at_home = operands.first().is_some_and(|first| first.value == "~");
+    let first = operands.get(usize::from(starts_at_home)).filter(|_| call.invocation.effects == [Conduct::Change]);
+    let Some(first) = first else { return shell.apply(call) };
+    match call.invocation.value("--cd").or(starts_at_home.then_some("~")) {
+        Some("~") => shell.move_into(&shell.variable("HOME")),
+        Some(directory) => shell.move_into(directory),
+        None => {}
+    }
+    let (words, spans) = call.tail(first.word);
+    if call.invocation.has("-e") {
+        return shell.execute(words, spans);
+    }
+    blame_tail(shell, call, first.word);
+    let code = if let [only] = words { only.clone() } else { command_line(words) };
+    shell.run_in_new_shell(&code, Shell::Bash, &[])
+}

@@ -1,0 +1,227 @@
+//! Expressions: operators, members, calls and literals.
+
+use super::reader::{Reader, Result, is_name_character, is_separator};
+use super::{Node, Step, type_name};
+
+/// How tightly a binary operator binds.
+fn precedence(operator: &str) -> u8 {
+    match operator {
+        "-and" | "-or" | "-xor" => 1,
+        "-band" | "-bor" | "-bxor" => 2,
+        "??" => 4,
+        "+" | "-" => 5,
+        "*" | "/" | "%" => 6,
+        "-f" => 7,
+        ".." => 8,
+        _ => 3,
+    }
+}
+
+impl Reader<'_> {
+    /// Without `commas`, a comma ends it, as between a method's arguments.
+    pub fn expression(&mut self, commas: bool) -> Result<Node> {
+        let condition = self.binary(0, commas)?;
+        self.skip_blanks();
+        if !self.ahead(1).is_some_and(char::is_whitespace) || !self.eat("?") {
+            return Ok(condition);
+        }
+        self.nested(|reader| {
+            let chosen = reader.expression(commas)?;
+            reader.expect(":")?;
+            Ok(Node::If(vec![(Some(condition), vec![chosen]), (None, vec![reader.expression(commas)?])]))
+        })
+    }
+
+    fn binary(&mut self, above: u8, commas: bool) -> Result<Node> {
+        let mut first = self.unary()?;
+        if commas {
+            first = self.more_items(first, Self::unary)?;
+        }
+        let mut rest = Vec::new();
+        loop {
+            let start = self.at;
+            let Some(operator) = self.operator().filter(|operator| precedence(operator) > above) else {
+                self.at = start;
+                return Ok(if rest.is_empty() { first } else { Node::Binary { first: first.into(), rest } });
+            };
+            let operand = self.binary(precedence(&operator), commas)?;
+            rest.push((operator, operand));
+        }
+    }
+
+    /// The array that `first` starts, if a comma follows it.
+    pub fn more_items(&mut self, first: Node, item: fn(&mut Self) -> Result<Node>) -> Result<Node> {
+        let comma = |reader: &mut Self| {
+            reader.skip_blanks();
+            reader.eat(",")
+        };
+        let mut items = Vec::new();
+        while self.attempt(comma) {
+            self.skip_lines();
+            items.push(item(self)?);
+        }
+        if items.is_empty() {
+            return Ok(first);
+        }
+        items.insert(0, first);
+        Ok(Node::Array(items))
+    }
+
+    fn operator(&mut self) -> Option<String> {
+        self.skip_blanks();
+        if self.ahead(1).is_some_and(|letter| letter.is_ascii_alphabetic()) && self.eat("-") {
+            return Some(format!("-{}", self.take_while(|letter| letter.is_ascii_alphabetic()).to_ascii_lowercase()));
+        }
+        let operator = self.eat_any(&["..", "??", "+", "-", "*", "/", "%"])?;
+        (!self.sees("=") && !self.sees(">")).then(|| operator.into())
+    }
+
+    fn unary(&mut self) -> Result<Node> {
+        self.skip_lines();
+        if let Some(operator) = self.eat_any(&["-not", "-bnot", "-join", "-split", "!", "++", "--", "-", "+", ","]) {
+            return Ok(Node::Unary(operator.into(), self.nested(Self::unary)?.into()));
+        }
+        let start = self.at;
+        if !self.sees("[") {
+            let operand = self.access()?;
+            let steps_by_one = self.attempt(|reader| {
+                reader.skip_blanks();
+                reader.eat_any(&["++", "--"]).is_some()
+            });
+            // Its value is unknown afterwards, whichever way it went.
+            return Ok(if steps_by_one { Node::Unary("++".into(), operand.into()) } else { operand });
+        }
+        let name = self.bracketed_type()?;
+        let is_cast = self.attempt(|reader| {
+            reader.skip_blanks();
+            reader.peek().is_some_and(|next| "$(@[{\"'".contains(next) || next.is_ascii_digit())
+        });
+        if is_cast {
+            Ok(Node::Cast(name, self.nested(Self::unary)?.into()))
+        } else {
+            self.steps(Node::Type(name), start)
+        }
+    }
+
+    pub fn bracketed_type(&mut self) -> Result<String> {
+        self.balanced('[', ']').map(type_name)
+    }
+
+    /// What lies between a bracket and its partner.
+    pub fn balanced(&mut self, open: char, close: char) -> Result<&str> {
+        self.take();
+        let (start, mut depth, mut quote) = (self.at, 0_usize, None);
+        while let Some(next) = self.peek() {
+            match quote {
+                Some(_) => quote.take_if(|quote| *quote == next).map_or((), drop),
+                None if next == '"' || next == '\'' => quote = Some(next),
+                None if next == open => depth += 1,
+                None if next == close && depth > 0 => depth -= 1,
+                None if next == close => {
+                    let inside = self.since(start);
+                    self.take();
+                    return Ok(inside);
+                }
+                None => {}
+            }
+            self.take();
+        }
+        Err(self.invalid(&format!("expected `{close}`")))
+    }
+
+    /// A value with the members, calls and indexes that touch it.
+    pub fn access(&mut self) -> Result<Node> {
+        let start = self.at;
+        let base = self.primary()?;
+        self.steps(base, start)
+    }
+
+    fn steps(&mut self, base: Node, start: usize) -> Result<Node> {
+        let mut steps = Vec::new();
+        loop {
+            let names_member = |reader: &mut Self| {
+                reader.eat_any(&["::", ".", "?."]).is_some()
+                    && reader.peek().is_some_and(|next| is_name_character(next) || "$\"'(\n".contains(next))
+            };
+            if self.eat_any(&["[", "?["]).is_some() {
+                steps.push(Step::Index(self.nested(|reader| reader.expression(true))?));
+                self.expect("]")?;
+            } else if self.attempt(names_member) {
+                steps.push(self.member()?);
+            } else if steps.is_empty() {
+                return Ok(base);
+            } else {
+                return Ok(Node::Access { base: base.into(), steps, span: self.span_from(start) });
+            }
+        }
+    }
+
+    fn member(&mut self) -> Result<Step> {
+        self.skip_lines();
+        let name = match self.take_while(is_name_character) {
+            "" => self.primary()?,
+            name => Node::Text(name.into()),
+        };
+        if self.sees("{")
+            && matches!(&name, Node::Text(name) if ["foreach", "where"].contains(&&*name.to_ascii_lowercase()))
+        {
+            return Ok(Step::Call(name, vec![self.primary()?]));
+        }
+        if !self.eat("(") {
+            return Ok(Step::Member(name));
+        }
+        let mut arguments = Vec::new();
+        self.skip_lines();
+        while !self.sees(")") && (arguments.is_empty() || self.eat(",")) {
+            arguments.push(self.nested(|reader| reader.expression(false))?);
+            self.skip_lines();
+        }
+        self.expect(")").map(|()| Step::Call(name, arguments))
+    }
+
+    fn primary(&mut self) -> Result<Node> {
+        match self.eat_any(&["(", "$(", "@(", "@{", "{", "@\"", "@'"]) {
+            Some("{") => Ok(Node::Block(self.block()?.into())),
+            Some("@{") => self.nested(Self::table),
+            Some(opener @ ("@\"" | "@'")) => self.here_string(opener == "@\""),
+            Some(opener) => Ok(Node::Group { body: self.statements_until(")")?, is_array: opener == "@(" }),
+            None if self.sees("\"") || self.sees("'") => self.string(),
+            None => self.variable().or_else(|| self.number()).ok_or_else(|| self.invalid("expected a value")),
+        }
+    }
+
+    fn table(&mut self) -> Result<Node> {
+        let mut entries = Vec::new();
+        loop {
+            self.skip_lines();
+            if self.eat("}") {
+                return Ok(Node::Table(entries));
+            }
+            if !self.eat(";") {
+                let key = match self.take_while(|next| is_name_character(next) || next == '-' || next == '.') {
+                    "" => self.unary()?,
+                    key => Node::Text(key.into()),
+                };
+                self.expect("=")?;
+                entries.push((key, self.statement()?));
+            }
+        }
+    }
+
+    /// Takes nothing where the digits start a word, as in `7z`.
+    pub fn number(&mut self) -> Option<Node> {
+        let start = self.at;
+        let is_number = self.attempt(|reader| {
+            let radix = if reader.eat("0x") { 16 } else { 10 };
+            let mut has_digits = !reader.take_while(|digit| digit.is_digit(radix)).is_empty();
+            if reader.ahead(1).is_some_and(|digit| digit.is_ascii_digit()) && reader.eat(".") {
+                has_digits = !reader.take_while(|digit| digit.is_ascii_digit() || digit == 'e').is_empty();
+            }
+            reader.eat_any(&["kb", "mb", "gb", "tb", "pb", "l", "d"]);
+            has_digits
+                && (reader.sees("..")
+                    || reader.peek().is_none_or(|next| is_separator(next) || "]+-*/%=>".contains(next)))
+        });
+        is_number.then(|| Node::Number(self.since(start).into()))
+    }
+}
