@@ -4,7 +4,7 @@ use super::super::Evaluator;
 use super::super::paths::Follow;
 use super::super::roles::Call;
 use super::super::streams::unknown_from;
-use super::super::windows::{names_path, split_last, under};
+use super::super::windows::{names_path, split_last, under, unlike_switch};
 use super::Cmd;
 use crate::effects::{Deleting, Reading, Secret};
 use crate::machine::is_secret_variable;
@@ -178,7 +178,7 @@ impl Cmd<'_, '_, '_> {
 impl Evaluator<'_> {
     /// Runs a built-in command that the table describes.
     pub(in crate::eval) fn run_cmd_builtin(&mut self, name: &str, arguments: impl Iterator<Item = String>) {
-        let argv: Vec<String> = [format!("cmd:{name}")].into_iter().chain(arguments).collect();
+        let argv: Vec<String> = [format!("cmd:{name}")].into_iter().chain(arguments.map(unlike_switch)).collect();
         let Some(mut invocation) = self.machine.additions.programs.invocation(&argv) else { return };
         invocation.prefix = vec![name.into()];
         if let Some(command) = self.command() {

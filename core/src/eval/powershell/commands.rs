@@ -164,7 +164,10 @@ impl<'m> PowerShell<'_, 'm> {
             let may_be_undefined =
                 matches!(&defined, Value::Either(functions) if functions.iter().any(|it| matches!(it, Value::Null)));
             self.name_command(&name);
-            let result = self.call(&defined, call.clone());
+            let result = match &defined {
+                Value::Text(code) => self.invoke_expression(code),
+                _ => self.deeper_with(Value::Null, |shell| PowerShell(shell).call(&defined, call.clone())),
+            };
             if !may_be_undefined {
                 return result;
             }

@@ -16,11 +16,16 @@ use crate::text::Hole;
 const PURE_TYPES: &str = "math string char int int32 int64 long double decimal bool byte array enum datetime datetimeoffset \
     timespan guid version uri regex convert bitconverter encoding utf8encoding stringbuilder stopwatch random httputility \
     webutility runtimeinformation windowsidentity windowsprincipal pscustomobject psobject object hashtable arraylist \
-    ordered pscredential securestring sha1 sha256 md5 xml xmldocument enumerable driveinfo memorystream httpclient webclient";
+    ordered pscredential securestring sha1 sha256 md5 enumerable driveinfo memorystream list dictionary hashset";
 
 /// `File` of `System.IO.File`, and `List` of `Collections.Generic.List[string]`.
 fn short_name(class: &str) -> &str {
     class.split('[').next().and_then(|name| name.rsplit('.').next()).unwrap_or(class)
+}
+
+/// Whether a stream's mode and access, which follow its path, are `Open` and `Read`.
+fn only_opens(arguments: &[Value]) -> bool {
+    arguments.get(2).is_some_and(|access| access.text().eq_ignore_ascii_case("read"))
 }
 
 impl PowerShell<'_, '_> {
@@ -29,6 +34,9 @@ impl PowerShell<'_, '_> {
             ("environment", "currentdirectory") => self.variable_value("pwd"),
             ("environment", "newline") => Value::Text("\n".into()),
             ("path", "directoryseparatorchar") => Value::Text("/".into()),
+            ("fileaccess" | "specialfolder" | "environment+specialfolder" | "environmentvariabletarget", _) => {
+                Value::Text(name.into())
+            }
             ("string", "empty") => Value::Text(String::new()),
             ("encoding" | "webclient" | "httpclient" | "application", _) => Value::Object(class.into()),
             _ => Hole::Name.into(),
@@ -43,6 +51,9 @@ impl PowerShell<'_, '_> {
             "streamreader" if !Hole::Downloaded.is_in(&first) && !Hole::Decoded.is_in(&first) => {
                 return Value::lines(&self.0.read_content(&self.windows_path(&first)));
             }
+            "filestream" if only_opens(arguments) => {
+                return Value::lines(&self.0.read_content(&self.windows_path(&first)));
+            }
             "streamwriter" | "filestream" => {
                 self.0.write_content(&self.windows_path(&first), Writing::Replace, &Value::from(Hole::Unknown).text())
             }
@@ -50,7 +61,9 @@ impl PowerShell<'_, '_> {
                 return Value::List(arguments.to_vec()).derived();
             }
             "tcpclient" => self.record(Action::Connect { host: host_of(&first), read_only: false }),
-            _ => {}
+            "xml" | "xmldocument" => return Hole::Unknown.into(),
+            known if is_among(PURE_TYPES, known) || is_among("webclient httpclient filesystemobject", known) => {}
+            _ => self.record(Action::Change),
         }
         Value::Object(class.into())
     }
@@ -107,7 +120,7 @@ impl PowerShell<'_, '_> {
                 self.record(Action::Connect { host: None, read_only: true });
                 Some(Hole::Name.into())
             }
-            "list" | "dictionary" | "hashset" => Some(Hole::Unknown.into()),
+            "stopwatch" => Some(if name == "startnew" { Value::Object(class.into()) } else { Value::Null }),
             pure => is_among(PURE_TYPES, pure).then(|| Value::List(arguments.to_vec()).derived()),
         };
         known.unwrap_or_else(|| {
@@ -139,6 +152,7 @@ impl PowerShell<'_, '_> {
             "openread" | "opentext" | "readalltext" | "readalllines" | "readallbytes" | "readlines" => {
                 return Some(Value::Text(self.read_content(&path)));
             }
+            "open" if only_opens(arguments) => return Some(Value::Text(self.read_content(&path))),
             "create" | "createtext" | "open" | "openwrite" | "writealltext" | "writealllines" | "writeallbytes" => {
                 self.write_content(&path, Writing::Replace, &second.shown());
             }
@@ -210,7 +224,11 @@ impl PowerShell<'_, '_> {
                 "localapplicationdata" => self.environment_value("LOCALAPPDATA"),
                 "windows" | "system" => self.environment_value("WINDIR"),
                 "programfiles" => self.environment_value("PROGRAMFILES"),
-                _ => Value::Text(format!("{}/{}", self.variable("HOME"), first.trim_start_matches("My"))),
+                _ => Value::Text(format!(
+                    "{}/{}",
+                    self.variable("HOME"),
+                    first.trim_start_matches("My").trim_start_matches("my")
+                )),
             },
             "expandenvironmentvariables" => {
                 let pieces = first.split('%').enumerate();

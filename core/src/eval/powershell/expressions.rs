@@ -181,7 +181,7 @@ impl PowerShell<'_, '_> {
                     }
                     (Value::Item(path), _) => return self.change_mode(&path, false),
                     (Value::Object(_), _) => return,
-                    (Value::Text(_), []) => return self.record(Action::Change),
+                    (Value::Text(_) | Value::Null, _) => return self.record(Action::Change),
                     (owner, _) => Value::List(owner.elements().into_iter().chain(value.elements()).collect()),
                 };
                 if matches!(**base, Node::Variable(_)) {
@@ -198,7 +198,11 @@ impl PowerShell<'_, '_> {
             "void" => Value::Null,
             "bool" | "boolean" => value.truth().map_or(Hole::Name.into(), Value::Bool),
             "string" => Value::one_of(value.texts()),
-            "io.fileinfo" | "io.directoryinfo" => value.map(&mut |path| self.item(&path.text())),
+            _ if name.contains('{') => {
+                self.unknown("the script block in an attribute");
+                value
+            }
+            _ if name.starts_with("io.") => value.map(&mut |path| self.construct(name, std::slice::from_ref(path))),
             "char" | "char[]" => value.map(&mut |code| match code {
                 Value::Number(code) => {
                     let character = u16::try_from(*code).ok().and_then(|code| char::from_u32(code.into()));

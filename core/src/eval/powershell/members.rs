@@ -18,10 +18,10 @@ const ABOUT: &str = "name key keys count length linenumber filename statuscode i
 
 /// Methods that answer a question about an object, and show none of it.
 const QUESTIONS: &str = "contains containskey startswith endswith equals indexof lastindexof compareto gettype \
-    gethashcode isinrole ismatch waitforexit close dispose flush stop start reset restart movenext";
+    gethashcode isinrole ismatch waitforexit close dispose  flush movenext";
 
 /// Methods that only make one value from another.
-const PURE: &str = "substring remove insert padleft padright tochararray normalize toarray clone getenumerator readline \
+const PURE: &str = "substring padleft padright tochararray normalize toarray clone getenumerator readline \
     readtoend getbytes getstring match matches tolocaltime touniversaltime toshortdatestring tolongdatestring subtract \
     adddays addhours addminutes addseconds addmonths addyears selectnodes selectsinglenode getelementsbytagname \
     getattribute getvalue getvaluenames getsubkeynames computehash next";
@@ -57,6 +57,9 @@ impl PowerShell<'_, '_> {
                     if let (Node::Variable(variable), [_], "add" | "addrange" | "append" | "appendline") =
                         (base, steps, name.as_str())
                     {
+                        if matches!(value, Value::Text(_)) {
+                            self.record(Action::Change);
+                        }
                         let held = value.elements().into_iter().filter(|held| !matches!(held, Value::Object(_)));
                         self.set_variable(
                             variable,
@@ -91,6 +94,10 @@ impl PowerShell<'_, '_> {
     }
 
     pub(super) fn method(&mut self, owner: &Value, name: &str, arguments: &[Value]) -> Value {
+        if !matches!(name, "foreach" | "where") {
+            // A method may call the script blocks that it is given.
+            self.run_properties(&Value::List(arguments.to_vec()), &Hole::Unknown.into());
+        }
         match (name, arguments) {
             ("foreach", [Value::Code(code), ..]) => {
                 self.for_each("_", owner.clone(), &mut |shell| shell.run_block(code))
@@ -113,7 +120,7 @@ impl PowerShell<'_, '_> {
         let (first, cause) = (arguments.first().map(Value::text).unwrap_or_default(), self.cause);
         match name {
             "delete" => self.delete(path, if arguments.is_empty() { &Deleting::File } else { &Deleting::Tree }),
-            "moveto" => self.0.rename(path, &self.windows_path(&first), cause),
+            "moveto" | "replace" => self.0.rename(path, &self.windows_path(&first), cause),
             "copyto" => self.0.copy(path, &self.windows_path(&first), false, false, cause),
             "create" => drop(self.write(path, Writing::Create)),
             "opentext" | "openread" => return Value::lines(&self.read_content(path)),
@@ -148,6 +155,13 @@ impl PowerShell<'_, '_> {
             "kill" | "closemainwindow" => {
                 self.record(Action::Hazard(Hazard::Discard, String::new()));
                 return Value::Null;
+            }
+            "save" => {
+                self.0.write_content(&self.windows_path(&argument(0)), Writing::Replace, &unknown_from(&text));
+                return Value::Null;
+            }
+            "remove" | "insert" if matches!(arguments.first(), Some(Value::Number(_))) => {
+                return edited(&text, &argument(1));
             }
             "invokescript" => return self.invoke_expression(&argument(0)),
             _ if is_among(QUESTIONS, name) => {

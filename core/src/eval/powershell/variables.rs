@@ -4,6 +4,8 @@ use super::super::scope::scalar;
 use super::super::variables::UNSEEN_SETTINGS;
 use super::super::windows::split_last;
 use super::PowerShell;
+use super::blocks::function_slot;
+use super::commands::alias_slot;
 use super::members::is_among;
 use super::value::Value;
 use crate::effects::Writing;
@@ -103,6 +105,8 @@ impl PowerShell<'_, '_> {
         let (scope, name) = split_scope(typed);
         match scope.as_str() {
             "env" => return self.set_windows_variable(name, value.texts()),
+            "function" => return self.store(&function_slot(name), value),
+            "alias" => return self.store(&alias_slot(name), value),
             "script" | "global" => _ = self.powershell.shared.insert(slot(name)),
             drive if drive.len() == 1 => {
                 return self.0.write_content(&self.windows_path(typed), Writing::Replace, &value.shown());

@@ -77,6 +77,11 @@ pub fn wildcards(word: &str) -> String {
     word.chars().map(wild).collect()
 }
 
+/// With a Unix temp directory, `%TEMP%\job` would read as a switch.
+pub fn unlike_switch(word: String) -> String {
+    if word.starts_with("/tmp\\") { word.replace('\\', "/") } else { word }
+}
+
 /// The directory that a path lies in, as far as its text says, and its last name.
 pub fn split_last(word: &str) -> (&str, &str) {
     let word = if path::is_root(word) { word } else { word.trim_end_matches('/') };
@@ -216,7 +221,7 @@ impl Evaluator<'_> {
     /// Runs a program within the current command, as a Windows shell finds it.
     pub(super) fn run_windows_program(&mut self, argv: &[String], spans: &[Span]) {
         let Some((typed, arguments)) = argv.split_first() else { return };
-        let mut argv = argv.to_vec();
+        let mut argv: Vec<String> = argv.iter().cloned().map(unlike_switch).collect();
         let lower = typed.to_ascii_lowercase();
         let windows_own = format!("win:{}", lower.rsplit(r"\system32\").next().unwrap_or_default());
         // With `-x` options, `find` or `sort` is the Unix program that Git and PowerShell on Linux put first.
@@ -237,6 +242,14 @@ impl Evaluator<'_> {
         {
             if let Some(word) = argv.get_mut(argument.word).filter(|word| **word == argument.value) {
                 *word = self.windows_glob(word);
+            }
+        }
+        // Paths that have no role, such as git's pathspecs, are known by being there.
+        for word in argv.iter_mut().skip(1).filter(|word| word.find('\\').is_some_and(|at| at > 0)).take(64) {
+            let converted = self.windows_path(word);
+            let named = if converted.contains('*') { split_last(&converted).0 } else { &converted };
+            if self.exists(&self.target(named, Follow::No).path) {
+                *word = converted;
             }
         }
         self.execute(&argv, spans);

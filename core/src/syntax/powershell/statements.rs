@@ -80,7 +80,13 @@ impl Reader<'_> {
         self.expect("(")?;
         let mut parameters = Vec::new();
         loop {
+            let start = self.at;
             let is_switch = self.attributes();
+            if self.since(start).contains('{') {
+                // `[ValidateScript({ … })]` runs as the parameters are bound.
+                let default = Some(Node::Unfollowed("the script block in an attribute", self.span_from(start)));
+                parameters.push(Parameter { name: String::new(), is_switch: true, default });
+            }
             if !self.eat("$") {
                 return self.expect(")").map(|()| parameters);
             }

@@ -121,7 +121,7 @@ impl PowerShell<'_, '_> {
 
     /// Runs the script blocks of calculated properties, `{ … }` and `@{ Expression = { … } }`, on each object.
     /// Gives only the secrets that they yield.
-    pub(super) fn run_properties(&mut self, properties: &Value, objects: &Value) -> Value {
+    pub(in super::super) fn run_properties(&mut self, properties: &Value, objects: &Value) -> Value {
         let computed = properties.map(&mut |property| match property {
             Value::Code(code) => self.for_each("_", objects.clone(), &mut |shell| shell.run_block(code)),
             Value::Table(entries) => {
