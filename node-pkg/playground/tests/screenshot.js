@@ -1,0 +1,11 @@
+// Retakes the picture in the README: `npm run screenshot`.
+
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+
+import { open } from "./support.js";
+
+test("docs/playground.png", async () => {
+  const { page } = await open({ viewport: { width: 1320, height: 812 }, deviceScaleFactor: 2 });
+  await page.screenshot({ path: fileURLToPath(new URL("../../../docs/playground.png", import.meta.url)) });
+});
