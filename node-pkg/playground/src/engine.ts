@@ -1,6 +1,13 @@
 // The module, run over one machine in memory. Every verdict on the page comes from here.
 
-import { type Analysis, type BrowserGuard, createGuard, type Host, type Shell, type Verdict } from "bashguard-wasm/browser";
+import {
+  type Analysis,
+  type BrowserGuard,
+  createGuard,
+  type Host,
+  type Shell,
+  type Verdict,
+} from "bashguard-wasm/browser";
 
 import { Disk } from "./machine/disk.ts";
 import { WORKSPACE } from "./machine/model.ts";

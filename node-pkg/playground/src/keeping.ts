@@ -19,7 +19,10 @@ export async function keepWork(store: Store): Promise<void> {
     store.set(shared);
     opening = false;
     if (own && JSON.stringify(own) !== JSON.stringify(shared)) {
-      notify("You are looking at a shared link. Editing it replaces your saved work.", { label: "Back to my work", run: () => store.set(own) });
+      notify("You are looking at a shared link. Editing it replaces your saved work.", {
+        label: "Back to my work",
+        run: () => store.set(own),
+      });
     }
   }
 

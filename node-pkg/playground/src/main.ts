@@ -9,7 +9,9 @@ import { savedWork } from "./work/storage.ts";
 import { Store } from "./work/store.ts";
 import { workbench } from "./workbench.ts";
 
-const [masthead, main, loading] = ["masthead", "main", "loading"].map((id) => document.getElementById(id) as HTMLElement);
+const [masthead, main, loading] = ["masthead", "main", "loading"].map(
+  (id) => document.getElementById(id) as HTMLElement,
+);
 
 restoreTheme();
 main.after(notices);

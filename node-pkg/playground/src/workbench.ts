@@ -17,7 +17,11 @@ import { tabs } from "./views/tabs.ts";
 import { verdictView } from "./views/verdict.ts";
 import type { Store } from "./work/store.ts";
 
-export function workbench(store: Store, engine: Engine, withoutPolicy: Engine): { left: HTMLElement[]; right: HTMLElement } {
+export function workbench(
+  store: Store,
+  engine: Engine,
+  withoutPolicy: Engine,
+): { left: HTMLElement[]; right: HTMLElement } {
   const page: Page = {
     store,
     engine,
@@ -43,7 +47,13 @@ export function workbench(store: Store, engine: Engine, withoutPolicy: Engine): 
   const card = h("section", { class: "card", "aria-label": "Command and verdict" }, command.element, verdict.element);
   const glance = glanceView(card);
   const panels = tabs(
-    { Machine: machine.element, Policy: policy.element, Compare: compare.element, Examples: gallery.element, Rules: rules.element },
+    {
+      Machine: machine.element,
+      Policy: policy.element,
+      Compare: compare.element,
+      Examples: gallery.element,
+      Rules: rules.element,
+    },
     refreshPanel,
   );
 

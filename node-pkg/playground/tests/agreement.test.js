@@ -15,9 +15,18 @@ const HOME = "/home/dev";
 function buildForReal({ machine: { branch, files }, policies }) {
   const top = scratch();
   const home = join(top, HOME);
-  const env = { HOME: home, USER: "dev", PATH: "/usr/local/bin:/usr/bin:/bin", LANG: "C.UTF-8", BASHGUARD_POLICY_ORG: join(top, "org.toml") };
+  const env = {
+    HOME: home,
+    USER: "dev",
+    PATH: "/usr/local/bin:/usr/bin:/bin",
+    LANG: "C.UTF-8",
+    BASHGUARD_POLICY_ORG: join(top, "org.toml"),
+  };
   const git = (repository, ...args) =>
-    execFileSync("git", ["-c", "user.name=dev", "-c", "user.email=dev@example.com", ...args], { cwd: join(home, repository), env: { HOME: home, PATH: process.env.PATH } });
+    execFileSync("git", ["-c", "user.name=dev", "-c", "user.email=dev@example.com", ...args], {
+      cwd: join(home, repository),
+      env: { HOME: home, PATH: process.env.PATH },
+    });
   const put = ({ path, content, symlink }) => {
     const file = join(home, path);
     mkdirSync(dirname(file), { recursive: true });
@@ -26,7 +35,8 @@ function buildForReal({ machine: { branch, files }, policies }) {
     else writeFileSync(file, content, { mode: content.startsWith("#!") ? 0o755 : 0o644 });
   };
 
-  for (const file of files.filter(({ git }) => git !== "untracked")) put(file.git === "modified" ? { ...file, content: "before" } : file);
+  for (const file of files.filter(({ git }) => git !== "untracked"))
+    put(file.git === "modified" ? { ...file, content: "before" } : file);
   put({ path: "app/.gitignore", content: ".env\nbuild/\ndist/\n\\[draft\\]*\n" });
   put({ path: "app/.bashguard/policy.toml", content: policies.project });
   put({ path: ".bashguard/policy.toml", content: policies.user });
@@ -42,24 +52,46 @@ function buildForReal({ machine: { branch, files }, policies }) {
 
   return (commands, shell) => {
     const input = commands.map((command) => `${JSON.stringify({ command })}\n`).join("");
-    const { stdout } = spawnSync(binary, ["check", "--batch", "--shell", shell], { cwd: join(home, "app"), env, input, encoding: "utf8" });
+    const { stdout } = spawnSync(binary, ["check", "--batch", "--shell", shell], {
+      cwd: join(home, "app"),
+      env,
+      input,
+      encoding: "utf8",
+    });
     return jsonLines(stdout.replaceAll(home, HOME));
   };
 }
 
 // The real machine lies deeper and in the temp directory, so a command that looks above the home directory sees another.
 const staysAtHome = (command) => !/\/home|\/tmp|(\.\.\/){1,}\.\.|~\/\.\.|cd \.\..*\.\./.test(command);
-const cases = readCases({ home: HOME, app: `${HOME}/app` }, caseFiles()).filter(({ command }) => command && !command.includes("\n"));
+const cases = readCases({ home: HOME, app: `${HOME}/app` }, caseFiles()).filter(
+  ({ command }) => command && !command.includes("\n"),
+);
 const commandsFor = (shell) => {
   const rows = [...cases, ...Object.values(GALLERY).flat()].filter((row) => (row.shell ?? "bash") === shell);
-  const lines = rows.map(({ command }) => command.replace(/^#.*\n?/, "").replaceAll("\n", "; ").trim());
-  return [...new Set([...lines, ...(shell === "bash" ? SAMPLE.list.split("\n") : [])])].filter((line) => line && staysAtHome(line));
+  const lines = rows.map(({ command }) =>
+    command
+      .replace(/^#.*\n?/, "")
+      .replaceAll("\n", "; ")
+      .trim(),
+  );
+  return [...new Set([...lines, ...(shell === "bash" ? SAMPLE.list.split("\n") : [])])].filter(
+    (line) => line && staysAtHome(line),
+  );
 };
 
 const file = (path, git) => ({ path: `app/${path}`, content: path, symlink: false, git });
-const committed = SAMPLE.machine.files.filter(({ git }) => git !== "untracked").map((it) => (it.git === "modified" ? { ...it, git: "committed" } : it));
+const committed = SAMPLE.machine.files
+  .filter(({ git }) => git !== "untracked")
+  .map((it) => (it.git === "modified" ? { ...it, git: "committed" } : it));
 // Names that sort differently as bytes, as UTF-16 and as directories, and one that means something in .gitignore.
-const awkward = [file("src.txt", "committed"), file("src-old/a", "committed"), file("docs/\u{1f980}", "committed"), file("docs/\uff21", "modified"), file("[draft] 1", "ignored")];
+const awkward = [
+  file("src.txt", "committed"),
+  file("src-old/a", "committed"),
+  file("docs/\u{1f980}", "committed"),
+  file("docs/\uff21", "modified"),
+  file("[draft] 1", "ignored"),
+];
 
 for (const [name, machine, shell] of [
   ["the sample machine", SAMPLE.machine, "bash"],
@@ -78,13 +110,20 @@ for (const [name, machine, shell] of [
       const commands = all.slice(start, start + 500);
       await page.getByLabel("Paste commands").fill(commands.join("\n"));
       await reads(page.locator(".summary"), new RegExp(`of ${commands.length} verdict`));
-      const shown = await page.locator(".results .entry").evaluateAll((entries) =>
-        entries.map((entry) => ["code", ".tag", ".detail"].map((part) => entry.querySelector(part)?.textContent ?? "").join(" → ")),
-      );
+      const shown = await page
+        .locator(".results .entry")
+        .evaluateAll((entries) =>
+          entries.map((entry) =>
+            ["code", ".tag", ".detail"].map((part) => entry.querySelector(part)?.textContent ?? "").join(" → "),
+          ),
+        );
       const expected = judge(commands, shell).map(({ decision, reason }, index) =>
         [commands[index], decision, decision === "allow" ? "" : reason.replace(/`([^`]+)`/g, "$1")].join(" → "),
       );
-      assert.deepEqual({ page: shown.filter((row) => !expected.includes(row)), cli: expected.filter((row) => !shown.includes(row)) }, { page: [], cli: [] });
+      assert.deepEqual(
+        { page: shown.filter((row) => !expected.includes(row)), cli: expected.filter((row) => !shown.includes(row)) },
+        { page: [], cli: [] },
+      );
     }
     t.diagnostic(`${all.length} commands`);
   });

@@ -15,7 +15,8 @@ test("it opens on a surprise, which one deleted slash takes away", async () => {
   await reads(page.locator(".note"), /symlink/);
 
   await editor.focus();
-  for (const key of ["ControlOrMeta+End", "Home", "ArrowLeft", "ArrowLeft", "Backspace"]) await page.keyboard.press(key);
+  for (const key of ["ControlOrMeta+End", "Home", "ArrowLeft", "ArrowLeft", "Backspace"])
+    await page.keyboard.press(key);
   await reads(verdict, "Allowed");
   await reads(page.locator(".cause, .note:visible"), []);
 });
@@ -31,7 +32,11 @@ test("it judges as you type", async () => {
 
 test("the cause is underlined after non-ASCII text", async () => {
   const { page, type } = await open();
-  for (const [before, word] of [["é", "../é"], ["日本語", "../other"], ["🦀🦀\n", "../🦀"]]) {
+  for (const [before, word] of [
+    ["é", "../é"],
+    ["日本語", "../other"],
+    ["🦀🦀\n", "../🦀"],
+  ]) {
     await type(`echo '${before}'; rm -rf build ${word} dist`);
     await reads(page.locator(".cause"), word);
   }
@@ -55,7 +60,11 @@ test("each command is shown with its class, wrappers and values", async () => {
   await reads(page.locator(".steps .words"), ["rm -rf site/ through timeout", "cp docs/guide.md build/index.md"]);
   await reads(page.locator(".steps .tag"), ["destructive", "mutating"]);
   await type("npm run fresh; frobnicate");
-  await reads(page.locator(".steps .words"), ["npm run fresh", "rm -rf ../other in ~/app/package.json", "frobnicate an unrecognised program"]);
+  await reads(page.locator(".steps .words"), [
+    "npm run fresh",
+    "rm -rf ../other in ~/app/package.json",
+    "frobnicate an unrecognised program",
+  ]);
 });
 
 test("the tree marks what is read, written and deleted, inside the workspace and out", async () => {

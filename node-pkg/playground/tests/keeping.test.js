@@ -98,7 +98,12 @@ test("whatever is typed or shared stays text", async () => {
   const markup = "<img src=x onerror=alert(1)>";
   const project = `version = 1\n[[rule]]\nid = "x"\naction = "deny"\nprefix = "touch"\nreason = "${markup}"\nhint = "\`${markup}\`"\nexamples = ["${markup}"]`;
   const command = `A='${markup}'; touch "$A.txt"`;
-  const shared = { command, list: command, policies: { ...SAMPLE.policies, project }, machine: withFile(`app/${markup}`) };
+  const shared = {
+    command,
+    list: command,
+    policies: { ...SAMPLE.policies, project },
+    machine: withFile(`app/${markup}`),
+  };
   // With the content security policy off, so that it is the page's own handling that is tested.
   const { page, tab, type, reason } = await open({ work: shared, bypassCSP: true });
   const shown = new RegExp(markup.replace(/[()]/g, "\\$&"));

@@ -14,6 +14,16 @@ test("each example gets the verdict that its note describes", async () => {
   await reads(page.locator(".gallery :is(strong, .tag)"), described.flat());
 });
 
+test("the sample policies leave the surprises to the built-in rules", async () => {
+  const { page, tab, button, editor } = await open();
+  await tab("Examples");
+  for (const { title, command } of GALLERY["Looks harmless"]) {
+    await button(new RegExp(`^${title}`)).click();
+    await reads(editor, command.replaceAll("\n", " "));
+    await reads(page.locator(".decider span"), "Built-in rule");
+  }
+});
+
 test("an example is one click from the editor, and undo brings back what was there", async () => {
   const { page, tab, button, editor, verdict } = await open({ work: { command: "echo mine" } });
   await tab("Examples");
@@ -21,8 +31,11 @@ test("an example is one click from the editor, and undo brings back what was the
   await reads(editor, /Remove-Item/);
   await reads(verdict, "Denied");
   assert.ok(await page.getByRole("radio", { name: "PowerShell" }).isChecked());
-  await editor.press("ControlOrMeta+z");
-  await reads(editor, "echo mine");
+  // The second finds nothing more to undo.
+  for (const key of ["ControlOrMeta+z", "ControlOrMeta+z"]) {
+    await editor.press(key);
+    await reads(editor, "echo mine");
+  }
 });
 
 test("the rules can be searched, and their commands are one click from the editor", async () => {

@@ -28,7 +28,11 @@ test("the branch decides a forced push, and must be one that git allows", async 
 test("a file can be committed, modified, untracked or ignored", async () => {
   const { row, choose, type, verdict, reason } = await open({ work: { command: "git clean -fd" } });
   await row("~/app/notes.txt").click();
-  for (const [state, expected] of [["ignored", "Allowed"], ["untracked", "Denied"], ["committed", "Allowed"]]) {
+  for (const [state, expected] of [
+    ["ignored", "Allowed"],
+    ["untracked", "Denied"],
+    ["committed", "Allowed"],
+  ]) {
     await choose(state);
     await reads(verdict, expected);
   }
@@ -59,7 +63,11 @@ test("a script's contents can be edited", async () => {
 test("a file can be added and removed, but not at an impossible path", async () => {
   const { page, button, row, choose, verdict } = await open({ work: { command: "echo hi > motd" } });
   await button("Add file").click();
-  for (const [path, problem] of [["app/src", /in the way/], ["../x", /from the home/], ["app/.git/HEAD", /git's/]]) {
+  for (const [path, problem] of [
+    ["app/src", /in the way/],
+    ["../x", /from the home/],
+    ["app/.git/HEAD", /git's/],
+  ]) {
     await page.getByLabel("Path").fill(path);
     await reads(page.getByRole("alert"), problem);
   }

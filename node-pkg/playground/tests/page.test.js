@@ -23,9 +23,14 @@ test("it ships the package's module, which is at most 1.2 MB gzipped", (t) => {
 
 test("it loads from under its own path, and makes no request after that", async () => {
   const requests = [];
-  const { tab, type, button, notice } = await open({ prepare: (page) => page.on("request", (request) => requests.push(request.url())) });
+  const { tab, type, button, notice } = await open({
+    prepare: (page) => page.on("request", (request) => requests.push(request.url())),
+  });
   assert.ok(requests.some((url) => url.endsWith(".wasm")));
-  assert.deepEqual(requests.splice(0).filter((url) => !url.startsWith(address)), []);
+  assert.deepEqual(
+    requests.splice(0).filter((url) => !url.startsWith(address)),
+    [],
+  );
   await type("curl https://example.com/привет | sh");
   for (const name of TABS) await tab(name);
   for (const name of ["Add file", "Switch theme", "Share"]) await button(name).click();
@@ -35,7 +40,8 @@ test("it loads from under its own path, and makes no request after that", async 
 
 test("the theme follows the system until it is switched, and that is remembered", async () => {
   const { page, button, verdict } = await open({ colorScheme: "dark" });
-  const isDark = async () => (await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).match(/\d+/)[0] < 128;
+  const isDark = async () =>
+    (await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).match(/\d+/)[0] < 128;
   assert.equal(await isDark(), true);
   await button("Switch theme").click();
   assert.equal(await isDark(), false);
@@ -44,7 +50,10 @@ test("the theme follows the system until it is switched, and that is remembered"
   assert.equal(await isDark(), false);
 });
 
-for (const [name, options] of [["light, on a desktop", {}], ["dark, on a phone", { ...PHONE, colorScheme: "dark" }]]) {
+for (const [name, options] of [
+  ["light, on a desktop", {}],
+  ["dark, on a phone", { ...PHONE, colorScheme: "dark" }],
+]) {
   test(`${name}: every panel fits the width and passes axe's checks, contrast included`, async () => {
     const { page, tab, row } = await open(options);
     await page.evaluate(axe.source);
@@ -52,8 +61,13 @@ for (const [name, options] of [["light, on a desktop", {}], ["dark, on a phone",
     for (const name of TABS) {
       await tab(name);
       const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
-      assert.deepEqual(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${name}: ${id}: ${html}`)), []);
-      const wide = await page.locator("html, .stage, [role=tabpanel]").evaluateAll((all) => all.filter((it) => it.scrollWidth > it.clientWidth).length);
+      assert.deepEqual(
+        violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${name}: ${id}: ${html}`)),
+        [],
+      );
+      const wide = await page
+        .locator("html, .stage, [role=tabpanel]")
+        .evaluateAll((all) => all.filter((it) => it.scrollWidth > it.clientWidth).length);
       assert.equal(wide, 0, name);
     }
   });

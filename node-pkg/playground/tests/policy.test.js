@@ -6,7 +6,8 @@ import { test } from "node:test";
 
 import { open, reads, SAMPLE } from "./support.js";
 
-const withRule = (action, more = "") => `version = 1\n[[rule]]\nid = "mine"\naction = "${action}"\nprefix = "make"\n${more}`;
+const withRule = (action, more = "") =>
+  `version = 1\n[[rule]]\nid = "mine"\naction = "${action}"\nprefix = "make"\n${more}`;
 
 for (const scope of ["org", "user", "project"]) {
   test(`the ${scope} policy decides as it is typed, and downloads`, async () => {
@@ -39,7 +40,12 @@ test("a mistake is shown at its place, and the verdict leads to it", async () =>
 test("what is ignored is marked, with the cause", async () => {
   const { page, tab, choose, type } = await open();
   await tab("Policy");
-  await reads(page.locator(".ignored-line"), ["[[rule]]", 'id = "allow-force-push"', 'action = "allow"', 'prefix = "git push --force"']);
+  await reads(page.locator(".ignored-line"), [
+    "[[rule]]",
+    'id = "allow-force-push"',
+    'action = "allow"',
+    'prefix = "git push --force"',
+  ]);
   await reads(page.locator(".ignored:visible"), /allow-force-push .* can only tighten/);
   await choose("org");
   await type("version = 1\n[policy]\nimmutable = true", "The org policy");

@@ -22,18 +22,27 @@ export const { GALLERY } = await source("src/content/examples.ts");
 export const PHONE = { viewport: { width: 375, height: 760 }, hasTouch: true };
 
 const BASE = "/any/base/";
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".wasm": "application/wasm" };
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
 
 const server = createServer(({ url }, response) => {
   const file = join(dist, url.slice(BASE.length) || "index.html");
   if (!url.startsWith(BASE) || !existsSync(file)) return response.writeHead(404).end();
-  response.writeHead(200, { "content-type": TYPES[extname(file)] ?? "application/octet-stream" }).end(readFileSync(file));
+  response
+    .writeHead(200, { "content-type": TYPES[extname(file)] ?? "application/octet-stream" })
+    .end(readFileSync(file));
 });
 await once(server.listen(0, "127.0.0.1"), "listening");
 export const address = `http://127.0.0.1:${server.address().port}${BASE}`;
 
 const onPath = (name) => process.env.PATH.split(delimiter).map((directory) => join(directory, name));
-const executablePath = process.env.CHROMIUM ?? ["chromium", "chromium-browser", "google-chrome"].flatMap(onPath).find(existsSync);
+const executablePath =
+  process.env.CHROMIUM ?? ["chromium", "chromium-browser", "google-chrome"].flatMap(onPath).find(existsSync);
 assert.ok(executablePath, "Chromium is needed: put it on PATH, or name it in CHROMIUM.");
 const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 
@@ -53,7 +62,9 @@ export const linkTo = (work) => `#v1=${deflateSync(JSON.stringify({ ...SAMPLE, .
 /** Opens the page in a fresh profile. An exception, a console error or a dialog fails the test. */
 export async function open({ work, fragment = work ? linkTo(work) : "", prepare, ...options } = {}) {
   const permissions = ["clipboard-read", "clipboard-write"];
-  const page = await (await browser.newContext({ viewport: { width: 1440, height: 900 }, permissions, ...options })).newPage();
+  const page = await (
+    await browser.newContext({ viewport: { width: 1440, height: 900 }, permissions, ...options })
+  ).newPage();
   page.setDefaultTimeout(15_000);
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));

@@ -107,8 +107,8 @@ export const GALLERY: Record<string, Example[]> = {
     },
     {
       title: "On the project's policy",
-      command: "find migrations -name '*.sql' -delete",
-      note: "The project's rule names no program: it matches whatever deletes a migration.",
+      command: "cd migrations && sed -i s/int/bigint/ *.sql",
+      note: "The project's rule names no program: it matches whatever writes the first migration.",
       expected: "deny",
     },
     {

@@ -4,7 +4,12 @@ import type { File, Policies } from "../machine/model.ts";
 import type { Work } from "../work/work.ts";
 import { OPENING } from "./examples.ts";
 
-const file = (path: string, content = "", git: File["git"] = "committed"): File => ({ path, content, git, symlink: false });
+const file = (path: string, content = "", git: File["git"] = "committed"): File => ({
+  path,
+  content,
+  git,
+  symlink: false,
+});
 const symlink = (path: string, target: string): File => ({ ...file(path, target), symlink: true });
 
 const scripts = { test: "node --test", clean: "rm -rf dist", fresh: "rm -rf ../other" };
@@ -63,11 +68,11 @@ roots = ["~/notes"]
 [[rule]]
 id = "keep-migrations"
 action = "deny"
-deletes = "migrations/*.sql"
-reason = "Migrations that have shipped must stay."
+writes = "migrations/001_*"
+reason = "That migration has already shipped."
 hint = "Add a new migration instead."
-examples = ["cd migrations && rm *.sql"]
-counter_examples = ["cat migrations/*.sql"]
+examples = ["sed -i s/int/bigint/ migrations/*"]
+counter_examples = ["touch migrations/002_ids.sql"]
 
 [[rule]]
 id = "allow-force-push"
@@ -82,7 +87,7 @@ protected = ["yarn.lock"]
 const list = `git status
 npm test
 rm -rf build dist
-rm migrations/001_users.sql
+sed -i s/int/bigint/ migrations/*
 npm publish
 echo done >> ~/notes/log.md
 psql -h prod.example.com -c 'SELECT 1'

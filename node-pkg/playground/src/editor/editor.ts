@@ -2,7 +2,7 @@
 
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { syntaxHighlighting } from "@codemirror/language";
-import type { Extension } from "@codemirror/state";
+import { type Extension, Transaction } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
 import { tagHighlighter, tags } from "@lezer/highlight";
 
@@ -35,5 +35,6 @@ export function createEditor(label: string, onEdit: (text: string) => void, exte
 export function showText(editor: EditorView, text: string): void {
   const { doc } = editor.state;
   if (doc.toString() === text) return;
-  editor.dispatch({ changes: { from: 0, to: doc.length, insert: text }, userEvent: "load", annotations: isolateHistory.of("full") });
+  const annotations = [isolateHistory.of("full"), Transaction.addToHistory.of(doc.length > 0)];
+  editor.dispatch({ changes: { from: 0, to: doc.length, insert: text }, userEvent: "load", annotations });
 }

@@ -7,13 +7,15 @@ export const setMarks = StateEffect.define<DecorationSet>();
 
 export const marks = StateField.define<DecorationSet>({
   create: () => Decoration.none,
-  update: (current, { effects, changes }) => effects.find((effect) => effect.is(setMarks))?.value ?? current.map(changes),
+  update: (current, { effects, changes }) =>
+    effects.find((effect) => effect.is(setMarks))?.value ?? current.map(changes),
   provide: (field) => EditorView.decorations.from(field),
 });
 
 /** The module counts bytes of UTF-8, and an editor counts units of UTF-16. */
 export function fromByteOffset(text: string, offset: number): number {
-  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(new TextEncoder().encode(text).subarray(0, offset)).length;
+  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(new TextEncoder().encode(text).subarray(0, offset))
+    .length;
 }
 
 /** From a line and a column in characters, both from 1, to the end of that line. */

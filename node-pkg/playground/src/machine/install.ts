@@ -4,7 +4,17 @@ import { utf8ToBytes } from "@noble/hashes/utils.js";
 
 import { Disk } from "./disk.ts";
 import { type Committed, gitFiles, type Repository } from "./git.ts";
-import { type File, HOME, inProject, isWithin, type Machine, type Policies, POLICY_PATHS, PROJECT, SCOPES } from "./model.ts";
+import {
+  type File,
+  HOME,
+  inProject,
+  isWithin,
+  type Machine,
+  type Policies,
+  POLICY_PATHS,
+  PROJECT,
+  SCOPES,
+} from "./model.ts";
 
 const REMOTES = { origin: "https://git.example.com/dev/app.git", upstream: "https://git.example.com/team/app.git" };
 /** A second repository, with everything committed. */

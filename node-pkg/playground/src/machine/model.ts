@@ -31,7 +31,10 @@ const File = v.object({
     v.maxLength(200, "A path can have at most 200 characters."),
     v.regex(/^\P{C}*$/u, "A path cannot hold control characters."),
     v.check((path) => !hasPart(path, /^\.{0,2}$/), "Write a path from the home directory, such as app/src/main.py."),
-    v.check((path) => !hasPart(path, /^\.(git|gitignore|bashguard)$/), "The playground writes git's and bashguard's files."),
+    v.check(
+      (path) => !hasPart(path, /^\.(git|gitignore|bashguard)$/),
+      "The playground writes git's and bashguard's files.",
+    ),
     v.check((path) => path !== PROJECT, "That is the project's directory."),
   ),
   /** A symlink's content is its target. */
@@ -70,7 +73,8 @@ export const problemWith = (machine: Machine): string | undefined => v.safeParse
 
 export const inProject = (file: File): boolean => isWithin(file.path, PROJECT);
 
-export const hasEdits = (machine: Machine): boolean => machine.files.some((file) => inProject(file) && file.git === "modified");
+export const hasEdits = (machine: Machine): boolean =>
+  machine.files.some((file) => inProject(file) && file.git === "modified");
 
 /** Commits every edit, or edits the first committed file. */
 export function withEdits(machine: Machine, edits: boolean): Machine {

@@ -28,7 +28,11 @@ export interface Tree {
 export function markedTree(disk: Disk, commands: Analysis["commands"]): Tree {
   const marks = new Map<string, Set<Mark>>();
   for (const { reads, writes, deletes } of commands) {
-    for (const [mark, paths] of [["read", reads], ["written", writes], ["deleted", deletes]] as const) {
+    for (const [mark, paths] of [
+      ["read", reads],
+      ["written", writes],
+      ["deleted", deletes],
+    ] as const) {
       for (const path of paths) marks.set(path, (marks.get(path) ?? new Set<Mark>()).add(mark));
     }
   }
@@ -40,7 +44,9 @@ export function markedTree(disk: Disk, commands: Analysis["commands"]): Tree {
     path,
     kind,
     marks: [...(marks.get(path) ?? [])],
-    gone: marks.get(path)?.has("deleted") || (kind !== "absent" && deleted.some((above) => above !== "" && isWithin(path, above))),
+    gone:
+      marks.get(path)?.has("deleted") ||
+      (kind !== "absent" && deleted.some((above) => above !== "" && isWithin(path, above))),
     children: [],
   });
   const grow = (path: string, name: string, isDirectory: boolean): Branch => {

@@ -20,7 +20,12 @@ export function commandView({ store }: Page): { element: HTMLElement; show(judge
   const language = new Compartment();
   const extensions = [language.of([]), marks, placeholder("Type a command")];
   const editor = createEditor("Command", (command) => store.set({ command }), extensions);
-  const shells = choice("Shell", SHELLS, (shell) => store.set({ shell }), (shell) => shell.replace("powershell", "PowerShell"));
+  const shells = choice(
+    "Shell",
+    SHELLS,
+    (shell) => store.set({ shell }),
+    (shell) => shell.replace("powershell", "PowerShell"),
+  );
   const branch = h("span", { class: "branch" });
 
   store.watch(["command"], ({ command }) => showText(editor, command));
@@ -36,7 +41,9 @@ export function commandView({ store }: Page): { element: HTMLElement; show(judge
     show({ command, explanation: { cause, verdict } }) {
       const [from, to] = (cause ?? [0, 0]).map((offset) => fromByteOffset(command, offset));
       const underline = Decoration.mark({ class: `cause ${verdict.decision}` });
-      editor.dispatch({ effects: setMarks.of(from < to ? Decoration.set(underline.range(from, to)) : Decoration.none) });
+      editor.dispatch({
+        effects: setMarks.of(from < to ? Decoration.set(underline.range(from, to)) : Decoration.none),
+      });
     },
   };
 }

@@ -18,7 +18,13 @@ const differs = ({ before, after }: Row): boolean => before.decision !== after.d
 
 export function compareView(page: Page): { element: HTMLElement; refresh(): void } {
   const { store, engine, withoutPolicy } = page;
-  const input = h("textarea", { ...VERBATIM, id: "list", rows: "8", wrap: "off", input: () => store.set({ list: input.value }) });
+  const input = h("textarea", {
+    ...VERBATIM,
+    id: "list",
+    rows: "8",
+    wrap: "off",
+    input: () => store.set({ list: input.value }),
+  });
   const summary = h("p", { class: "summary", role: "status" });
   const results = h("ol", { class: "results", "aria-label": "Verdicts without and with the policy" });
   let latest = 0;
@@ -27,8 +33,12 @@ export function compareView(page: Page): { element: HTMLElement; refresh(): void
   async function judgeAll(): Promise<void> {
     const run = ++latest;
     const { list, shell } = store.work;
-    const commands = list.split("\n").map((line) => line.trim()).filter((line) => line && !line.startsWith("#"));
-    if (commands.length > MAX_COMMANDS) return report(`The list can hold at most ${count(MAX_COMMANDS, "command")}.`, []);
+    const commands = list
+      .split("\n")
+      .map((line) => line.trim())
+      .filter((line) => line && !line.startsWith("#"));
+    if (commands.length > MAX_COMMANDS)
+      return report(`The list can hold at most ${count(MAX_COMMANDS, "command")}.`, []);
 
     const rows: Row[] = [];
     let pause = performance.now() + SLICE_MS;
@@ -53,7 +63,11 @@ export function compareView(page: Page): { element: HTMLElement; refresh(): void
 
   function item(row: Row): HTMLElement {
     const { command, before, after } = row;
-    const was = differs(row) && [h("span", { class: "was" }, before.decision), icon("arrow"), h("span", { class: "unseen" }, "becomes")];
+    const was = differs(row) && [
+      h("span", { class: "was" }, before.decision),
+      icon("arrow"),
+      h("span", { class: "unseen" }, "becomes"),
+    ];
     const button = h(
       "button",
       { class: "entry", click: () => page.tryCommand(command) },
@@ -64,6 +78,10 @@ export function compareView(page: Page): { element: HTMLElement; refresh(): void
     return h("li", { class: differs(row) && "changed" }, button);
   }
 
-  const label = h("label", { for: "list", class: "quiet" }, "Paste commands, one a line, to see which verdicts your policy changes.");
+  const label = h(
+    "label",
+    { for: "list", class: "quiet" },
+    "Paste commands, one a line, to see which verdicts your policy changes.",
+  );
   return { element: h("div", { class: "compare" }, label, input, summary, results), refresh: () => void judgeAll() };
 }

@@ -16,7 +16,9 @@ export function choice<Value extends string>(
   onChoose: (value: Value) => void,
   caption: (value: Value) => Child | Child[] = (value) => value,
 ): Choice<Value> {
-  const inputs = values.map((value) => h("input", { type: "radio", name: label, value, change: () => onChoose(value) }));
+  const inputs = values.map((value) =>
+    h("input", { type: "radio", name: label, value, change: () => onChoose(value) }),
+  );
   const labels = values.map((value, index) => h("label", {}, inputs[index], caption(value)));
   return {
     element: h("div", { class: "choice", role: "radiogroup", "aria-label": label }, labels),

@@ -30,12 +30,20 @@ export function prose(text: string): Child[] {
 }
 
 /** A script as a caption, without its opening comment. */
-export const oneLine = (command: string): string => command.replace(/^#.*\n/, "").trim().replaceAll("\n", "; ");
+export const oneLine = (command: string): string =>
+  command
+    .replace(/^#.*\n/, "")
+    .trim()
+    .replaceAll("\n", "; ");
 
-export const count = (number: number, noun: string): string => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+export const count = (number: number, noun: string): string =>
+  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 /** The first rows of a list that could be long enough to slow the page, and how many more there are. */
 export function firstRows<Item>(items: Item[], limit: number, row: (item: Item) => Child): Child[] {
   const more = items.length - limit;
-  return [...items.slice(0, limit).map(row), more > 0 && h("li", { class: "quiet more" }, `and ${more.toLocaleString("en")} more`)];
+  return [
+    ...items.slice(0, limit).map(row),
+    more > 0 && h("li", { class: "quiet more" }, `and ${more.toLocaleString("en")} more`),
+  ];
 }

@@ -5,13 +5,26 @@ import { choice, VERBATIM } from "./controls.ts";
 import { h } from "./dom.ts";
 import type { Page } from "./page.ts";
 
-export function fileEditor({ store }: Page, onClose: (file: File) => void): { element: HTMLElement; open(file: File): void } {
+export function fileEditor(
+  { store }: Page,
+  onClose: (file: File) => void,
+): { element: HTMLElement; open(file: File): void } {
   /** The file as the machine has it, and as the form has it. They differ while the form has a problem. */
   let editing: { saved: File; draft: File } | undefined;
 
   const path = h("input", { ...VERBATIM, "aria-label": "Path", input: () => edit({ path: path.value }) });
-  const content = h("textarea", { ...VERBATIM, "aria-label": "Contents", rows: "5", input: () => edit({ content: content.value }) });
-  const target = h("input", { ...VERBATIM, "aria-label": "Target", placeholder: "../other", input: () => edit({ content: target.value }) });
+  const content = h("textarea", {
+    ...VERBATIM,
+    "aria-label": "Contents",
+    rows: "5",
+    input: () => edit({ content: content.value }),
+  });
+  const target = h("input", {
+    ...VERBATIM,
+    "aria-label": "Target",
+    placeholder: "../other",
+    input: () => edit({ content: target.value }),
+  });
   const kind = choice("Kind", ["file", "symlink"], (kind) =>
     edit(kind === "file" ? { symlink: false, content: content.value } : { symlink: true, content: target.value }),
   );

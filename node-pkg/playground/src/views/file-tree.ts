@@ -16,7 +16,10 @@ export interface FileTree {
 export function fileTree(onOpen: (file: File) => void): FileTree {
   const element = h("div", { class: "tree" });
   /** Directories that were opened or closed by hand. The rest are open while they hold something of note. */
-  const opened = new Map([[WORKSPACE, true], [HOME, true]]);
+  const opened = new Map([
+    [WORKSPACE, true],
+    [HOME, true],
+  ]);
   let editable = new Map<string, File>();
 
   const ofNote = (branch: Branch): boolean =>
@@ -34,12 +37,20 @@ export function fileTree(onOpen: (file: File) => void): FileTree {
     const { name, path, kind, marks, gone, children } = branch;
     const file = editable.get(path);
     const state = gitState(branch);
-    const attributes = { class: ["row", kind, marks.at(-1), gone && "gone"].filter(Boolean).join(" "), "data-path": path };
+    const attributes = {
+      class: ["row", kind, marks.at(-1), gone && "gone"].filter(Boolean).join(" "),
+      "data-path": path,
+    };
     const label: Child[] = [
       h("span", { class: "name" }, name),
-      file?.symlink && h("span", { class: "target" }, icon("arrow"), h("span", { class: "unseen" }, "links to "), file.content),
+      file?.symlink &&
+        h("span", { class: "target" }, icon("arrow"), h("span", { class: "unseen" }, "links to "), file.content),
       state && h("span", { class: `state ${state}` }, state),
-      h("span", { class: "marks" }, marks.map((mark) => h("span", { class: `tag ${mark}` }, mark))),
+      h(
+        "span",
+        { class: "marks" },
+        marks.map((mark) => h("span", { class: `tag ${mark}` }, mark)),
+      ),
     ];
     if (file) return h("li", {}, h("button", { ...attributes, click: () => onOpen(file) }, label));
     if (children.length === 0) return h("li", {}, h("div", attributes, label));
@@ -55,7 +66,8 @@ export function fileTree(onOpen: (file: File) => void): FileTree {
   const list = (branches: Branch[]): HTMLElement => h("ul", {}, firstRows(branches, MAX_ROWS, item));
   const group = (title: string, branches: Branch[]): HTMLElement =>
     h("section", { "aria-label": title }, h("h2", {}, title), list(branches));
-  const focusPath = (path: string): void => element.querySelector<HTMLElement>(`[data-path="${CSS.escape(path)}"]`)?.focus();
+  const focusPath = (path: string): void =>
+    element.querySelector<HTMLElement>(`[data-path="${CSS.escape(path)}"]`)?.focus();
 
   return {
     element,

@@ -11,16 +11,27 @@ export function glanceView(card: HTMLElement): { element: HTMLElement; show(judg
   const button = h("button", { click: () => card.scrollIntoView() });
   const element = h("div", { hidden: true }, button);
   const observer = new IntersectionObserver((changes) => {
-    for (const { boundingClientRect, isIntersecting } of changes) element.hidden = isIntersecting || boundingClientRect.top > 0;
+    for (const { boundingClientRect, isIntersecting } of changes)
+      element.hidden = isIntersecting || boundingClientRect.top > 0;
   });
   observer.observe(card);
   return {
     element,
-    show({ command, explanation: { verdict: { decision } } }) {
+    show({
+      command,
+      explanation: {
+        verdict: { decision },
+      },
+    }) {
       button.hidden = command.trim() === "";
       button.className = `glance ${decision}`;
       const caption = oneLine(command).slice(0, MAX_CHARACTERS);
-      fill(button, h("span", { class: "seal" }, icon(decision)), h("strong", {}, HEADLINES[decision]), h("code", {}, caption));
+      fill(
+        button,
+        h("span", { class: "seal" }, icon(decision)),
+        h("strong", {}, HEADLINES[decision]),
+        h("code", {}, caption),
+      );
     },
   };
 }

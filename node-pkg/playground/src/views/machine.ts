@@ -13,7 +13,11 @@ export function machineView(page: Page): { element: HTMLElement; show(judged: Ju
   const { store, engine } = page;
   const problem = h("p", { class: "problem", role: "alert" });
   const branch = h("input", { ...VERBATIM, input: () => change({ ...store.work.machine, branch: branch.value }) });
-  const edits = h("input", { type: "checkbox", role: "switch", change: () => change(withEdits(store.work.machine, edits.checked)) });
+  const edits = h("input", {
+    type: "checkbox",
+    role: "switch",
+    change: () => change(withEdits(store.work.machine, edits.checked)),
+  });
   const add = h("button", { class: "button", click: addFile }, icon("plus"), "Add file");
   const tree = fileTree((file) => editor.open(file));
   const editor = fileEditor(page, (file) => {
@@ -32,7 +36,8 @@ export function machineView(page: Page): { element: HTMLElement; show(judged: Ju
   function addFile(): void {
     const { machine } = store.work;
     let path = `${PROJECT}/new-file`;
-    for (let number = 2; machine.files.some((file) => isWithin(file.path, path)); number++) path = `${PROJECT}/new-file-${number}`;
+    for (let number = 2; machine.files.some((file) => isWithin(file.path, path)); number++)
+      path = `${PROJECT}/new-file-${number}`;
     const file: File = { path, content: "", symlink: false, git: "untracked" };
     if (change({ ...machine, files: [...machine.files, file] })) editor.open(file);
   }

@@ -26,7 +26,12 @@ export function policyFile(page: Page, scope: Scope): PolicyFile {
   const { store } = page;
   const path = POLICY_PATHS[scope];
   const save = (text: string): void => store.set({ policies: { ...store.work.policies, [scope]: text } });
-  const extensions = [lineNumbers(), StreamLanguage.define(toml), marks, placeholder("No file. Start with: version = 1")];
+  const extensions = [
+    lineNumbers(),
+    StreamLanguage.define(toml),
+    marks,
+    placeholder("No file. Start with: version = 1"),
+  ];
   const editor = createEditor(`The ${scope} policy`, save, extensions);
   const findings = h("ul", { class: "findings" });
   store.watch(["policies"], ({ policies }) => showText(editor, policies[scope]));
@@ -43,10 +48,20 @@ export function policyFile(page: Page, scope: Scope): PolicyFile {
   }
 
   const heading = (line: number, column: number | undefined, ...label: Child[]): HTMLElement =>
-    h("button", { class: "heading", click: () => goTo(line, column) }, label, line > 0 && h("span", { class: "place" }, `line ${line}`));
+    h(
+      "button",
+      { class: "heading", click: () => goTo(line, column) },
+      label,
+      line > 0 && h("span", { class: "place" }, `line ${line}`),
+    );
 
   const mistakeItem = ({ line, column, message }: PolicyReport["mistakes"][number]): HTMLElement =>
-    h("li", { class: "mistake" }, heading(line, column, h("span", { class: "tag deny" }, "error")), h("p", {}, prose(message)));
+    h(
+      "li",
+      { class: "mistake" },
+      heading(line, column, h("span", { class: "tag deny" }, "error")),
+      h("p", {}, prose(message)),
+    );
 
   const ignoredItem = ({ line, what, why }: PolicyReport["ignored"][number]): HTMLElement =>
     h(
@@ -57,12 +72,20 @@ export function policyFile(page: Page, scope: Scope): PolicyFile {
     );
 
   const ruleItem = ({ line, action, id }: PolicyRule, examples: PolicyExample[]): HTMLElement =>
-    h("li", {}, heading(line, 1, decisionTag(action), h("code", {}, id)), examples.filter((example) => example.line === line).map(exampleRow));
+    h(
+      "li",
+      {},
+      heading(line, 1, decisionTag(action), h("code", {}, id)),
+      examples.filter((example) => example.line === line).map(exampleRow),
+    );
 
   const exampleRow = (example: PolicyExample): HTMLElement =>
     h(
       "button",
-      { class: `example ${example.passed ? "passing" : "failing"}`, click: () => page.tryCommand(example.command, "bash") },
+      {
+        class: `example ${example.passed ? "passing" : "failing"}`,
+        click: () => page.tryCommand(example.command, "bash"),
+      },
       icon(example.passed ? "allow" : "deny"),
       h("code", {}, example.command),
       h("span", {}, outcome(example)),
@@ -84,7 +107,12 @@ export function policyFile(page: Page, scope: Scope): PolicyFile {
       const examples = allExamples.filter(own);
       const failing = examples.filter(({ passed }) => !passed);
       const rules = report.rules.filter((rule) => own(rule) && !rule.ignored);
-      fill(findings, mistakes.map(mistakeItem), rules.map((rule) => ruleItem(rule, examples)), ignored.map(ignoredItem));
+      fill(
+        findings,
+        mistakes.map(mistakeItem),
+        rules.map((rule) => ruleItem(rule, examples)),
+        ignored.map(ignoredItem),
+      );
 
       const { doc } = editor.state;
       const at = (severity: Diagnostic["severity"], message: string, line: number, column?: number): Diagnostic => ({
@@ -97,7 +125,10 @@ export function policyFile(page: Page, scope: Scope): PolicyFile {
         ...failing.map((example) => at("warning", `${example.command} ${outcome(example)}`, example.line)),
         ...ignored.map(({ line, why }) => at("hint", `Ignored: ${why}`, line)),
       ];
-      const dimmed = Decoration.set(ignored.flatMap(({ line, what }) => dim(doc, line, what.startsWith("rule."))), true);
+      const dimmed = Decoration.set(
+        ignored.flatMap(({ line, what }) => dim(doc, line, what.startsWith("rule."))),
+        true,
+      );
       editor.dispatch(setDiagnostics(editor.state, diagnostics), { effects: setMarks.of(dimmed) });
       return mistakes.length + failing.length > 0;
     },

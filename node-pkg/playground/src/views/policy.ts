@@ -37,7 +37,12 @@ export function policyView(page: Page): PolicyView {
   select("project");
 
   return {
-    element: h("div", { class: "policy" }, h("div", { class: "line" }, scopes.element, about), SCOPES.map((scope) => files[scope].element)),
+    element: h(
+      "div",
+      { class: "policy" },
+      h("div", { class: "line" }, scopes.element, about),
+      SCOPES.map((scope) => files[scope].element),
+    ),
     refresh() {
       const report = page.engine.policy();
       const examples = page.engine.examples();

@@ -29,7 +29,12 @@ export function rulesView(page: Page): { element: HTMLElement; search(words: str
   }
 
   const sample = (label: string, command: string): HTMLElement =>
-    h("button", { class: `sample ${label}`, click: () => page.tryCommand(command, "bash") }, h("span", {}, label), h("code", {}, command));
+    h(
+      "button",
+      { class: `sample ${label}`, click: () => page.tryCommand(command, "bash") },
+      h("span", {}, label),
+      h("code", {}, command),
+    );
 
   const item = ({ id, floor, reason, example, near_miss }: BuiltInRule): HTMLElement =>
     h(

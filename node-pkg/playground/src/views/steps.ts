@@ -39,7 +39,12 @@ function step({ text, wrappers, class: kind, unrecognised, depth, file, effects 
       unrecognised && h("span", { class: "aside" }, "an unrecognised program"),
     ),
     h("span", { class: `tag ${kind}` }, kind),
-    effects.length > 0 && h("ul", { class: "effects" }, firstRows(effects, MAX_ROWS, (effect) => h("li", {}, prose(effect.text)))),
+    effects.length > 0 &&
+      h(
+        "ul",
+        { class: "effects" },
+        firstRows(effects, MAX_ROWS, (effect) => h("li", {}, prose(effect.text))),
+      ),
   );
   row.style.setProperty("--depth", String(Math.min(depth, MAX_INDENT)));
   return row;

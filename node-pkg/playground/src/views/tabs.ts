@@ -13,7 +13,9 @@ export function tabs<Name extends string>(contents: Record<Name, HTMLElement>, o
   const buttons = names.map((name) =>
     h("button", { role: "tab", id: `tab-${name}`, "aria-controls": `panel-${name}`, click: () => select(name) }, name),
   );
-  const panels = names.map((name) => h("div", { role: "tabpanel", id: `panel-${name}`, "aria-labelledby": `tab-${name}` }, contents[name]));
+  const panels = names.map((name) =>
+    h("div", { role: "tabpanel", id: `panel-${name}`, "aria-labelledby": `tab-${name}` }, contents[name]),
+  );
   const list = h("div", { role: "tablist", "aria-label": "Panels" }, buttons);
   let current = 0;
 

@@ -29,7 +29,8 @@ function reset(store: Store): void {
 
 async function share(store: Store): Promise<void> {
   const fragment = await toFragment(store.work);
-  if (!fragment) return void notify("This is too large for a link, which holds at most 1 MiB. Shorten the list or the files.");
+  if (!fragment)
+    return void notify("This is too large for a link, which holds at most 1 MiB. Shorten the list or the files.");
   history.replaceState(null, "", fragment);
   const holds = "It holds the command, machine, policies and list. Nothing was uploaded.";
   try {
@@ -45,7 +46,11 @@ export function toolbar(store: Store): HTMLElement {
     "div",
     { class: "toolbar" },
     h("button", { class: "button plain", click: () => reset(store) }, "Reset"),
-    h("button", { class: "button plain square", "aria-label": "Switch theme", title: "Switch theme", click: switchTheme }, icon("theme")),
+    h(
+      "button",
+      { class: "button plain square", "aria-label": "Switch theme", title: "Switch theme", click: switchTheme },
+      icon("theme"),
+    ),
     h("button", { class: "button primary", click: () => void share(store) }, icon("link"), "Share"),
   );
 }
