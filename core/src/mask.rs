@@ -145,15 +145,20 @@ fn is_secret_name(name: &str) -> bool {
 }
 
 fn is_token(word: &str) -> bool {
-    let has = |kind: fn(&u8) -> bool| word.as_bytes().iter().any(kind);
     let is_issued = || TOKEN_PREFIXES.split(' ').any(|prefix| word.starts_with(prefix));
-    // Names and hashes change between small letters, capitals and digits far less often than random text does.
-    let is_random = || {
-        let kind = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
-        let changes = word.as_bytes().iter().zip(word.as_bytes().iter().skip(1)).filter(|(a, b)| kind(a) != kind(b));
-        has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase) && changes.count() * 5 >= word.len() * 2
+    word.len() >= 16 && is_issued() && !word.starts_with("npm_config") || word.len() >= 24 && looks_random(word)
+}
+
+/// Random text mixes the two cases evenly and spells few words, unlike a hash, a constant or a camel-case name.
+fn looks_random(word: &str) -> bool {
+    let percent = |count: usize| count * 100 / word.len();
+    let spelt = |is_letter: fn(&u8) -> bool| -> usize {
+        word.as_bytes().split(|byte| !is_letter(byte)).map(<[u8]>::len).filter(|&run| run >= 3).sum()
     };
-    word.len() >= 16 && is_issued() && !word.starts_with("npm_config") || word.len() >= 24 && is_random()
+    let is_common = |is_letter: fn(&u8) -> bool| percent(word.bytes().filter(is_letter).count()) >= 20;
+    let (small, capital) = (u8::is_ascii_lowercase, u8::is_ascii_uppercase);
+    let most_spelt = if word.contains(|character: char| character.is_ascii_digit()) { 55 } else { 35 };
+    is_common(small) && is_common(capital) && percent(spelt(small) + spelt(capital)) <= most_spelt
 }
 
 fn is_word(character: char) -> bool {
@@ -198,6 +203,7 @@ mod tests {
         "TOKEN=$OTHER PASSWORD=\"$(pass show db)\" KEY= acme --token \"$TOKEN\" --password --force",
         "git commit -m 'reset password for the token cache' && git show 3f786850e387550fdab836ed7e6dc881de23001b",
         "docker run -u 1000:1000 -p 80:80 img; ssh git@example.com; curl https://example.com:8443/a@b",
+        "go test -run TestGetOrCreateEntireSessionID && git diff 3f786850e387550fdab836ed7e6dc881de23001b..HEAD",
         "bypass=1 PWD=/srv cat src/components/UserProfileSettingsDialog.test.tsx",
     ];
 

@@ -116,6 +116,10 @@ impl Evaluator<'_> {
     pub(super) fn change_directories(&mut self, call: &Call<'_>) {
         for argument in call.with_role(Role::Chdir) {
             self.move_into(&argument.value);
+            let cwd = self.cwd().into();
+            if let Some(command) = self.command() {
+                command.cwd = cwd;
+            }
         }
     }
 

@@ -1,7 +1,8 @@
 //! `confined`: nothing outside the workspace is read or written.
 
-use crate::effects::{Action, Class, Command, Facts, Place, Target};
+use crate::effects::{Action, Command, Facts, Place, Target};
 use crate::machine::{Machine, Zone};
+use crate::path;
 use crate::syntax::Span;
 
 /// The first command that would reach outside, the word that does, and a sentence that says so.
@@ -29,10 +30,13 @@ pub fn escape_from_workspace(machine: &Machine<'_>, facts: &Facts) -> Option<(us
     })
 }
 
+/// Programs such as `git log` read where they run without naming a path. The way back must stay open.
 fn works_in_cwd(command: &Command) -> bool {
-    command.place == Place::Local && command.class() != Class::SafeRead
+    let moves = |name: &String| ["cd", "pushd", "popd", "set-location"].iter().any(|it| name.eq_ignore_ascii_case(it));
+    command.place == Place::Local && command.program().first().is_some_and(|name| !moves(name))
 }
 
-pub(super) fn directory(_: &Machine<'_>, at: &str) -> Target {
-    Target { path: at.into(), named: at.into(), ..Target::default() }
+pub(super) fn directory(machine: &Machine<'_>, at: &str) -> Target {
+    let path = if path::is_absolute(at) { machine.real(at) } else { at.into() };
+    Target { path, named: at.into(), ..Target::default() }
 }

@@ -1,5 +1,8 @@
 //! A policy's globs against paths and names that may be only partly known.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
 use crate::config::locate;
 use crate::effects::Target;
 use crate::host::{FileError, FileKind, Host};
@@ -156,6 +159,14 @@ pub struct PathGlob<'a> {
     /// The directory before its first wildcard, where it is absolute.
     fixed: Option<String>,
     base: &'a str,
+    search: RefCell<Search>,
+}
+
+/// What one call has looked through so far.
+#[derive(Default)]
+struct Search {
+    entries: usize,
+    without_match: BTreeSet<String>,
 }
 
 impl<'a> PathGlob<'a> {
@@ -168,7 +179,7 @@ impl<'a> PathGlob<'a> {
         });
         let glob = if glob.contains('/') { glob } else { format!("*/{glob}") };
         let contents = Glob::new(&format!("{}/*", glob.trim_end_matches('/')));
-        Some(Self { itself: Glob::new(&glob), contents, fixed, base: anchor.base })
+        Some(Self { itself: Glob::new(&glob), contents, fixed, base: anchor.base, search: RefCell::default() })
     }
 
     /// A glob that is not absolute must not match the directories that the project happens to lie in.
@@ -199,22 +210,29 @@ impl<'a> PathGlob<'a> {
         if self.fixed.as_ref().is_some_and(|fixed| path::is_within(fixed, &self.subject(top))) || !text::is_known(top) {
             return true;
         }
-        let is_directory = host.stat(top).is_ok_and(|found| found.kind == FileKind::Directory);
-        let (mut pending, mut seen) = (Vec::from_iter(is_directory.then(|| top.clone())), 0);
+        let mut search = self.search.borrow_mut();
+        if search.without_match.contains(top) || !host.stat(top).is_ok_and(|found| found.kind == FileKind::Directory) {
+            return false;
+        }
+        if search.entries > MAX_ENTRIES {
+            return true;
+        }
+        let mut pending = vec![top.clone()];
         while let Some(directory) = pending.pop() {
             let entries = match host.list(&directory) {
                 Err(FileError::Unreadable) => return true,
                 listed => listed.unwrap_or_default(),
             };
-            seen += entries.len();
+            search.entries += entries.len();
             for entry in entries {
                 let at = path::join(&directory, &entry.name);
-                if seen > MAX_ENTRIES || self.itself.may_match(&self.subject(&at)) {
+                if search.entries > MAX_ENTRIES || self.itself.may_match(&self.subject(&at)) {
                     return true;
                 }
                 pending.extend((entry.kind == FileKind::Directory).then_some(at));
             }
         }
+        search.without_match.insert(top.clone());
         false
     }
 }

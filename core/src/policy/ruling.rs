@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::conditions::{Conditions, Directory};
 use super::file::{Rule, Words};
-use super::layers::{Layer, Scope};
+use super::layers::Layer;
 use super::wording::{Reach, Wording};
 use super::{Decision, Policy, literals};
 use crate::effects::{Command, Facts};
@@ -113,9 +113,9 @@ impl<'a> Ruling<'a> {
     fn object(&mut self, matcher: &Matcher<'_>, hit: Hit<'a>) {
         let mut shadowed = Vec::new();
         for (index, command, _) in self.commands().filter(|(_, command, wording)| matcher.may(command, wording)) {
-            // One project file's question must not soften another's denial.
+            // A file that can only tighten must not turn another's denial into a question.
             let yields =
-                |earlier: Hit<'_>| earlier.layer.scope == Scope::Project && !std::ptr::eq(earlier.layer, hit.layer);
+                |earlier: Hit<'_>| earlier.layer.restriction.is_some() && !std::ptr::eq(earlier.layer, hit.layer);
             if self.claim(index).is_none_or(yields) {
                 self.take(index, hit);
             } else {
