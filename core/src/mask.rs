@@ -53,6 +53,12 @@ pub fn mask(text: &str) -> String {
     masked
 }
 
+/// The text without the model's key, which may look like any other word.
+pub(crate) fn hide(text: &str, key: Option<&str>) -> String {
+    // A placeholder such as `x` is no secret, and hiding it would garble the text.
+    key.filter(|key| key.len() >= 6).map_or_else(|| text.into(), |key| text.replace(key, MASK))
+}
+
 /// The secret that `word` is or announces, and the text after that secret. `text` is `word` and `after` together.
 fn secret_at<'t>(text: &'t str, word: &'t str, after: &'t str, flag: Option<&str>) -> Option<(&'t str, &'t str)> {
     if is_token(word) {

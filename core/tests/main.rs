@@ -9,6 +9,7 @@ mod against_bash;
 mod evaluation;
 mod git_rules;
 mod git_state;
+mod policy;
 mod programs;
 mod properties;
 mod rules;

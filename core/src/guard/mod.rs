@@ -126,7 +126,7 @@ impl Guard {
         };
         judgement.log.clone_from(&config.log.file);
         if is_switched_on(context.host, "BASHGUARD_DEBUG") {
-            let trace = settings.trace(&judgement);
+            let trace = settings.trace(context.host, &judgement);
             judgement.notes.extend(trace);
         }
         Ok(judgement)

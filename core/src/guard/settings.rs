@@ -1,10 +1,10 @@
 //! Everything that is settled before a call is looked at: where it is, the policy and the config.
 
 use super::{Context, Guard, Judgement};
-use crate::config::{Config, FailMode, Mistake, is_switched_on, variable};
+use crate::config::{Config, FailMode, Key, Mistake, is_switched_on, variable};
 use crate::host::{Entry, FileError, Host, Metadata};
 use crate::machine::{Location, Machine};
-use crate::mask::mask;
+use crate::mask::{hide, mask};
 use crate::policy::{Policy, escape_glob, layers};
 
 /// These could loosen the guard, so an immutable policy at the system path hides them.
@@ -68,7 +68,7 @@ impl Settings {
     }
 
     /// The lines for `BASHGUARD_DEBUG`.
-    pub fn trace(&self, judgement: &Judgement) -> Vec<String> {
+    pub fn trace(&self, host: &dyn Host, judgement: &Judgement) -> Vec<String> {
         let Judgement { verdict, facts, findings, question, .. } = judgement;
         let mut lines = vec![format!("cwd {}, root {}", self.location.cwd, self.location.root)];
         for layer in &self.policy.layers {
@@ -80,7 +80,9 @@ impl Settings {
         lines.extend(findings.iter().map(|finding| format!("{}: {}", finding.rule.id, finding.reason)));
         lines.push(format!("local verdict: {} ({})", verdict.decision.as_str(), verdict.source.as_str()));
         lines.extend(question.as_ref().map(|question| format!("asking {}", question.request.url)));
-        lines.iter().map(|line| format!("debug: {}", mask(line))).collect()
+        let key = self.config.as_ref().ok().and_then(|config| Key::find(host, &config.provider).ok()?);
+        let key = key.as_ref().map(|key| key.secret.as_str());
+        lines.iter().map(|line| format!("debug: {}", hide(&mask(line), key))).collect()
     }
 }
 

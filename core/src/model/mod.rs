@@ -8,7 +8,7 @@ use serde_json::json;
 pub use reply::Reply;
 
 use crate::config::{Provider, ProviderKind};
-use crate::mask::mask;
+use crate::mask::{hide, mask};
 
 const MAX_REPLY_BYTES: usize = 1 << 20;
 const RISKS: [&str; 4] = ["low", "medium", "high", "critical"];
@@ -73,9 +73,4 @@ impl Request {
     fn key(&self) -> Option<&str> {
         self.headers.iter().find_map(|(_, value)| value.strip_prefix("Bearer "))
     }
-}
-
-fn hide(text: &str, key: Option<&str>) -> String {
-    // A placeholder such as `x` is no secret, and hiding it would garble the text.
-    key.filter(|key| key.len() >= 6).map_or_else(|| text.into(), |key| text.replace(key, "***"))
 }

@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{RISKS, Request, hide};
+use super::{RISKS, Request};
+use crate::mask::hide;
 
 const MAX_REASON_CHARACTERS: usize = 400;
 const WRAPPERS: [&str; 6] = ["value", "text", "answer", "label", "result", "content"];

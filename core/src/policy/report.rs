@@ -10,7 +10,7 @@ use super::ruling::{Ruling, Subject};
 use super::{Decision, Flags, LOOSENING_LISTS, Mode, Policy, Softened};
 use crate::config::Mistake;
 use crate::eval;
-use crate::machine::Machine;
+use crate::machine::{Location, Machine};
 use crate::syntax::Shell;
 use crate::table::Table;
 
@@ -105,6 +105,9 @@ impl Policy {
     pub fn examples(&self, machine: &Machine<'_>) -> Vec<Example> {
         let mut examples = Vec::new();
         for (layer, file) in self.files() {
+            // Where the file's own paths start, so that the result does not depend on where it is run.
+            let location = Location { cwd: layer.anchor(machine.location).base.into(), ..machine.location.clone() };
+            let machine = &Machine::new(machine.host, machine.workspace, &location, machine.additions);
             for rule in &file.rules {
                 let commands = [(&rule.examples, true), (&rule.counter_examples, false)];
                 for (command, should_match) in
@@ -113,7 +116,6 @@ impl Policy {
                     let facts = eval::evaluate(machine, command, Shell::Bash);
                     let subject = Subject::new(machine, &facts, command);
                     let mut ruling = Ruling::new(&subject);
-                    // Without its `cwd`, so that the result does not depend on where it is run.
                     ruling.apply(layer, rule, None);
                     examples.push(Example {
                         rule: rule.id.clone(),
