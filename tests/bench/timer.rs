@@ -15,7 +15,7 @@ struct Plan {
 }
 
 fn main() -> io::Result<()> {
-    let Plan { programs, inputs } = serde_json::from_reader(io::stdin())?;
+    let Plan { programs, inputs } = serde_json::from_str(&io::read_to_string(io::stdin())?)?;
     let mut runs = vec![Vec::new(); programs.len()];
     for input in &inputs {
         for (argv, runs) in programs.iter().zip(&mut runs) {
@@ -30,7 +30,8 @@ fn main() -> io::Result<()> {
             }
         }
     }
-    Ok(serde_json::to_writer(io::stdout(), &runs)?)
+    println!("{}", serde_json::to_string(&runs)?);
+    Ok(())
 }
 
 #[cfg(target_os = "linux")]

@@ -5,6 +5,7 @@ mod instance;
 mod settings;
 
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use bashguard_core::api::{Envelope, Request, Response, Scope};
 use bashguard_core::host::{Host, SystemHost};
@@ -19,8 +20,13 @@ use crate::{Result, model};
 /// The most of the main thread's stack that the module may use.
 const MAX_STACK: usize = 4 << 20;
 
+/// Code that runs in place can be loaded only once.
+static MODULE: LazyLock<wasmtime::Result<wasmtime::Module>> = LazyLock::new(|| {
+    image::load(settings::config(std::env::consts::OS).async_stack_size(MAX_STACK).max_wasm_stack(stack_allowance()))
+});
+
 pub struct Engine {
-    module: wasmtime::Module,
+    module: &'static wasmtime::Module,
     host: Rc<dyn Host>,
     /// `None` before the first request, and after a trap.
     instance: Option<Instance>,
@@ -33,8 +39,7 @@ impl Engine {
     }
 
     pub fn with_host(host: impl Host + 'static) -> Result<Self> {
-        let mut config = settings::config(std::env::consts::OS);
-        let module = image::load(config.async_stack_size(MAX_STACK).max_wasm_stack(stack_allowance()))?;
+        let module = MODULE.as_ref().map_err(|error| format!("the module cannot be loaded: {error:#}"))?;
         Ok(Self { module, host: Rc::new(host), instance: None })
     }
 
@@ -70,7 +75,7 @@ impl Engine {
     fn send<T: DeserializeOwned>(&mut self, envelope: &Envelope, body: &[u8]) -> Result<Response<T>> {
         let mut instance = match self.instance.take() {
             Some(instance) => instance,
-            None => Instance::new(&self.module, self.host.clone())?,
+            None => Instance::new(self.module, self.host.clone())?,
         };
         let response = serde_json::from_slice(instance.respond(&serde_json::to_vec(envelope)?, body)?)?;
         self.instance = Some(instance);
