@@ -10,13 +10,14 @@ import { median, report, sampleCommands } from "./measure.js";
 const machine = createMachine();
 const commands = sampleCommands(machine, 600);
 const cwd = machine.app;
-for (const name of Object.keys(process.env)) delete process.env[name];
-Object.assign(process.env, machine.env);
 
 const entries = {
   bashguard: pathToFileURL(join(top, "node-pkg/index.js")),
   "cc-safety-net": pathToFileURL(join(process.env.BASHGUARD_PEERS, "node_modules/cc-safety-net/dist/api.js")),
 };
+for (const name of Object.keys(process.env)) delete process.env[name];
+Object.assign(process.env, machine.env);
+
 const call = (api, command, cwd) => (api.check ? api.check(command, { cwd }) : api.checkCommand({ command, cwd }));
 
 const cold = { bashguard: [], "cc-safety-net": [] };

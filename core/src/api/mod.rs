@@ -8,6 +8,8 @@ mod hook;
 pub mod host_call;
 mod session;
 mod settings;
+#[cfg(all(test, feature = "typescript"))]
+mod typescript;
 
 use serde::{Deserialize, Serialize};
 
