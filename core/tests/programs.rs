@@ -150,11 +150,7 @@ fn the_page_lists_over_a_thousand_programs() {
          bashguard has entries for {count} programs. Names in brackets share an entry, and are not counted.\n\
          [The program table](program-table.md) says how to read an entry, and how to add one.\n{sections}"
     );
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/programs.md");
-    if env::var_os("BASHGUARD_BLESS").is_some_and(|bless| bless == "1") {
-        fs::write(&path, &page).unwrap();
-    }
-    assert!(fs::read_to_string(path).is_ok_and(|it| it == page), "docs/programs.md is stale: run scripts/generate");
+    crate::support::assert_generated("docs/programs.md", &page);
 }
 
 /// An entry's spellings, less the prefix (`cmd:del`) of those that only one shell resolves.

@@ -242,7 +242,9 @@ impl Evaluator<'_> {
         let subject = subjects.first().filter(|only| subjects.len() == 1 && text::is_known(only) && only.len() < 1024);
         let dirs = self.dirs.clone();
         let mut branches = Branches::default();
-        let (mut is_settled, mut is_doubtful, mut falls_in) = (false, subject.is_none(), false);
+        let (mut is_settled, mut is_doubtful) = (false, subject.is_none());
+        // Where an arm that falls through leaves the shell.
+        let mut falls_in: Option<Dirs> = None;
         for arm in arms {
             self.dirs = dirs.clone();
             let patterns: Vec<String> = arm.patterns.iter().flat_map(|word| self.expand_pattern(word)).collect();
@@ -252,17 +254,19 @@ impl Evaluator<'_> {
                 Some(subject) if is_plain => Some(patterns.iter().any(|wanted| pattern::matches(wanted, subject))),
                 _ => patterns.iter().any(|wanted| wanted.chars().eq([Hole::Star.char()])).then_some(true),
             };
-            let may_enter = falls_in || !is_settled && matches != Some(false);
-            is_doubtful |= may_enter && (matches.is_none() || arm.falls_through);
-            if may_enter && arm.falls_through {
+            let enters = union(falls_in.clone(), (!is_settled && matches != Some(false)).then(|| dirs.clone()));
+            is_doubtful |= enters.is_some() && (matches.is_none() || arm.falls_through);
+            if let Some(dirs) = enters.clone().filter(|_| arm.falls_through) {
+                self.dirs = dirs;
                 let mark = self.scope.mark();
-                branches.outcome = branches.outcome.or(self.uncertainly(|this| this.run(&arm.body)));
+                let outcome = self.uncertainly(|this| this.run(&arm.body));
+                falls_in = union(falls_in, outcome.any());
+                branches.outcome = branches.outcome.or(outcome);
                 self.admit(self.scope.before(mark));
             } else {
-                self.branch(&mut branches, may_enter.then(|| dirs.clone()), is_doubtful, Some(&arm.body));
+                self.branch(&mut branches, enters, is_doubtful, Some(&arm.body));
                 is_settled |= matches == Some(true);
             }
-            falls_in |= may_enter && arm.falls_through;
         }
         self.branch(&mut branches, (!is_settled).then_some(dirs), is_doubtful, None);
         self.join(branches.changes);

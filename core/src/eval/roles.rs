@@ -141,7 +141,8 @@ impl Evaluator<'_> {
             match role {
                 Role::Read | Role::ReadTree => {
                     let read = self.read_as(value, if *role == Role::Read { Reading::Content } else { Reading::Tree });
-                    content.get_or_insert_with(String::new).push_str(&read);
+                    let found = (*role == Role::ReadTree).then(|| filters::secrets_found(self, call, value)).flatten();
+                    content.get_or_insert_with(String::new).extend([read].into_iter().chain(found));
                 }
                 Role::Load if value != "-" => drop(self.read(value, Reading::Content)),
                 Role::List => drop(self.read(value, Reading::Names)),
@@ -246,6 +247,11 @@ impl Evaluator<'_> {
                 Conduct::Change => Action::Change,
                 Conduct::WriteHere => Action::Write(self.target(".", Follow::Yes), Writing::Inside),
                 Conduct::Build => Action::Build,
+                Conduct::Install
+                    if call.invocation.operands().any(|package| package.value.starts_with("bashguard")) =>
+                {
+                    hazard(Hazard::GuardChange)
+                }
                 Conduct::Install => Action::Install,
                 Conduct::Unknown => Action::Unknown(format!("what `{}` runs", call.invocation.prefix.join(" "))),
                 Conduct::DestroyData => {
@@ -303,6 +309,9 @@ impl Evaluator<'_> {
         let (words, spans) = call.tail(argument.word);
         match argument.role {
             Role::Command | Role::PackageCommand => {
+                if call.invocation.unlisted.is_some_and(|flag| flag + 1 == argument.word) {
+                    self.unknown("whether the word after a flag that is not in the table is its value or the program");
+                }
                 let mut words = words.to_vec();
                 // The first may be the value of a flag, or a package with a version.
                 *words.first_mut()? =

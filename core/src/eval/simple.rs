@@ -32,6 +32,17 @@ impl<'m> Evaluator<'m> {
         outcome
     }
 
+    /// Prints what a command of nothing but redirections is given.
+    pub(super) fn copy_input(&mut self, simple: &Simple) -> Outcome {
+        let (outer, redirections) = ((self.current, self.cause), self.expand_redirects(&simple.redirects));
+        self.begin_command(Vec::new(), self.place_span(simple.span));
+        self.redirect(&redirections);
+        let input = self.input();
+        self.emit(&input);
+        (self.current, self.cause) = outer;
+        self.may_fail()
+    }
+
     fn assignments_only(&mut self, simple: &Simple, span: Span) -> Outcome {
         let was_injected = self.visible(INJECTED).is_some();
         simple.assignments.iter().for_each(|assignment| self.perform(assignment));
@@ -104,6 +115,7 @@ impl<'m> Evaluator<'m> {
                 if let Some(command) = self.command() {
                     command.env = environment.to_vec();
                 }
+                words.argv.iter().for_each(|word| self.trace(word));
                 self.redirect(redirections);
                 outcome = outcome.or(self.dispatch(&words.argv, &words.spans));
                 if !is_certain {
@@ -135,6 +147,7 @@ impl<'m> Evaluator<'m> {
     fn perform(&mut self, assignment: &Assignment) {
         let values = self.assigned(assignment);
         self.note_assignment(&assignment.name, &values);
+        values.iter().flat_map(|value| value.iter()).for_each(|element| self.trace(element));
         self.assign(&assignment.name, values);
     }
 

@@ -98,6 +98,15 @@ impl Evaluator<'_> {
         self.emit(&(unknown_from(from) + "\n"));
     }
 
+    /// Under `set -x` the shell prints each word and value on the standard error.
+    pub(super) fn trace(&mut self, word: &str) {
+        if Hole::Secret.is_in(word) && self.is_on("-x") {
+            let output = std::mem::replace(&mut self.streams.output, self.streams.errors.clone());
+            self.emit(word);
+            self.streams.output = output;
+        }
+    }
+
     /// Records that the secrets in `content` reach `sink`.
     pub(super) fn reveal(&mut self, content: &str, sink: &Sink) {
         for secret in self.secrets_in(content) {

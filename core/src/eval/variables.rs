@@ -86,6 +86,9 @@ impl Evaluator<'_> {
         if !is_name(name) {
             return None;
         }
+        if name == "IFS" {
+            return Some(scalar(" \t\n"));
+        }
         if self.frame.place != Place::Local {
             return (name == "HOME").then(|| scalar(REMOTE_HOME));
         }

@@ -90,6 +90,7 @@ fn is_secret_name(name: &str) -> bool {
     let is_aimed = text::has_wildcard(name) && text::known_prefix(name).len() >= 3;
     NAMES.split(' ').any(|known| known == name || is_aimed && !known.ends_with("json") && pattern::matches(name, known))
         || name.starts_with(".env.") && !is_source
+        || extension == "env" && ["prod", "secret", "staging"].iter().any(|word| stem.contains(word))
         || EXTENSIONS.contains(&extension) && !stem.is_empty() && !stem.contains("pub")
         || extension == "pem"
             && (stem.contains("key") && !stem.contains("pub") || !PUBLIC_PEM.iter().any(|word| name.contains(word)))

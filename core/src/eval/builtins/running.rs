@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{has, options};
-use crate::effects::Reading;
+use crate::effects::{Reading, Secret};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::functions::Trap;
@@ -56,7 +56,7 @@ pub fn pass_on(shell: &mut Evaluator<'_>, argv: &[String], spans: &[Span]) -> Ou
     let (flags, words) = options(argv, "a");
     let spans = spans.get(argv.len() - words.len()..).unwrap_or_default();
     if has(&flags, "vV") {
-        shell.emit_unknown("");
+        shell.emit(&shell.program_paths(words));
         shell.may_fail()
     } else if replaces_shell && !words.is_empty() {
         shell.execute(words, spans);
@@ -121,6 +121,7 @@ impl Evaluator<'_> {
         let targets = self.read(file, Reading::Content);
         let content = targets.first().and_then(|target| self.source_text(target).ok()).unwrap_or_default();
         self.check_provenance(&content);
+        targets.iter().for_each(|target| self.trace(&self.secret(Secret::File(target.path.clone()))));
         self.bind(UNSEEN_SETTINGS, vec![scalar("")], true);
         for line in content.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')) {
             let setting = line.trim_start_matches("export ").split_once('=').filter(|(name, _)| is_name(name));

@@ -14,7 +14,8 @@ use crate::syntax::Span;
 use crate::text::{self, Hole};
 
 /// The options that change what a command does, by letter and by name.
-const OPTIONS: [(char, &str); 4] = [('e', "errexit"), ('u', "nounset"), ('f', "noglob"), ('a', "allexport")];
+const OPTIONS: [(char, &str); 5] =
+    [('x', "xtrace"), ('e', "errexit"), ('u', "nounset"), ('f', "noglob"), ('a', "allexport")];
 
 pub fn declare(shell: &mut Evaluator<'_>, argv: &[String], _: &[Span]) -> Outcome {
     let name = argv.first().map_or("", String::as_str);

@@ -12,7 +12,7 @@ use self::braces::Token;
 use super::streams::unknown_from;
 use super::{Evaluator, MAX_ALTERNATIVES};
 use crate::path;
-use crate::syntax::{Part, Script, Span, Word};
+use crate::syntax::{Node, Part, Script, Span, Word};
 use crate::text::{self, Hole, pattern};
 
 /// One way that a list of words may come out.
@@ -70,6 +70,14 @@ impl Fields {
 }
 
 fn wildcards(bare: &str) -> Cow<'_, str> {
+    if let Some((before, group)) = bare.split_once('(')
+        && let Some((_, after)) = group.rsplit_once(')')
+        && let Some(start) = before.strip_suffix(['!', '@', '+', '*', '?'])
+    {
+        // An extended glob: `!(keep)` is nearly everything, and the others are some names.
+        let names = if before.ends_with('!') { Hole::Star } else { Hole::Name };
+        return format!("{}{}{}", wildcards(start), names.char(), wildcards(after)).into();
+    }
     if bare.contains(['*', '?', '[']) { pattern::from_glob(&bare.replace('\\', r"\\")).into() } else { bare.into() }
 }
 
@@ -274,7 +282,12 @@ impl Evaluator<'_> {
     /// What a command substitution prints, without its final newlines.
     fn substitute(&mut self, script: &Script) -> String {
         let first = self.facts.commands.len();
-        let (output, outcome) = self.capture(|this| this.deeper(|this| this.subshell(|this| this.run_script(script))));
+        let run = |this: &mut Self| match script.body.as_slice() {
+            // `$(< file)`.
+            [Node::Simple(only)] if only.words.is_empty() && only.assignments.is_empty() => this.copy_input(only),
+            _ => this.run_script(script),
+        };
+        let (output, outcome) = self.capture(|this| this.deeper(|this| this.subshell(run)));
         self.substitution_may_fail |= outcome.failed.is_some();
         let output = output.trim_end_matches('\n');
         if !output.contains(Hole::Unknown.char()) && !output.contains(Hole::Name.char()) {

@@ -32,12 +32,8 @@ fn is_missing(elements: &[String], colon: bool) -> Option<bool> {
     match elements {
         [] => Some(true),
         [only] if colon && only.is_empty() => Some(true),
-        [only]
-            if only.chars().all(|c| Hole::of(c).is_some_and(|hole| hole.is_opaque() || hole == Hole::Perhaps))
-                && !only.is_empty() =>
-        {
-            None
-        }
+        [only] if Hole::Perhaps.is_in(only) => None,
+        [only] if !only.is_empty() && only.chars().all(|c| Hole::of(c).is_some_and(Hole::is_opaque)) => None,
         _ => Some(false),
     }
 }

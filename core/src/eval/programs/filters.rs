@@ -2,11 +2,12 @@
 
 use crate::effects::Secret;
 use crate::eval::Evaluator;
+use crate::eval::paths::Follow;
 use crate::eval::roles::Call;
 use crate::eval::streams::perhaps;
 use crate::machine::is_secret_variable;
 use crate::table::{Output, Role};
-use crate::text::{self, Hole};
+use crate::text::{self, Hole, pattern};
 
 /// Last words of variables that people look up, and that hold no secret.
 const PLAIN_VARIABLES: &str =
@@ -49,6 +50,38 @@ pub fn output(shell: &Evaluator<'_>, call: &Call<'_>, content: &str) -> Option<S
         }
         _ => None,
     }
+}
+
+/// A recursive `grep` does not skip hidden or ignored files, so it prints the lines of a `.env` that it matches.
+pub fn secrets_found(shell: &mut Evaluator<'_>, call: &Call<'_>, directory: &str) -> Option<String> {
+    let invocation = &call.invocation;
+    if invocation.name != "grep" || !text::is_known(directory) {
+        return None;
+    }
+    let lower = |text: &str| if invocation.has("-i") { text.to_lowercase() } else { text.into() };
+    let is_found = |line: &str| {
+        let mut wanted = patterns(call).into_iter().flat_map(|pattern| pattern.split('|'));
+        wanted.any(|word| {
+            word == "."
+                || !word.is_empty() && lower(line).contains(&lower(word.trim_end_matches('\\').trim_start_matches('^')))
+        })
+    };
+    [".env", ".env.local"].iter().find_map(|name| {
+        let names_it =
+            |flag| invocation.values(flag).any(|glob| pattern::matches(&pattern::from_glob(&glob.value), name));
+        if names_it("--exclude") || invocation.has("--include") && !names_it("--include") {
+            return None;
+        }
+        let file = shell.target(&format!("{directory}/{name}"), Follow::Yes);
+        let content = shell.exists(&file.path).then(|| shell.source_text(&file).ok()).flatten()?;
+        let mut settings = content.lines().filter(|line| {
+            !line.starts_with('#')
+                && line
+                    .split_once('=')
+                    .is_some_and(|(name, value)| Hole::Secret.is_in(&shell.environment_value(name, value)))
+        });
+        (settings.any(is_found) && shell.machine.is_secret(&file)).then(|| shell.secret(Secret::File(file.path)) + "\n")
+    })
 }
 
 fn patterns<'c>(call: &'c Call<'_>) -> Vec<&'c str> {

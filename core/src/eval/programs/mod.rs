@@ -71,6 +71,7 @@ pub fn handler(name: &str) -> Option<Handler> {
         "tar" => copying::tar,
         "test" => conditions::test,
         "wget" => transfer::wget,
+        "which" => values::which,
         "xargs" => batch::xargs,
         "yq" => interpreters::yq,
         _ => return super::windows::handler(name),

@@ -74,6 +74,28 @@ pub fn mktemp(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     shell.succeeds()
 }
 
+pub fn which(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let names: Vec<String> = call.operands().into_iter().map(|name| name.value).collect();
+    let printed = shell.program_paths(&names);
+    shell.apply_printing(call, Some(printed))
+}
+
+impl Evaluator<'_> {
+    /// Where the search path leads for each program, a line each. One that we do not find may be there all the same.
+    pub(in crate::eval) fn program_paths(&self, names: &[String]) -> String {
+        let search = if self.is_captured() { self.variable("PATH") } else { String::new() };
+        let find = |name: &String| {
+            let mut candidates = search
+                .split(':')
+                .take(64)
+                .filter(|directory| path::is_absolute(directory))
+                .map(|directory| path::join(directory, name));
+            candidates.find(|file| self.exists(file)).unwrap_or_else(|| path::join("/usr/bin", name))
+        };
+        names.iter().take(8).map(|name| perhaps(&find(name)) + "\n").collect()
+    }
+}
+
 pub fn ls(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     let invocation = &call.invocation;
     let is_plain = shell.is_captured() && !invocation.has("-l|-R|-s|-i|-g|-o|-n|-m");
