@@ -62,6 +62,8 @@ fn deleted_paths_are_worked_out() {
         ("ssh host 'rm -r /srv'; docker run alpine rm -r /srv", ""),
         ("docker run -v ~/other:/data alpine rm -r /data/a /b", "~/other/a"),
         ("rm a\nrm 'b", "./a"),
+        ("t=a; foo && t=b; rm \"$(printf %s $t)\"", "./b ./a"),
+        ("while read t; do :; done <<< a; rm ./b$t", "./ba ./b ./b"),
     ];
     let wrong = cases.map(|(command, expected)| (command, expected, deletes(&analyze(command))));
     let wrong: Vec<_> = wrong.iter().filter(|(_, expected, found)| expected != found).collect();

@@ -1,9 +1,12 @@
 //! Loops, and the jumps out of loops and functions.
 
+use std::rc::Rc;
+
 use super::Evaluator;
 use super::flow::{Dirs, Outcome, union};
-use super::scope::{Bindings, Mark, scalar};
+use super::scope::{Binding, Bindings, Mark, scalar};
 use super::streams::unknown_from;
+use super::variables::{ARGUMENTS, is_name};
 use crate::syntax::{Node, Word};
 use crate::text::{self, Hole};
 
@@ -73,11 +76,19 @@ impl Evaluator<'_> {
 
     pub(super) fn while_loop(&mut self, until: bool, condition: &Node, body: &Node) -> Outcome {
         self.repeat(|this| {
+            let start = this.scope.mark();
             let tested = this.condition(condition);
             let tested = if until { tested.negated() } else { tested };
             if let Some(dirs) = tested.failed {
                 this.dirs = dirs;
+                // A `read` that ends the loop leaves its variables empty.
+                let mark = this.scope.mark();
+                for (name, _) in this.scope.before(start).iter().filter(|(name, _)| is_name(name)) {
+                    let values = this.lookup(name).into_iter().flatten().chain([scalar("")]).collect();
+                    this.assign(name, values);
+                }
                 this.jump(Jump::Break, 1);
+                this.scope.undo(mark);
             }
             this.dirs = tested.ok.unwrap_or_else(|| this.dirs.clone());
             this.run(body)
@@ -112,7 +123,7 @@ impl Evaluator<'_> {
 
     /// The names that may hold a value which they could not hold at the mark.
     fn still_changing(&self, mark: Mark) -> Vec<String> {
-        let has_grown = |(name, old): &(String, Option<super::scope::Binding>)| match (self.scope.get(name), old) {
+        let has_grown = |(name, old): &(String, Option<Binding>)| match (self.scope.get(name), old) {
             (Some(now), Some(old)) => !now.values.iter().all(|value| old.values.contains(value)),
             _ => true,
         };
@@ -120,14 +131,13 @@ impl Evaluator<'_> {
     }
 
     fn widen(&mut self, names: Vec<String>, has_moved: bool) {
-        for name in names.iter().filter(|name| super::variables::is_name(name) || *name == super::variables::ARGUMENTS)
-        {
+        for name in names.iter().filter(|name| is_name(name) || *name == ARGUMENTS) {
             let mut values = self.lookup(name).unwrap_or_default();
             values.push(scalar(self.hole(Hole::Unknown, &format!("${name}"))));
             self.assign(name, values);
         }
         if has_moved {
-            let unknown = std::rc::Rc::new(vec![Hole::Unknown.char().into()]);
+            let unknown = Rc::new(vec![Hole::Unknown.char().into()]);
             self.dirs = union(Some(self.dirs.clone()), Some(unknown)).unwrap_or_default();
         }
     }

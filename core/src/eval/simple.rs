@@ -133,7 +133,8 @@ impl<'m> Evaluator<'m> {
             }
             outputs.dedup();
             if let Some(buffer) = self.buffers.last_mut() {
-                buffer.push_str(&if outputs.len() > 1 { perhaps(&outputs.concat()) } else { outputs.concat() });
+                let line = |output: &String| perhaps(&format!("{}\n", output.trim_end_matches('\n')));
+                buffer.push_str(&if outputs.len() > 1 { outputs.iter().map(line).collect() } else { outputs.concat() });
             }
         }
         let keeps_streams = matches!(lists, [Words { argv, .. }] if argv == &["exec"]);

@@ -45,7 +45,9 @@ impl Machine<'_> {
         let name = path::name(&directory.path);
         let files = AGENT_SETTINGS.split(' ').filter_map(|settings| settings.strip_prefix(name)?.strip_prefix('/'));
         let files = files.map(|file| path::join(&directory.path, file));
-        let mut at_risk = files.filter(|file| name != ".github" && name != ".config" || self.kind(file).is_some());
+        // The project's own agent directory counts even while it has no settings.
+        let is_own = path::parent(&directory.path) == Some(self.root()) && name != ".github" && name != ".config";
+        let mut at_risk = files.filter(|file| is_own || self.kind(file).is_some());
         let found =
             at_risk.find_map(|file| self.guarded(&Target { named: file.clone(), path: file, ..directory.clone() }));
         let holds = |kept: &str| is_removed && path::is_within(kept, &directory.path);

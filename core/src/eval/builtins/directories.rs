@@ -49,7 +49,11 @@ pub fn pop(shell: &mut Evaluator<'_>, _: &[String], _: &[Span]) -> Outcome {
 
 /// Goes back to where the shell has been. With an unset value there is nowhere to go.
 fn go_to_one_of(shell: &mut Evaluator<'_>, places: &[Value]) -> Outcome {
+    let mark = shell.scope.mark();
     shell.assign("OLDPWD", vec![scalar(shell.cwd())]);
+    if places.iter().any(|place| place.is_empty()) {
+        shell.admit(shell.scope.before(mark));
+    }
     let go = |place: &Value| match place.first() {
         Some(place) => Outcome { ok: Some(Rc::new(vec![place.clone()])), failed: None },
         None => shell.status(Some(false)),
