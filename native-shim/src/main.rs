@@ -4,6 +4,7 @@
 #![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
 
 mod agents;
+mod atomic;
 mod commands;
 mod engine;
 mod model;

@@ -1,12 +1,10 @@
 //! A planned change to one file, and how it is made without losing anything.
 
-use std::fs::{self, Metadata};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use crate::Result;
-
-const MAX_LINKS: usize = 40;
+use crate::atomic::{self, Access};
 
 pub struct Change {
     pub path: PathBuf,
@@ -27,6 +25,7 @@ impl Change {
 
     fn make(&self) -> io::Result<()> {
         let old = fs::metadata(&self.path).ok();
+        let access = old.as_ref().map_or(Access::Usual, Access::Like);
         if self.back_up && old.is_some() {
             let (backup, content) = (backup(&self.path), fs::read(&self.path)?);
             // An earlier backup may be the user's own.
@@ -34,10 +33,10 @@ impl Change {
                 let mut free = (1..).map(|n| backup.with_added_extension(n.to_string())).filter(|name| !name.exists());
                 fs::rename(&backup, free.next().unwrap_or_default())?;
             }
-            replace(&backup, &content, old.as_ref())?;
+            atomic::write(&backup, &content, access)?;
         }
         match &self.content {
-            Some(content) => replace(&link_target(&self.path), content, old.as_ref()),
+            Some(content) => atomic::write(&atomic::link_target(&self.path), content, access),
             None => fs::remove_file(&self.path),
         }
     }
@@ -56,35 +55,4 @@ pub fn read_text(path: &Path) -> Result<Option<String>> {
         Ok(None) => Err(format!("{name} is not a regular file").into()),
         Ok(Some(bytes)) => Ok(Some(String::from_utf8(bytes).map_err(|_| format!("{name} is not saved as UTF-8"))?)),
     }
-}
-
-/// Where a chain of symlinks ends, whether or not anything is there yet.
-fn link_target(path: &Path) -> PathBuf {
-    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-    std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last().unwrap_or_default()
-}
-
-/// Writes atomically, with the mode and owner of `like`.
-fn replace(path: &Path, content: &[u8], like: Option<&Metadata>) -> io::Result<()> {
-    let directory = path.parent().unwrap_or(path);
-    fs::create_dir_all(directory)?;
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    if like.is_none() {
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    }
-    let mut file = builder.tempfile_in(directory)?;
-    file.write_all(content)?;
-    if let Some(like) = like {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root can give a file away, and only root needs to.
-            let _ = fchown(file.as_file(), Some(like.uid()), Some(like.gid()));
-        }
-        file.as_file().set_permissions(like.permissions())?;
-    }
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
 }
