@@ -59,14 +59,8 @@ pub fn decide(
     payload: &[u8],
     judge: impl FnOnce(&Context<'_>, Call<'_>) -> Result<Judgement, Mistake>,
 ) -> HookReply {
-    let deny = |agent, verdict| HookReply {
-        stdout: stdout(agent, Outcome::Deny, &verdict),
-        verdict: Some(verdict),
-        log: None,
-    };
     if payload.len() > MAX_PAYLOAD_BYTES {
-        let reason = "The call is over the limit of 64 MiB, so it cannot be judged. Split it into smaller ones.";
-        return deny(agent, Verdict::new(Decision::Deny, Source::Denylist, reason));
+        return refuse_oversized(agent);
     }
     let Some(call) = ToolCall::read(context.host, agent, payload, context.cwd) else {
         return HookReply { stdout: agent.silence().into(), ..HookReply::default() };
@@ -91,6 +85,16 @@ pub fn decide(
         Some(LogEntry { file, record: serde_json::to_string(&record).ok()? })
     });
     HookReply { stdout: stdout(call.agent, outcome, &verdict), verdict: Some(verdict), log }
+}
+
+/// The reply to a payload past the limit.
+pub fn refuse_oversized(agent: Agent) -> HookReply {
+    let reason = "The call is over the limit of 64 MiB, so it cannot be judged. Split it into smaller ones.";
+    deny(agent, Verdict::new(Decision::Deny, Source::Denylist, reason))
+}
+
+fn deny(agent: Agent, verdict: Verdict) -> HookReply {
+    HookReply { stdout: stdout(agent, Outcome::Deny, &verdict), verdict: Some(verdict), log: None }
 }
 
 impl Outcome {

@@ -13,7 +13,7 @@ mod unseen;
 
 use serde::{Deserialize, Serialize};
 
-pub use hook::{HookReply, LogEntry, MAX_PAYLOAD_BYTES, decide};
+pub use hook::{HookReply, LogEntry, MAX_PAYLOAD_BYTES, decide, refuse_oversized};
 pub use review::{Reviewed, review};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

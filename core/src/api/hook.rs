@@ -28,6 +28,20 @@ impl Handle for Hook {
     }
 }
 
+/// A hook call whose payload is past the limit, and so not worth copying into the module.
+#[derive(Serialize, Deserialize)]
+pub struct Oversized {
+    pub agent: Agent,
+}
+
+impl Handle for Oversized {
+    type Output = HookReply;
+
+    fn handle(self, _: &mut Session<'_>) -> Result<HookReply, Mistake> {
+        Ok(agents::refuse_oversized(self.agent))
+    }
+}
+
 /// The scope's directory is where the call's session began.
 #[derive(Serialize, Deserialize)]
 pub struct Review {

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use check::{Analyze, Check, CheckPath, InjectingVariables};
 pub use explain::{Explain, Rules};
-pub use hook::{Hook, Review};
+pub use hook::{Hook, Oversized, Review};
 pub use session::Session;
 pub use settings::{ShowConfig, ShowKey, ShowPolicy, TestExamples, TestPolicy};
 
@@ -70,6 +70,7 @@ requests! {
     ShowPolicy,
     TestExamples,
     TestPolicy,
+    Oversized,
     Review,
 }
 

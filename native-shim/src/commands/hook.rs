@@ -2,7 +2,7 @@ use std::io::{self, Read, Write};
 use std::mem::ManuallyDrop;
 
 use bashguard_core::agents::{Agent, HookReply, MAX_PAYLOAD_BYTES};
-use bashguard_core::api::{Hook, Scope};
+use bashguard_core::api::{Hook, Oversized, Scope};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::agents::log;
@@ -42,9 +42,12 @@ pub fn answer_in(scope: &Scope, agent: Agent) -> Result<Code> {
 }
 
 fn reply(scope: &Scope, agent: Agent) -> Result<HookReply> {
-    // One byte past the limit is enough for the module to refuse.
     let mut payload = Vec::with_capacity(8 << 10);
     io::stdin().take(MAX_PAYLOAD_BYTES as u64 + 1).read_to_end(&mut payload)?;
     // The process ends next, which frees it all faster.
-    ManuallyDrop::new(Engine::new()?).ask_with_body(scope, Hook { agent }, &payload)
+    let (mut engine, payload) = (ManuallyDrop::new(Engine::new()?), ManuallyDrop::new(payload));
+    if payload.len() > MAX_PAYLOAD_BYTES {
+        return engine.ask(scope, Oversized { agent });
+    }
+    engine.ask_with_body(scope, Hook { agent }, &payload)
 }
