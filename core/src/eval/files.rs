@@ -88,8 +88,11 @@ impl Evaluator<'_> {
         if let Some(Made::File(content)) = self.disk.get(&target.path).cloned() {
             return Ok(self.afford(&content));
         }
-        if self.frame.place != Place::Local || !text::is_known(&target.path) || self.is_spent() {
+        if self.frame.place != Place::Local || !text::is_known(&target.path) {
             return Err("it cannot be seen from here".into());
+        }
+        if self.is_spent() && !self.run_when_spent.insert(format!("file {}", target.path)) {
+            return Err("it is read too often to follow".into());
         }
         let bytes = self.machine.host.read(&target.path, 0, MAX_SOURCE_BYTES + 1).map_err(|error| error.to_string())?;
         self.spend(bytes.len() / 32);

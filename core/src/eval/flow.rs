@@ -82,15 +82,21 @@ impl Evaluator<'_> {
         self.spend(1);
         match node {
             Node::Simple(simple) => self.simple(simple),
-            Node::Sequence(nodes) => self.sequence(nodes),
-            Node::AndOr { first, rest } => self.and_or(first, rest),
-            Node::Pipeline { negated, stages } => self.pipeline(*negated, stages),
+            Node::Sequence(_)
+            | Node::AndOr { .. }
+            | Node::Pipeline { .. }
+            | Node::Background(_)
+            | Node::Redirected { .. } => self.joint(self.may_fail(), |this| this.compound(node)),
             compound => self.deeper(|this| this.compound(compound)),
         }
     }
 
     fn compound(&mut self, node: &Node) -> Outcome {
         match node {
+            Node::Simple(simple) => self.simple(simple),
+            Node::Sequence(nodes) => self.sequence(nodes),
+            Node::AndOr { first, rest } => self.and_or(first, rest),
+            Node::Pipeline { negated, stages } => self.pipeline(*negated, stages),
             Node::Background(body) => {
                 self.concurrent += 1;
                 let start = self.progress();
@@ -115,7 +121,6 @@ impl Evaluator<'_> {
                 self.may_fail()
             }
             Node::Redirected { body, redirects } => self.redirected_block(body, redirects),
-            Node::Simple(_) | Node::Sequence(_) | Node::AndOr { .. } | Node::Pipeline { .. } => self.run(node),
         }
     }
 

@@ -102,9 +102,9 @@ impl Evaluator<'_> {
             self.unknown("code that runs itself");
             return self.may_fail();
         }
-        self.running.push(Running { identity, doubts: self.doubts, concurrent: self.concurrent });
+        self.running.push(Running { identity: identity.clone(), doubts: self.doubts, concurrent: self.concurrent });
         let (current, cause) = (self.current, self.cause);
-        let outcome = self.deeper(run);
+        let outcome = self.deeper_into(&[identity], run);
         (self.current, self.cause) = (current, cause);
         self.running.pop();
         outcome

@@ -120,9 +120,10 @@ struct Evaluator<'m> {
     unread: BTreeMap<char, String>,
 
     steps_left: usize,
-    /// Texts that were run after the budget was spent, each of which is run only once.
+    /// Texts that were run and files that were read after the budget was spent, each only once.
     run_when_spent: BTreeSet<String>,
     depth: usize,
+    joints: usize,
     /// How many enclosing branches may not be taken.
     doubts: usize,
     /// How many enclosing steps run beside others.
@@ -172,6 +173,7 @@ impl<'m> Evaluator<'m> {
             steps_left: budget::steps_for(source),
             run_when_spent: BTreeSet::new(),
             depth: 0,
+            joints: 0,
             doubts: 0,
             concurrent: 0,
             testing: 0,

@@ -103,9 +103,7 @@ impl<'m> Evaluator<'m> {
         let (dirs, streams, start) = (self.dirs.clone(), self.streams.clone(), self.progress());
         let is_certain = lists.len() == 1 && dirs.len() == 1;
         let (mut outcome, mut changes, mut outputs) = (Outcome::default(), Vec::new(), Vec::new());
-        let tried_dirs =
-            if self.is_spent() && dirs.len() > 2 { Rc::new(vec![Hole::Unknown.char().into()]) } else { dirs.clone() };
-        for dir in tried_dirs.iter() {
+        for dir in self.affordable_dirs().iter() {
             for words in lists {
                 if !is_certain {
                     (self.dirs, self.streams) = (Rc::new(vec![dir.clone()]), streams.clone());
@@ -225,7 +223,11 @@ impl<'m> Evaluator<'m> {
         match argv.first().and_then(|name| builtins::find(name)) {
             Some(builtin) => {
                 self.name_program(argv, argv.iter().take(1).cloned().collect());
-                self.deeper(|this| builtin(this, argv, spans))
+                match argv.first().map(String::as_str) {
+                    // The text that they run is the level.
+                    Some("eval" | "source" | ".") => builtin(self, argv, spans),
+                    _ => self.deeper_into(argv, |this| builtin(this, argv, spans)),
+                }
             }
             None => self.execute(argv, spans),
         }
@@ -258,7 +260,7 @@ impl<'m> Evaluator<'m> {
         let (dirs, cause) = (self.dirs.clone(), self.cause);
         self.name_program(argv, vec![path::name(name).into()]);
         self.check_injection();
-        let outcome = self.deeper(|this| this.find_and_run(name, argv, spans));
+        let outcome = self.deeper_into(argv, |this| this.find_and_run(name, argv, spans));
         (self.dirs, self.cause) = (dirs, cause);
         // A program cannot move the shell, wherever it went itself.
         self.status((outcome.ok.is_some() != outcome.failed.is_some()).then_some(outcome.ok.is_some()))

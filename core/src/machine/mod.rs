@@ -12,7 +12,7 @@ mod workspace;
 mod zones;
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use guarded::Guarded;
 pub use location::Location;
@@ -40,7 +40,7 @@ pub struct Machine<'a> {
     repository: OnceCell<Option<Repository>>,
     worktrees: OnceCell<Vec<String>>,
     /// Those that the command itself adds.
-    new_worktrees: RefCell<Vec<String>>,
+    new_worktrees: RefCell<BTreeSet<String>>,
     temp_directories: OnceCell<Vec<String>>,
 }
 
@@ -111,7 +111,7 @@ impl<'a> Machine<'a> {
 
     /// Counts a worktree that the command adds as workspace.
     pub fn add_worktree(&self, directory: &str) {
-        self.new_worktrees.borrow_mut().push(directory.into());
+        self.new_worktrees.borrow_mut().insert(directory.into());
     }
 
     pub fn is_protected_branch(&self, branch: &str) -> bool {

@@ -43,13 +43,18 @@ impl Machine<'_> {
             Zone::Unknown
         } else if system::is_harmless_device(at) {
             Zone::HarmlessDevice
-        } else if self.root_of(at).is_some() || self.new_worktrees.borrow().iter().any(|new| path::is_within(at, new)) {
+        } else if self.root_of(at).is_some() || self.is_in_new_worktree(at) {
             Zone::Workspace
         } else if !target.climbed && self.is_scratch(at) {
             Zone::Scratch
         } else {
             Zone::Outside
         }
+    }
+
+    fn is_in_new_worktree(&self, at: &str) -> bool {
+        let added = self.new_worktrees.borrow();
+        !added.is_empty() && path::ancestors(at).any(|above| added.contains(above))
     }
 
     /// The workspace root or worktree that a path lies in.

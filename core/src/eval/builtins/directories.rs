@@ -7,12 +7,13 @@ use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::paths::Follow;
 use crate::eval::scope::{Value, scalar};
-use crate::machine::MAX_PATH_BYTES;
 use crate::path;
 use crate::syntax::Span;
 use crate::text::{self, Hole};
 
 const STACK: &str = "DIRSTACK";
+/// Every later command pays for the length of its directory, so one that is not on the disk is followed this far.
+const MAX_UNSEEN_BYTES: usize = 256;
 
 pub fn change(shell: &mut Evaluator<'_>, argv: &[String], _: &[Span]) -> Outcome {
     let pushes = argv.first().is_some_and(|name| name == "pushd");
@@ -73,8 +74,14 @@ impl Evaluator<'_> {
         let target = self.target(&logical, Follow::Yes);
         let mut destination = if is_physical { target.path.clone() } else { target.named };
         let searches = !path::is_absolute(word) && !word.starts_with('.') && self.visible("CDPATH").is_some();
-        if destination.len() > MAX_PATH_BYTES || searches {
+        if searches {
             destination = Hole::Unknown.char().into();
+        } else if destination.len() > MAX_UNSEEN_BYTES && self.machine.kind(&target.path).is_none() {
+            let kept = path::ancestors(&destination).find(|above| above.len() < MAX_UNSEEN_BYTES - 8);
+            destination = match kept {
+                Some(above) => path::join(above, &String::from(Hole::Name.char())),
+                None => Hole::Unknown.char().into(),
+            };
         }
         if self.target(word, Follow::Yes).climbed {
             self.disk.climbed_to.insert(destination.clone());

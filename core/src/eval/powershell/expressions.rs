@@ -98,6 +98,10 @@ impl PowerShell<'_, '_> {
             Node::Access { base, steps, span } => self.access(base, steps, *span),
             Node::Pipeline(stages) => self.pipeline(stages),
             Node::Chain { first, rest } => self.chain(first, rest),
+            // A `try` is a group of its block and its handlers.
+            Node::Group { body, .. } if matches!(body.first(), Some(Node::Group { .. })) => {
+                self.joint(Value::Null, |shell| PowerShell(shell).nested(node))
+            }
             _ => self.deeper_with(Value::Null, |shell| PowerShell(shell).nested(node)),
         }
     }

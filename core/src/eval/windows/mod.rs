@@ -199,9 +199,7 @@ impl Evaluator<'_> {
     /// Runs a step once for each directory that the shell may be in.
     pub(super) fn in_each_directory(&mut self, mut run: impl FnMut(&mut Self)) {
         let (before, mut after) = (self.dirs.clone(), None);
-        let is_too_many = self.is_spent() && before.len() > 2;
-        let tried = if is_too_many { Rc::new(vec![Hole::Unknown.char().into()]) } else { before.clone() };
-        for dir in tried.iter() {
+        for dir in self.affordable_dirs().iter() {
             self.dirs = Rc::new(vec![dir.clone()]);
             run(self);
             after = union(after, Some(self.dirs.clone()));

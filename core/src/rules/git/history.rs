@@ -5,6 +5,7 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::work::{File, Work};
@@ -16,6 +17,8 @@ use crate::text;
 
 /// Bounds the files looked at and the steps replayed for one verdict.
 const BUDGET: usize = 2_000_000;
+/// After this many steps the whole work tree is followed, so that one replay serves questions about any path.
+const MANY_STEPS: usize = 64;
 const TOO_LONG: Unreadable = Unreadable("the state after so many steps");
 
 /// A work tree, paths in it, and whether untracked files are looked for.
@@ -24,11 +27,29 @@ type Selection = (String, Pathspec, bool);
 pub struct History<'a> {
     pub(super) machine: &'a Machine<'a>,
     pub(super) facts: &'a Facts,
-    /// The commands that use git, or delete, move or copy.
-    relevant: OnceCell<Vec<usize>>,
+    relevant: OnceCell<Relevant>,
     repositories: RefCell<BTreeMap<Site, Option<Rc<Repository>>>>,
     on_disk: RefCell<BTreeMap<Selection, Result<Work, Unreadable>>>,
+    last_replay: Cell<Option<Replay>>,
     spent: Cell<usize>,
+}
+
+struct Relevant {
+    /// The commands that use git, or delete, move or copy.
+    commands: Vec<usize>,
+    /// The first that brings in files from other paths, and the first that brings in ones that were untracked.
+    first_move: usize,
+    first_stage: usize,
+}
+
+/// A work tree after some steps. The next question goes on from there if it can.
+struct Replay {
+    /// What was selected, and the question's `deleted` where there are moves.
+    subject: (Selection, Option<String>),
+    steps: usize,
+    /// The commands to which each of those steps is as sure as it was taken to be.
+    holds_for: Range<usize>,
+    work: Work,
 }
 
 /// A question about one work tree, as a command finds it.
@@ -43,8 +64,8 @@ pub(super) struct Question<'q> {
 
 impl<'a> History<'a> {
     pub fn new(machine: &'a Machine<'a>, facts: &'a Facts) -> Self {
-        let (repositories, on_disk) = Default::default();
-        Self { machine, facts, relevant: OnceCell::new(), repositories, on_disk, spent: Cell::new(0) }
+        let (repositories, on_disk, last_replay) = Default::default();
+        Self { machine, facts, relevant: OnceCell::new(), repositories, on_disk, last_replay, spent: Cell::new(0) }
     }
 
     /// Where the directory cannot be seen, it may well be the project's.
@@ -57,25 +78,34 @@ impl<'a> History<'a> {
     }
 
     pub(super) fn work(&self, question: &Question<'_>) -> Result<Work, Unreadable> {
-        let relevant = self.relevant.get_or_init(|| {
-            let commands = self.facts.commands.iter().enumerate();
-            commands.filter(|(_, command)| is_relevant(command)).map(|(index, _)| index).collect()
-        });
-        let earlier = relevant.get(..relevant.partition_point(|&index| index < question.command)).unwrap_or_default();
-        self.spend(earlier.len())?;
-        let steps = earlier.iter().filter_map(|&index| Some((index, self.facts.commands.get(index)?)));
-        let earlier = steps.clone().map(|(_, command)| command);
-        // These bring in files from other paths, or ones that were untracked.
-        let moves = earlier.clone().any(|command| is_copy(command) || local_actions(command).any(is_move));
-        let stages = earlier.clone().flat_map(operations).any(|it| matches!(it.step, Step::Stage { .. }));
-        let everything = Pathspec::everything();
-        let paths = if moves { &everything } else { question.paths };
-        let mut work = self.on_disk(question.repository, paths, question.untracked || moves || stages)?;
-        for (index, command) in steps {
-            self.spend(work.files.len() * command.effects.len())?;
-            let sure = command.sure_until > question.command || self.is_stash_if_needed(index, command);
-            self.replay(&mut work, command, question, sure);
+        let relevant = self.relevant.get_or_init(|| Relevant::new(&self.facts.commands));
+        let steps = relevant.commands.partition_point(|&index| index < question.command);
+        let moves = relevant.first_move < question.command;
+        let is_whole = moves || steps > MANY_STEPS;
+        let paths = if is_whole { Pathspec::everything() } else { question.paths.clone() };
+        let untracked = question.untracked || is_whole || relevant.first_stage < question.command;
+        let selection = (question.repository.work_tree().to_owned(), paths, untracked);
+        let subject = (selection, question.deleted.filter(|_| moves).map(String::from));
+        let mut replay = match self.last_replay.take() {
+            Some(last) if last.subject == subject && last.holds_for.contains(&question.command) => last,
+            _ => {
+                let work = self.on_disk(question.repository, &subject.0)?;
+                Replay { subject, steps: 0, holds_for: 0..usize::MAX, work }
+            }
+        };
+        for &index in relevant.commands.get(replay.steps..steps).unwrap_or_default() {
+            let Some(command) = self.facts.commands.get(index) else { continue };
+            self.spend(1 + replay.work.files.len() * command.effects.len())?;
+            let is_reached = command.sure_until > question.command;
+            if is_reached {
+                replay.holds_for.end = replay.holds_for.end.min(command.sure_until);
+            }
+            self.replay(&mut replay.work, command, question, is_reached || self.is_stash_if_needed(index, command));
         }
+        (replay.steps, replay.holds_for.start) = (steps, question.command);
+        let mut work = replay.work.clone();
+        self.last_replay.set(Some(replay));
+        self.spend(work.files.len() + work.stashes.len())?;
         work.files.retain(|file, _| question.paths.matches(file));
         Ok(work)
     }
@@ -88,14 +118,13 @@ impl<'a> History<'a> {
         operations(command).any(|it| matches!(it.step, Step::Stash { .. })) && before.any(looks)
     }
 
-    fn on_disk(&self, repository: &Repository, paths: &Pathspec, untracked: bool) -> Result<Work, Unreadable> {
-        let key = (repository.work_tree().to_owned(), paths.clone(), untracked);
+    fn on_disk(&self, repository: &Repository, selection: &Selection) -> Result<Work, Unreadable> {
+        let (_, paths, untracked) = selection;
         let read = || {
             self.spend(repository.cost(self.machine.host, paths)?.min(BUDGET / 16))?;
-            Work::read(self.machine.host, repository, paths, untracked)
+            Work::read(self.machine.host, repository, paths, *untracked)
         };
-        let work = self.on_disk.borrow_mut().entry(key).or_insert_with(read).clone()?;
-        self.spend(work.files.len()).map(|()| work)
+        self.on_disk.borrow_mut().entry(selection.clone()).or_insert_with(read).clone()
     }
 
     fn spend(&self, cost: usize) -> Result<(), Unreadable> {
@@ -173,6 +202,17 @@ impl<'a> History<'a> {
     fn is_in(&self, operation: &Operation, repository: &Repository) -> bool {
         let is_same = |found: Rc<Repository>| found.work_tree() == repository.work_tree();
         !operation.site.is_new && self.repository(&operation.site).is_some_and(is_same)
+    }
+}
+
+impl Relevant {
+    fn new(commands: &[Command]) -> Self {
+        let first = |is_one: fn(&Command) -> bool| commands.iter().position(is_one).unwrap_or(usize::MAX);
+        Self {
+            commands: (0..).zip(commands).filter(|(_, command)| is_relevant(command)).map(|(index, _)| index).collect(),
+            first_move: first(|command| is_copy(command) || local_actions(command).any(is_move)),
+            first_stage: first(|command| operations(command).any(|it| matches!(it.step, Step::Stage { .. }))),
+        }
     }
 }
 

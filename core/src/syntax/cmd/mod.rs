@@ -133,6 +133,10 @@ impl Reader<'_> {
 
     /// Up to the end of the line or of the block.
     fn steps(&mut self) -> Result<Node> {
+        Ok(Node::Steps { steps: self.joined()?, redirects: Vec::new(), span: self.source })
+    }
+
+    fn joined(&mut self) -> Result<Vec<(&'static str, Node)>> {
         if self.depth > MAX_NESTING {
             return Err(SyntaxError::TooDeep);
         }
@@ -142,7 +146,7 @@ impl Reader<'_> {
             steps.push((operator, self.pipeline()?));
         }
         self.depth -= 1;
-        Ok(Node::Steps { steps, redirects: Vec::new(), span: self.source })
+        Ok(steps)
     }
 
     fn pipeline(&mut self) -> Result<Node> {
@@ -170,12 +174,12 @@ impl Reader<'_> {
 
     fn block(&mut self) -> Result<Node> {
         self.blocks += 1;
-        let mut steps = vec![("&", self.steps()?)];
+        let mut steps = self.joined()?;
         while !self.eat(")") {
             if self.peek().is_some() || !self.next_line() {
                 return Err(self.missing(")"));
             }
-            steps.push(("&", self.steps()?));
+            steps.extend(self.joined()?);
         }
         self.blocks -= 1;
         let (start, mut redirects) = (self.at, Vec::new());
