@@ -43,7 +43,9 @@ for (const state of ["clean", "dirty"]) {
       await t.test(`under ${name}`, () => {
         // Bun would load the project's .env into its own environment.
         const args = [...(name === "Bun" ? ["--no-env-file"] : []), join(top, "tests/support/answer.js")];
-        const { stdout, stderr } = machine.run(args, { program, input: JSON.stringify({ commands, payloads }) });
+        // Its cache would also be one more directory in the home that commands are judged in.
+        const env = { BUN_RUNTIME_TRANSPILER_CACHE_PATH: "0" };
+        const { stdout, stderr } = machine.run(args, { program, env, input: JSON.stringify({ commands, payloads }) });
         assert.equal(stderr, "");
         const { verdicts, analyses, replies } = JSON.parse(stdout);
         commands.forEach(({ command }, row) => same(untimed(verdicts[row]), expected.verdicts[row], command));

@@ -48,7 +48,7 @@ fn ask_git(sandbox: &Sandbox, work_tree: &str, paths: &str) -> BTreeSet<String> 
 
 #[track_caller]
 fn agrees_with_git(script: &str) {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::create();
     sandbox.run(&format!("{script}\nln -s \"$PWD\" ~/here"));
     let work_tree = sandbox.host().read_link(&format!("{}/here", sandbox.home)).unwrap();
     for (words, paths) in [(".", Pathspec::everything()), ("src", Pathspec::under("src"))] {

@@ -48,7 +48,7 @@ dynamic: boolean,
  */
 program: Array<string>,
 /**
- * What a saved rule would name.
+ * What a saved rule would name: the program and its first subcommand.
  */
 prefix: Array<string>, unrecognised: boolean,
 /**

@@ -70,7 +70,7 @@ pub fn dirty() -> &'static dyn Host {
 
 /// The clean machine after a harmless script has really run in the project. More can be added with `with_file`.
 pub fn after(script: &str) -> MemoryHost {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::create();
     FILES.iter().for_each(|(name, content)| sandbox.write(name, content));
     sandbox.run(&format!("{SETUP}\n{script}"));
     let machine = MemoryHost::default()

@@ -12,8 +12,7 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    #[expect(clippy::new_without_default, reason = "it makes a directory")]
-    pub fn new() -> Self {
+    pub fn create() -> Self {
         let directory = tempfile::tempdir().unwrap();
         Self { home: directory.path().canonicalize().unwrap().to_str().unwrap().into(), _directory: directory }
     }

@@ -108,6 +108,9 @@ for (const [name, machine, shell] of [
     // In pieces that the page shows whole.
     for (let start = 0; start < all.length; start += 500) {
       const commands = all.slice(start, start + 500);
+      // The last piece's summary may read the same as this one's.
+      await page.getByLabel("Paste commands").fill("");
+      await reads(page.locator(".summary"), /^$/);
       await page.getByLabel("Paste commands").fill(commands.join("\n"));
       await reads(page.locator(".summary"), new RegExp(`of ${commands.length} verdict`));
       const shown = await page
