@@ -14,7 +14,7 @@ mod format;
 mod languages {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     #[rustfmt::skip]
-    pub enum Language { Sed, Awk, Jq, Sql, Redis, Mongo, Python, JavaScript, Ruby, Perl }
+    pub enum Language { Sed, Awk, Jq, Sql, Redis, Mongo, Python, JavaScript, Ruby, Perl, Php, Lua, R }
 }
 
 fn main() -> io::Result<()> {

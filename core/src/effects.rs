@@ -64,6 +64,9 @@ pub enum Place {
     Remote(String),
 }
 
+/// A [`Action::Hazard`] names no more than this many things, joined by commas.
+pub const MAX_SUBJECTS: usize = 4;
+
 /// Stands for the home directory of another place.
 pub const REMOTE_HOME: &str = "/~";
 

@@ -28,7 +28,8 @@ const DATABASE_VARIABLES: [&str; 14] = [
 ];
 
 fn is_general(language: Language) -> bool {
-    matches!(language, Language::Python | Language::JavaScript | Language::Ruby | Language::Perl)
+    use Language::{JavaScript, Lua, Perl, Php, Python, R, Ruby};
+    matches!(language, Python | JavaScript | Ruby | Perl | Php | Lua | R)
 }
 
 fn is_database_file(name: &str) -> bool {

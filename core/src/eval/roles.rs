@@ -8,7 +8,7 @@ use super::paths::Follow;
 use super::programs::filters;
 use super::simple::without_secrets;
 use super::streams::{perhaps, taints, unknown_from};
-use crate::effects::{Action, Class, Deleting, Hazard, Place, Reading, Secret, Sink, Writing};
+use crate::effects::{Action, Class, Deleting, Hazard, MAX_SUBJECTS, Place, Reading, Secret, Sink, Writing};
 use crate::machine::Machine;
 use crate::syntax::{Shell, Span};
 use crate::table::{Argument, Conduct, Invocation, Output, Role};
@@ -188,6 +188,7 @@ impl Evaluator<'_> {
             Output::Same => content.into(),
             Output::Lines => perhaps(content),
             Output::Summary => line(Hole::Unknown.char().into()),
+            Output::Paths => filters::paths_found(self, call),
             Output::Name => line(Hole::Name.char().into()),
             Output::Download => line(Hole::Downloaded.char().into()),
             Output::Decoded => line(format!("{}{}", Hole::Decoded.char(), taints(content))),
@@ -235,7 +236,7 @@ impl Evaluator<'_> {
         self.cause = call.whole;
         let subject = || {
             let subjects: Vec<&str> =
-                call.with_role(Role::Subject).map(|subject| subject.value.as_str()).take(4).collect();
+                call.with_role(Role::Subject).map(|subject| subject.value.as_str()).take(MAX_SUBJECTS).collect();
             subjects.join(", ")
         };
         for conduct in &call.invocation.effects {

@@ -28,6 +28,9 @@ pub enum Language {
     JavaScript,
     Ruby,
     Perl,
+    Php,
+    Lua,
+    R,
 }
 
 /// What a program can find out about the place where it runs.
@@ -120,6 +123,6 @@ fn hidden() -> String {
 }
 
 /// Whether `word` is among the space-separated `words`.
-fn is_among(word: &str, words: &str) -> bool {
+pub(crate) fn is_among(word: &str, words: &str) -> bool {
     words.split_ascii_whitespace().any(|listed| listed == word)
 }

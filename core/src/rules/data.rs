@@ -2,9 +2,9 @@
 
 use super::Rule;
 use super::judge::Judge;
-use crate::effects::{Action, Effect, Hazard, Place, Target};
+use crate::effects::{Action, Effect, Hazard, MAX_SUBJECTS, Place, Target};
 use crate::machine::Zone;
-use crate::path;
+use crate::{path, text};
 
 pub const RULES: &[&Rule] = &[&DESTROY_DATA, &REMOVE_VOLUMES, &DESTROY_RESOURCES];
 
@@ -52,7 +52,7 @@ pub fn judge(judge: &mut Judge<'_>, effect: &Effect) {
                 "Use a test database, limit the change to the rows that you mean, or ask the user.",
             );
         }
-        Action::Hazard(Hazard::RemoveVolume, subject) => {
+        Action::Hazard(Hazard::RemoveVolume, subject) if !are_for_tests(judge, subject) => {
             let loss = format!("remove volumes{} with `{}`, and lose the data in them", named(subject), judge.name());
             judge.object(&REMOVE_VOLUMES, &loss, "Leave the volumes in place, or ask the user.");
         }
@@ -71,21 +71,34 @@ fn without_login(name: &str) -> &str {
     address.split([' ', ';']).find(|field| field.starts_with("dbname=") || !field.contains('=')).unwrap_or_default()
 }
 
+/// `subject` names the volumes, or their Compose project. So many names that some may be cut off prove nothing.
+fn are_for_tests(judge: &Judge<'_>, subject: &str) -> bool {
+    let is_for_tests = |name: &str| text::is_known(name) && has_test_name(judge, &[name.into()]);
+    subject.split(", ").count() < MAX_SUBJECTS && subject.split(", ").all(is_for_tests)
+}
+
 /// Whether the database is plainly for tests, or a file in scratch.
 fn is_disposable(judge: &Judge<'_>, names: &[String], place: &Place) -> bool {
     let machine = judge.machine;
     let in_scratch = |name: &String| {
         *place == Place::Local && machine.zone(&Target { path: name.clone(), ..Target::default() }) == Zone::Scratch
     };
+    names.iter().any(in_scratch) || has_test_name(judge, names)
+}
+
+fn has_test_name(judge: &Judge<'_>, names: &[String]) -> bool {
+    let machine = judge.machine;
     let has_word = |wanted: &[&str]| {
         names.iter().any(|name| {
             // Where the project itself lies says nothing about its databases.
             let name = path::relative_to(name, machine.root()).unwrap_or(without_login(name));
+            // So `$TEST_DATABASE_URL` counts by its own name.
+            let name = judge.facts.labels.show(name);
             let words = name.split(|character: char| !character.is_ascii_alphanumeric());
             words
                 .map(|word| word.trim_end_matches(char::is_numeric))
                 .any(|word| wanted.iter().any(|known| known.eq_ignore_ascii_case(word)))
         })
     };
-    names.iter().any(in_scratch) || has_word(&TEST_WORDS) && !has_word(&LIVE_WORDS)
+    has_word(&TEST_WORDS) && !has_word(&LIVE_WORDS)
 }

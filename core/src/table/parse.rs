@@ -20,18 +20,32 @@ pub fn parse<'t>(program: Record<'t>, typed: &str, argv: &[String]) -> Invocatio
         verb: route.verb.clone(),
         ..Invocation::default()
     };
-    let is_help = |word: &String| matches!(word.as_str(), "--help" | "--version");
-    if argv.len() == call.prefix.len() + 1 && argv.get(route.end()).is_some_and(is_help) && !route.is_hidden {
-        call.effects.push(Conduct::Inspect);
+    let scope = Scope::new(&route.records, route.records.len());
+    let only_word = argv.get(route.end()).filter(|_| argv.len() == call.prefix.len() + 1 && !route.is_hidden);
+    call.effects.extend(only_word.and_then(|word| help(word, &route, &scope, entry)));
+    if !call.effects.is_empty() {
         return call;
     }
     call.handler = Some(entry.handler).filter(|handler| !handler.is_empty());
     let tally = Tally::default();
     let mut parser = Parser { argv, entry, call, next: 1, tally, handover: None, slots: None, possible_flag: None };
     parser.read_up_to_subcommand(&route);
-    let scope = Scope::new(&route.records, route.records.len());
     parser.read_arguments(&scope);
     parser.finish(&route, &scope)
+}
+
+/// What a call does whose only word asks for help. The short forms are usual but not sure, so they prove nothing.
+fn help(word: &str, route: &Route<'_>, scope: &Scope<'_>, entry: Record<'_>) -> Option<Conduct> {
+    let is_unlisted = || !scope.flags().any(|flag| flag.spellings().any(|spelling| spelling == word));
+    let destroys = || {
+        let mut effects = entry.meaning.effects.split(' ').filter_map(Conduct::from_word);
+        effects.any(|it| matches!(it, Conduct::DestroyData | Conduct::DestroyResource | Conduct::RemoveVolume))
+    };
+    match word {
+        "--help" | "--version" => Some(Conduct::Inspect),
+        "-h" | "-help" | "help" if !route.verb.is_empty() && destroys() && is_unlisted() => Some(Conduct::Change),
+        _ => None,
+    }
 }
 
 struct Parser<'t, 'w> {

@@ -7,6 +7,7 @@ use crate::effects::Secret;
 use crate::eval::flow::Outcome;
 use crate::eval::functions::function_slot;
 use crate::eval::scope::{Value, scalar};
+use crate::eval::simple::without_secrets;
 use crate::eval::streams::{perhaps, unknown_from};
 use crate::eval::variables::{ARGUMENTS, UNSEEN_SETTINGS, is_name};
 use crate::eval::{Evaluator, MAX_ALTERNATIVES};
@@ -141,6 +142,10 @@ pub fn read(shell: &mut Evaluator<'_>, argv: &[String], _: &[Span]) -> Outcome {
     for (index, name) in names.iter().enumerate().filter(|(_, name)| is_name(name)) {
         let take = |rest: &mut &str| {
             if text::has_opaque(rest) && names.len() > 1 {
+                // What stands before the `=` of a setting is only its name.
+                if index == 0 && separators == "=" {
+                    return scalar(unknown_from(&without_secrets(rest)));
+                }
                 return scalar(unknown_from(rest));
             }
             let (field, after) =

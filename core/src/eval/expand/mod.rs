@@ -175,7 +175,7 @@ impl Evaluator<'_> {
         if is_first
             && let Some((name, from_tilde)) = bare.split_at_checked(name_end.map_or(0, |end| end + 1))
             && let Some(after_tilde) = from_tilde.strip_prefix('~')
-            && let Some(end) = after_tilde.find('/').or(is_only.then_some(after_tilde.len()))
+            && let Some(end) = after_tilde.find(['/', ':']).or(is_only.then_some(after_tilde.len()))
             && let Some((user, after)) = after_tilde.split_at_checked(end)
             && let Some(homes) = self.tilde(user)
         {

@@ -15,7 +15,7 @@ const PLAIN_VARIABLES: &str =
 
 /// What a filter prints, where that is less than its entry says.
 pub fn output(shell: &Evaluator<'_>, call: &Call<'_>, content: &str) -> Option<String> {
-    if text::is_known(content) || call.invocation.output == Output::Summary {
+    if text::is_known(content) || matches!(call.invocation.output, Output::Summary | Output::Paths) {
         return None;
     }
     let invocation = &call.invocation;
@@ -52,10 +52,20 @@ pub fn output(shell: &Evaluator<'_>, call: &Call<'_>, content: &str) -> Option<S
     }
 }
 
-/// A recursive `grep` does not skip hidden or ignored files, so it prints the lines of a `.env` that it matches.
+/// Some of the files that a search was given, or that lie under its directories.
+pub fn paths_found(shell: &Evaluator<'_>, call: &Call<'_>) -> String {
+    let searched = call.invocation.operands().filter(|operand| operand.role != Role::Text);
+    let found = |root: &str| match shell.target(root, Follow::Yes).path {
+        at if shell.exists(&at) && !shell.is_directory(&at) => format!("{root}\n"),
+        _ => format!("{}/{}/{}\n", root.trim_end_matches('/'), Hole::AnyDepth.char(), Hole::Name.char()),
+    };
+    perhaps(&searched.map(|root| found(&root.value)).collect::<String>())
+}
+
+/// A recursive search that does not skip hidden or ignored files prints the lines of a `.env` that it matches.
 pub fn secrets_found(shell: &mut Evaluator<'_>, call: &Call<'_>, directory: &str) -> Option<String> {
     let invocation = &call.invocation;
-    if invocation.name != "grep" || !text::is_known(directory) {
+    if !matches!(invocation.name, "grep" | "rg") || !text::is_known(directory) {
         return None;
     }
     let lower = |text: &str| if invocation.has("-i") { text.to_lowercase() } else { text.into() };
@@ -67,9 +77,7 @@ pub fn secrets_found(shell: &mut Evaluator<'_>, call: &Call<'_>, directory: &str
         })
     };
     [".env", ".env.local"].iter().find_map(|name| {
-        let names_it =
-            |flag| invocation.values(flag).any(|glob| pattern::matches(&pattern::from_glob(&glob.value), name));
-        if names_it("--exclude") || invocation.has("--include") && !names_it("--include") {
+        if !searches_ignored_file(call, name) {
             return None;
         }
         let file = shell.target(&format!("{directory}/{name}"), Follow::Yes);
@@ -82,6 +90,29 @@ pub fn secrets_found(shell: &mut Evaluator<'_>, call: &Call<'_>, directory: &str
         });
         (settings.any(is_found) && shell.machine.is_secret(&file)).then(|| shell.secret(Secret::File(file.path)) + "\n")
     })
+}
+
+/// Whether `grep -r` or `rg` opens a hidden, ignored file of this name.
+fn searches_ignored_file(call: &Call<'_>, name: &str) -> bool {
+    let invocation = &call.invocation;
+    let globs = |flags| invocation.values(flags).map(|glob| glob.value.as_str());
+    let names_it = |glob: &str| pattern::matches(&pattern::from_glob(glob.trim_start_matches("**/")), name);
+    let (included, excluded): (Vec<&str>, Vec<&str>) = match invocation.name {
+        "grep" => (globs("--include").collect(), globs("--exclude").collect()),
+        _ => globs("--glob|--iglob").partition(|glob| !glob.starts_with('!')),
+    };
+    let skips_nothing = || {
+        let is_bundle = |word: &&String| word.starts_with('-') && !word.starts_with("--");
+        let unrestricted: usize = call.argv.iter().filter(is_bundle).map(|word| word.matches('u').count()).sum();
+        let ignores_nothing = invocation.has("-u") || call.argv.iter().any(|word| word.starts_with("--no-ignore"));
+        ignores_nothing && (unrestricted > 1 || invocation.has("--hidden")) && !invocation.has("--type")
+    };
+    !excluded.iter().any(|glob| names_it(glob.trim_start_matches('!')))
+        && if included.is_empty() {
+            invocation.name == "grep" || skips_nothing()
+        } else {
+            included.into_iter().any(names_it)
+        }
 }
 
 fn patterns<'c>(call: &'c Call<'_>) -> Vec<&'c str> {
@@ -128,7 +159,7 @@ fn hides_values(script: &str) -> bool {
     let endings = ["=.*", "=.+", "=.\\+", "=..*", "=).*", "=\\).*", "=).+"];
     let name = endings.iter().find_map(|value| matched.trim_end_matches('$').strip_suffix(value));
     // A name spelled out leaves the other lines as they are.
-    let is_every_line = |name: &str| name.is_empty() || name.contains(['*', '+']);
+    let is_every_line = |name: &str| matches!(name, "" | "(" | "\\(") || name.contains(['*', '+']);
     name.is_some_and(is_every_line) && !with.contains('&') && !with.contains("\\2")
 }
 

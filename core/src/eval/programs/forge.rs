@@ -1,11 +1,13 @@
-//! `gh api` and `glab api`: what a request does follows from its method and its path.
+//! `gh` and `glab`, where their words alone do not say what they do.
 
+use super::requests;
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::roles::Call;
 use crate::table::{Argument, Conduct, Role};
 use crate::text;
 
+/// What a request does follows from its method and its path.
 pub fn api(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     let Some(endpoint) = call.operands().into_iter().next() else { return shell.apply(call) };
     let fields: Vec<Argument> = call.invocation.values("-f|-F").cloned().collect();
@@ -22,21 +24,9 @@ pub fn api(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
 
     let has_body = !fields.is_empty() || call.invocation.has("--input");
     let method = call.invocation.value("-X").unwrap_or(if has_body { "POST" } else { "GET" }).to_ascii_uppercase();
-    let segments = segments(&endpoint.value);
-    let is_protected_branch = match segments.as_slice() {
-        ["repos", .., "git", "refs", "heads", branch] | ["projects", _, "repository", "branches", branch] => {
-            shell.machine.is_protected_branch(&branch.replace("%2F", "/"))
-        }
-        ["repos", .., "git", "refs", "heads", group, branch] => {
-            shell.machine.is_protected_branch(&format!("{group}/{branch}"))
-        }
-        _ => false,
-    };
-    let destroys = match method.as_str() {
-        "DELETE" => is_protected_branch || is_resource(&segments),
-        "PATCH" => is_protected_branch && fields.iter().any(|field| field.value == "force=true"),
-        _ => false,
-    };
+    let segments = requests::segments(&endpoint.value);
+    let body: String = fields.iter().map(|field| field.value.as_str()).collect();
+    let destroys = requests::destroys_on_forge(shell, &method, &segments, &body);
     let only_reads = match segments.as_slice() {
         ["graphql"] => fields.iter().find_map(|field| field.value.strip_prefix("query=")).is_some_and(is_graphql_query),
         _ => matches!(method.as_str(), "GET" | "HEAD"),
@@ -50,23 +40,13 @@ pub fn api(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     shell.apply(call)
 }
 
-/// The parts of an endpoint's path, which may be given as a whole URL.
-fn segments(endpoint: &str) -> Vec<&str> {
-    let path = endpoint.split_once("://").and_then(|(_, rest)| rest.split_once('/')).map_or(endpoint, |(_, path)| path);
-    let path = path.split(['?', text::Hole::AnyChar.char()]).next().unwrap_or_default();
-    path.split('/').filter(|part| !part.is_empty()).skip_while(|part| matches!(*part, "api" | "v3" | "v4")).collect()
-}
-
-/// A repository, organisation, release, package, environment or secret, rather than a comment or a label.
-fn is_resource(segments: &[&str]) -> bool {
-    matches!(
-        segments,
-        ["repos" | "repositories" | "orgs" | "gists" | "projects" | "groups", _]
-            | ["repos", _, _]
-            | [.., "releases" | "secrets" | "environments", _]
-            | [.., "packages", _, _]
-            | ["projects" | "groups", _, "variables", _]
-    )
+/// With `--force`, `gh pr checkout` resets a branch that is already there.
+pub fn checkout(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let outcome = shell.apply(call);
+    if call.invocation.has("--force") {
+        shell.uncertainly(|shell| shell.spawn(&["git", "reset", "--hard"].map(String::from)));
+    }
+    outcome
 }
 
 /// A value that is spliced into a query is taken for an argument, so only its start has to be known.

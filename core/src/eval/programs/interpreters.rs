@@ -104,7 +104,7 @@ pub fn perl(evaluator: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
 
 /// An interpreter whose code we cannot read, though we may know where it came from.
 pub fn opaque(evaluator: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
-    let inline: String = call.invocation.values("-e|-r").map(|code| code.value.as_str()).collect();
+    let inline: String = call.invocation.values("-e").map(|code| code.value.as_str()).collect();
     if call.invocation.effects.contains(&Conduct::Unknown) {
         let code = if inline.is_empty() { evaluator.input() } else { inline };
         evaluator.check_provenance(&code);
@@ -123,6 +123,17 @@ pub fn osascript(evaluator: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome 
         evaluator.run_in_new_shell(&command.replace("\\\"", "\""), Shell::Sh, &[]);
     }
     outcome
+}
+
+/// Of the editor's own commands, only `:!` is followed.
+pub fn vim(evaluator: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    for command in call.invocation.values("-c|--cmd") {
+        let command = command.value.trim_start_matches([':', ' ']).trim_start_matches("silent ");
+        if let Some(code) = command.strip_prefix('!') {
+            evaluator.run_in_new_shell(code, Shell::Sh, &[]);
+        }
+    }
+    evaluator.apply(call)
 }
 
 fn run_with_prelude(

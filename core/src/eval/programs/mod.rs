@@ -14,6 +14,7 @@ mod forge;
 pub mod git;
 mod interpreters;
 mod printing;
+mod requests;
 mod shells;
 mod signals;
 mod subcommands;
@@ -42,6 +43,7 @@ pub fn handler(name: &str) -> Option<Handler> {
         "fd" => finding::fd,
         "find" => finding::find,
         "forge-api" => forge::api,
+        "forge-checkout" => forge::checkout,
         "hosted-run" => containers::hosted,
         "git" => git::git,
         "git-verb" => git::verb,
@@ -70,6 +72,7 @@ pub fn handler(name: &str) -> Option<Handler> {
         "sync" => transfer::sync,
         "tar" => copying::tar,
         "test" => conditions::test,
+        "vim" => interpreters::vim,
         "wget" => transfer::wget,
         "which" => values::which,
         "xargs" => batch::xargs,

@@ -1,5 +1,6 @@
 //! Programs that move files over the network: `curl`, `wget`, `rsync` and `scp`.
 
+use super::requests;
 use crate::effects::{Action, Deleting, Place, Reading, Writing};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
@@ -31,10 +32,12 @@ fn saved_as(directory: Option<&str>, url: &str) -> String {
 }
 
 /// Marks a request that may change something where it arrives.
-fn set_method(call: &mut Call<'_>, flag: &str, sends: bool) {
-    let is_safe = |method: &str| ["GET", "HEAD", "OPTIONS"].iter().any(|safe| safe.eq_ignore_ascii_case(method));
-    if !call.invocation.value(flag).map_or(!sends, is_safe) {
+fn set_method(shell: &Evaluator<'_>, call: &mut Call<'_>, flag: &str, body_flags: &str, sends: bool) {
+    let method = call.invocation.value(flag).unwrap_or(if sends { "POST" } else { "GET" }).to_ascii_uppercase();
+    if !matches!(method.as_str(), "GET" | "HEAD" | "OPTIONS") {
         call.invocation.effects.push(Conduct::Network);
+        let body: String = call.invocation.values(body_flags).map(|data| data.value.as_str()).collect();
+        requests::add_destruction(shell, call, &method, &body);
     }
 }
 
@@ -69,7 +72,7 @@ pub fn curl(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
         call.invocation.output = Output::Unknown;
     }
     call.invocation.arguments.extend(extra);
-    set_method(call, "-X", sends);
+    set_method(shell, call, "-X", CURL_DATA, sends);
     // It sends only what it is told to, so a secret on its input is a header or a setting.
     let reads_input = call.with_role(Role::Upload).any(|upload| upload.value == "-");
     let input = shell.streams.input.clone().filter(|_| reads_input);
@@ -91,7 +94,7 @@ pub fn wget(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     invocation.values("--post-data|--body-data").for_each(|data| shell.send_out(&data.value, &host));
     let sends = invocation.has("--post-data|--post-file");
     call.invocation.arguments.extend(extra);
-    set_method(call, "--method", sends);
+    set_method(shell, call, "--method", "--post-data|--body-data", sends);
     shell.apply(call)
 }
 

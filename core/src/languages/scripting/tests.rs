@@ -146,6 +146,37 @@ fn reads_perl() {
 }
 
 #[test]
+fn finds_common_calls_in_php_lua_and_r() {
+    let php = [
+        ("echo 'rm -rf /';", "unknown"),
+        ("$f = getenv('HOME') . '/a'; unlink($f);", "delete /home/me/a; unknown"),
+        ("exec('rm a', $out); fopen('b', 'w');", "shell rm a; write b; unknown"),
+        ("print_r(getenv());", "environment; unknown"),
+    ];
+    check(Language::Php, &php);
+    check(Language::Lua, &[("local f = 'a' os.remove(f) os.execute('ls')", "delete a; shell ls; unknown")]);
+    check(Language::R, &[("unlink('~/a', recursive = TRUE)", "delete-tree /home/me/a; unknown")]);
+}
+
+#[test]
+fn a_model_is_emptied_only_where_nothing_narrows_it() {
+    let python = [
+        ("User.objects.all().delete()", "delete every row of User; unknown"),
+        ("User.objects.all().filter(id=1).delete(); print(User.objects.all())", "unknown"),
+    ];
+    check(Language::Python, &python);
+    let ruby =
+        [("User.all.destroy_all", "delete every row of User; unknown"), ("User.where(id: 1).delete_all", "unknown")];
+    check(Language::Ruby, &ruby);
+    let php = [
+        ("\\App\\Models\\User::truncate();", "delete every row of User; unknown"),
+        ("DB::table('users')->delete();", "delete every row of users; unknown"),
+        ("DB::table('users')->where('id', 1)->delete(); $user->delete();", "unknown"),
+    ];
+    check(Language::Php, &php);
+}
+
+#[test]
 fn reads_mongo() {
     let cases = [
         ("use shop\nshow collections\ndb.a.find({b: 'drop()'}).sort({c: -1}).limit(2).forEach(printjson)", ""),

@@ -3,6 +3,8 @@
 mod client;
 mod tokens;
 
+use std::collections::BTreeSet;
+
 use tokens::Token::{self, Meta, Name, Sign, Text, Word};
 use tokens::{Dialect, tokenize};
 
@@ -16,6 +18,7 @@ const CHANGING_FUNCTIONS: &str = "setval nextval pg_terminate_backend pg_cancel_
     dblink dblink_exec drop_chunks load_extension edit sys_exec sys_eval";
 const READING_PRAGMAS: &str = "table_info table_xinfo table_list index_list index_info index_xinfo foreign_key_list
     foreign_key_check integrity_check quick_check";
+const BEFORE_NAMES: &str = "if not exists only from table column partition by low_priority quick ignore";
 /// How many tokens of a clause are looked at.
 const REACH: usize = 512;
 const DEEPEST: usize = 4;
@@ -41,8 +44,40 @@ pub fn deeds(source: &str) -> Vec<Deed> {
 }
 
 fn script(tokens: &[Token<'_>], depth: usize, deeds: &mut Vec<Deed>) {
+    let mut temporary = BTreeSet::new();
+    // How many deeds there were when it began.
+    let mut transaction = None;
     for part in tokens.split_inclusive(|token| matches!(token, Sign(';') | Meta(..))) {
+        // MySQL commits by itself before most other statements.
+        if !part.first().is_some_and(|first| first.is("select insert update delete explain with rollback")) {
+            transaction = None;
+        }
         match part {
+            [begin, ..]
+                if begin.is("begin start")
+                    && part.iter().all(|word| word.is("begin start transaction") || *word == Sign(';')) =>
+            {
+                transaction = Some(deeds.len())
+            }
+            [rollback] | [rollback, Sign(';')] if rollback.is("rollback") => {
+                let undone = deeds.iter_mut().skip(transaction.take().unwrap_or(usize::MAX));
+                undone.filter(|deed| matches!(deed, Deed::DestroyData(_))).for_each(|deed| *deed = Deed::ChangeData);
+            }
+            [create, temp, table, rest @ ..]
+                if create.is("create") && temp.is("temp temporary") && table.is("table") =>
+            {
+                temporary.insert(name(rest));
+                statement(part, depth, deeds);
+            }
+            // A temporary table hides any other of its name, until it is dropped.
+            [verb, rest @ ..]
+                if verb.is("drop truncate delete") && is_one_name(rest) && temporary.contains(&name(rest)) =>
+            {
+                if verb.is("drop") {
+                    temporary.remove(&name(rest));
+                }
+                deeds.push(Deed::ChangeData);
+            }
             [tokens @ .., Meta(name, rest)] => {
                 statement(tokens, depth, deeds);
                 match *name {
@@ -163,10 +198,13 @@ fn dropped_part(after: &[Token<'_>]) -> Option<Deed> {
     (!first.is(keeps_data)).then(|| Deed::DestroyData(format!("drop the {noun} {}", name(after))))
 }
 
+fn is_one_name(tokens: &[Token<'_>]) -> bool {
+    tokens.iter().filter(|token| !token.is(BEFORE_NAMES) && **token != Sign(';')).count() == 1
+}
+
 /// The first name, with its schema.
 fn name(tokens: &[Token<'_>]) -> String {
-    let filler = "if exists only from table column partition by low_priority quick ignore";
-    let mut rest = tokens.iter().skip_while(|token| tokens.len() > 1 && token.is(filler));
+    let mut rest = tokens.iter().skip_while(|token| tokens.len() > 1 && token.is(BEFORE_NAMES));
     let mut name = String::new();
     while let Some(Word(part) | Name(part) | Text(part)) = rest.next() {
         name.push_str(part);
@@ -238,6 +276,13 @@ fn reads_sql() {
         ("/*!50000 DROP DATABASE `shop` */", "drop the database shop"),
         ("select 1; # it's\nDROP TABLE a; # isn't", "drop the table a"),
         ("BEGIN; TRUNCATE TABLE a, b; COMMIT", "empty the table a"),
+        ("CREATE TEMP TABLE t (a int); DELETE FROM t; DROP TABLE IF EXISTS t", "change"),
+        ("CREATE TEMP TABLE t (a int); DROP TABLE t; DROP TABLE t", "change; drop the table t"),
+        ("CREATE TEMP TABLE t (a int); DROP TABLE t, u", "change; drop the table t"),
+        ("BEGIN; DELETE FROM t; SELECT count(*) FROM t; ROLLBACK", "change"),
+        ("BEGIN; DELETE FROM t; COMMIT; ROLLBACK", "delete every row of t"),
+        ("START TRANSACTION; DROP TABLE t; ROLLBACK", "drop the table t"),
+        ("DELETE FROM t; ROLLBACK", "delete every row of t"),
         ("DELETE FROM t", "delete every row of t"),
         ("DELETE FROM t WHERE id = 3 AND 1=1", "change"),
         ("DELETE FROM t WHERE id = 3 OR (1 = 1)", "delete every row of t"),

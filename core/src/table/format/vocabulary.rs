@@ -98,6 +98,7 @@ vocabulary! {
         Same = "same",
         Lines = "lines",
         Summary = "summary",
+        Paths = "paths",
         Name = "name",
         Download = "download",
         Decoded = "decoded",
@@ -133,6 +134,9 @@ fn language(word: &str) -> Option<Language> {
         "js" => Language::JavaScript,
         "ruby" => Language::Ruby,
         "perl" => Language::Perl,
+        "php" => Language::Php,
+        "lua" => Language::Lua,
+        "r" => Language::R,
         _ => return None,
     })
 }

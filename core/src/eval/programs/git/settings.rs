@@ -7,6 +7,7 @@ use crate::effects::{Action, Reading, Writing};
 use crate::eval::Evaluator;
 use crate::eval::flow::{Dirs, Outcome};
 use crate::eval::roles::Call;
+use crate::eval::variables::INJECTED;
 use crate::git::{Config, Step};
 use crate::syntax::Shell;
 use crate::text::{self, Hole, pattern};
@@ -16,6 +17,15 @@ const PROGRAMS: &str = "core.pager core.editor core.sshcommand core.fsmonitor co
     core.alternaterefscommand sequence.editor diff.external diff.*.command diff.*.textconv filter.*.clean \
     filter.*.smudge filter.*.process merge.*.driver *tool.*.cmd *tool.*.path gpg*.program interactive.difffilter \
     uploadpack.packobjectshook remote.*.uploadpack remote.*.receivepack browser.*.cmd man.*.cmd trailer.*.cmd";
+
+/// Variables that stand for such settings.
+const PROGRAM_VARIABLES: [(&str, &str); 5] = [
+    ("GIT_EDITOR", "core.editor"),
+    ("GIT_EXTERNAL_DIFF", "diff.external"),
+    ("GIT_PAGER", "core.pager"),
+    ("GIT_SEQUENCE_EDITOR", "sequence.editor"),
+    ("GIT_SSH_COMMAND", "core.sshcommand"),
+];
 
 /// Settings that bring in others, or let a URL name a program.
 const OPENINGS: &str = "include.path includeif.*.path protocol.allow protocol.ext.allow";
@@ -51,12 +61,16 @@ fn split_alias(alias: &str) -> Vec<String> {
 }
 
 impl Evaluator<'_> {
-    /// The settings of `-c`, `--config-env` and `GIT_CONFIG_COUNT`.
+    /// The settings of `-c`, `--config-env` and the variables that the command sets.
     pub(super) fn settings_given(&self, call: &Call<'_>) -> Vec<(String, String)> {
         let count = self.visible("GIT_CONFIG_COUNT").and_then(|_| self.variable("GIT_CONFIG_COUNT").parse().ok());
         let mut settings: Vec<(String, String)> = (0..count.unwrap_or(0).min(MAX_VARIABLE_SETTINGS))
             .map(|n| (self.variable(&format!("GIT_CONFIG_KEY_{n}")), self.variable(&format!("GIT_CONFIG_VALUE_{n}"))))
             .collect();
+        if self.visible(INJECTED).is_some() {
+            let set = PROGRAM_VARIABLES.iter().filter(|(name, _)| self.visible(name).is_some());
+            settings.extend(set.map(|(name, key)| ((*key).into(), self.variable(name))));
+        }
         // Several verbs have a `-c` of their own.
         let verb = call.invocation.prefix.get(1).filter(|verb| *verb != "clone");
         let end = verb.and_then(|verb| call.argv.iter().position(|word| word == verb)).unwrap_or(usize::MAX);

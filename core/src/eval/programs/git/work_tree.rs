@@ -206,7 +206,7 @@ impl Evaluator<'_> {
 
     fn overwrite(&mut self, git: &Git<'_>, how: Overwrite) {
         // With nobody to answer its questions, `--patch` changes nothing.
-        if git.has("--patch") && self.streams.input.is_none() {
+        if git.has("--patch") && self.streams.input.as_deref().is_none_or(str::is_empty) {
             return self.record_step(git, Step::Other);
         }
         let files = self.named_files(&how.paths);

@@ -5,6 +5,7 @@
 //! for every name directly in the owner that is not listed before.
 
 mod javascript;
+mod others;
 mod perl;
 mod python;
 mod ruby;
@@ -96,6 +97,8 @@ pub enum Does {
     Shell,
     /// Uses a shell only where an option says so.
     Spawn,
+    /// Becomes the program, with the words in its second argument.
+    Replace,
     Evaluate,
     Import,
     Connect,
@@ -117,6 +120,9 @@ pub fn find(language: Language, name: &str) -> Option<Does> {
         Language::Python => python::TABLE,
         Language::Ruby => ruby::TABLE,
         Language::Perl => perl::TABLE,
+        Language::Php => others::PHP,
+        Language::Lua => others::LUA,
+        Language::R => others::R,
         _ => javascript::TABLE,
     };
     let (owner, name) = name.rsplit_once('.').unwrap_or(("", name));

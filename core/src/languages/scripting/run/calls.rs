@@ -75,7 +75,7 @@ impl Run<'_> {
         let arguments = Arguments { items, is_loose };
         self.for_options(&target, |run, target| match (callee, &target.shape) {
             (Node::Member(owner, name), _) => run.method(target, name, &arguments, Some(owner)),
-            (_, Shape::Global(name)) if run.language == Language::Perl => run.call_perl(name, entries, &arguments),
+            (_, Shape::Global(name)) if run.dialect == Language::Perl => run.call_perl(name, entries, &arguments),
             _ => run.call(target, &arguments),
         })
     }
@@ -119,7 +119,7 @@ impl Run<'_> {
             Shape::Either(_) => self.for_options(callee, |run, callee| run.call(callee, arguments)),
             Shape::Global(name) => match self.find(name).or_else(|| self.find(name.strip_prefix("pathlib.")?)) {
                 Some(does) => self.perform(does, name, arguments),
-                None => self.mongo(name, arguments).unwrap_or_else(|| self.unknown_call(name, arguments)),
+                None => self.mongo(name, arguments).unwrap_or_else(|| self.model_call(name, arguments)),
             },
             _ => self.unknown_call("a computed function", arguments),
         }
@@ -129,7 +129,7 @@ impl Run<'_> {
     pub fn call_back(&mut self, callee: &Value, value: Value) -> Value {
         let count = match &callee.shape {
             Shape::Function(function) => function.parameters.len(),
-            Shape::Global(name) if self.is_mongo && name.starts_with("db") => return value,
+            Shape::Global(name) if self.dialect == Language::Mongo && name.starts_with("db") => return value,
             _ => 1,
         };
         let result = self.call(callee, &Arguments::of(std::iter::repeat_n(value, count)));
@@ -164,7 +164,7 @@ impl Run<'_> {
             return self.call(function, arguments);
         }
         match &receiver.shape {
-            Shape::Global(_) if self.language == Language::Perl => return self.call(&Value::global(name), arguments),
+            Shape::Global(_) if self.dialect == Language::Perl => return self.call(&Value::global(name), arguments),
             Shape::Global(_) => {
                 let function = self.member(receiver, name);
                 return if let Shape::Global(_) = function.shape {
@@ -198,7 +198,9 @@ impl Run<'_> {
             }
             (Some(Does::Print), _) if name != "pipe" => self.perform(Does::Print, name, arguments),
             (Some(does), _) => self.perform(does, name, &with_receiver),
-            (None, _) if self.is_mongo && super::mongo::is_cursor_method(name) => self.compute(&with_receiver),
+            (None, _) if self.dialect == Language::Mongo && super::mongo::is_cursor_method(name) => {
+                self.compute(&with_receiver)
+            }
             (None, _) => self.unknown_call(&format!(".{name}"), &with_receiver),
         }
     }

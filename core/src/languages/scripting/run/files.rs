@@ -22,7 +22,7 @@ impl Run<'_> {
             return self.shell(command);
         }
         match does {
-            Does::Open if self.language == Language::Perl => self.open_perl(&arguments.positional()),
+            Does::Open if self.dialect == Language::Perl => self.open_perl(&arguments.positional()),
             Does::Open => return self.open(&first, &arguments.get(1).unwrap_or_else(|| Value::text("r"))),
             Does::Read => {
                 return self.open(&first, &arguments.option("flag flags mode").unwrap_or_else(|| Value::text("r")));
@@ -102,13 +102,18 @@ impl Run<'_> {
     fn on(&mut self, paths: &Value, deed: impl Fn(String) -> Deed) {
         for path in flatten(paths).iter().flat_map(Value::texts) {
             self.spend(path.len() / 16);
-            self.record(deed(path));
+            self.record(deed(self.as_opened(path)));
         }
+    }
+
+    /// R itself expands a `~`.
+    fn as_opened(&self, path: String) -> String {
+        if self.dialect == Language::R { expand_user(&path, &(self.surroundings.variable)("HOME")) } else { path }
     }
 
     /// Perl and Ruby take any number of paths, after `skipped` other arguments.
     fn on_all(&mut self, arguments: &Arguments, skipped: usize, deed: impl Fn(String) -> Deed) {
-        let paths = match self.language {
+        let paths = match self.dialect {
             Language::Perl | Language::Ruby => arguments.positional().into_iter().skip(skipped).collect(),
             _ => vec![arguments.at(0)],
         };
@@ -129,6 +134,7 @@ impl Run<'_> {
     pub fn read(&mut self, paths: &Value) -> Value {
         let mut content = Value::default();
         for path in flatten(paths).iter().flat_map(Value::texts).filter(|path| !is_among(path, STREAMS)) {
+            let path = self.as_opened(path);
             // Perl passes what it reads through too many special variables to follow.
             if self.language == Language::Perl {
                 self.record(Deed::Read(path));

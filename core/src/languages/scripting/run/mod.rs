@@ -5,6 +5,7 @@
 
 mod calls;
 mod files;
+mod models;
 mod mongo;
 mod processes;
 mod pure;
@@ -26,8 +27,8 @@ const DEEPEST_COLLECTION: usize = 6;
 /// The steps that a program gets besides those for its length. After them, nothing is run a second time.
 const SPARE_STEPS: usize = 20_000;
 
-pub fn deeds(language: Language, is_mongo: bool, source: &str, surroundings: &Surroundings<'_>) -> Vec<Deed> {
-    let mut run = Run { language, is_mongo, surroundings, steps: SPARE_STEPS + source.len(), state: State::default() };
+pub fn deeds(language: Language, dialect: Language, source: &str, surroundings: &Surroundings<'_>) -> Vec<Deed> {
+    let mut run = Run { language, dialect, surroundings, steps: SPARE_STEPS + source.len(), state: State::default() };
     run.evaluate(&parse(language, source, 0));
     while let Some(function) = run.state.defined.pop() {
         if !run.state.called.contains_key(&Rc::as_ptr(&function)) {
@@ -41,8 +42,10 @@ pub fn deeds(language: Language, is_mongo: bool, source: &str, surroundings: &Su
 }
 
 struct Run<'a> {
+    /// Whose grammar and ways the code has.
     language: Language,
-    is_mongo: bool,
+    /// Whose library it has.
+    dialect: Language,
     surroundings: &'a Surroundings<'a>,
     steps: usize,
     state: State,
@@ -314,7 +317,7 @@ impl Run<'_> {
         if let Some(does) = self.state.library.get(name) {
             return *does;
         }
-        let does = library::find(self.language, name);
+        let does = library::find(self.dialect, name);
         self.state.library.insert(name.into(), does);
         does
     }

@@ -3,7 +3,7 @@
 use super::Run;
 use super::calls::Arguments;
 use super::value::Value;
-use crate::languages::{Deed, is_among};
+use crate::languages::{Deed, Language, is_among};
 
 const READS: &str = "find findOne count countDocuments estimatedDocumentCount distinct aggregate stats explain getIndexes
     getCollectionNames getCollectionInfos getName getUsers getRoles serverStatus version hello isMaster currentOp hostInfo
@@ -22,7 +22,7 @@ pub fn is_cursor_method(name: &str) -> bool {
 impl Run<'_> {
     /// Carries out a call, if it is one of the shell's own.
     pub fn mongo(&mut self, name: &str, arguments: &Arguments) -> Option<Value> {
-        if !self.is_mongo {
+        if self.dialect != Language::Mongo {
             return None;
         }
         if is_among(

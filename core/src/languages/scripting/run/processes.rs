@@ -23,6 +23,10 @@ impl Run<'_> {
                 self.reveal(origins(arguments.all()), |deed| matches!(deed, Deed::Read(_)));
                 Value::data(DOWNLOAD)
             }
+            Does::Replace => {
+                self.unknown(&format!("the program that `{name}` starts"));
+                self.command(false, name, &Arguments::of([arguments.at(1)]))
+            }
             _ => self.command(does == Does::Shell, name, arguments),
         }
     }
@@ -38,8 +42,8 @@ impl Run<'_> {
         self.reveal(origins(arguments.all()), |deed| matches!(deed, Deed::Read(_)));
         let is_options =
             |value: &Value| value.collection().is_some_and(|map| map.items.iter().any(|(key, _)| key.is_some()));
-        let given: Vec<Value> = match self.language {
-            Language::Python => vec![arguments.at(0)],
+        let given: Vec<Value> = match self.dialect {
+            Language::Python | Language::Php | Language::Lua | Language::R => vec![arguments.at(0)],
             Language::JavaScript if prefers_shell => vec![arguments.at(0)],
             _ if name == "popen" => vec![arguments.at(0)],
             _ => arguments.positional().into_iter().filter(|value| !is_options(value)).collect(),

@@ -1,7 +1,7 @@
 //! Library calls that only compute: with collections, text and paths.
 
 use super::calls::Arguments;
-use super::value::{DECODING, ENVIRONMENT, PATH, Shape, Value, origins};
+use super::value::{DECODING, DOWNLOAD, PATH, Shape, Value, origins};
 use super::{Does, Language, Run};
 use crate::languages::cursor::Cursor;
 use crate::languages::{hidden, is_among};
@@ -27,6 +27,7 @@ impl Run<'_> {
             | Does::Query
             | Does::Shell
             | Does::Spawn
+            | Does::Replace
             | Does::Evaluate
             | Does::Import
             | Does::Connect => self.process(does, name, arguments),
@@ -87,7 +88,7 @@ impl Run<'_> {
                 self.state.has_changed_environment = true;
                 Value::default()
             }
-            Does::Keys => Value::data(all & !ENVIRONMENT),
+            Does::Keys => Value::data(all & (DOWNLOAD | DECODING | PATH)),
             Does::Pairs => match first.exact() {
                 Some(items) => {
                     let key = |key: &Option<String>| key.as_deref().map_or_else(Value::default, Value::text);

@@ -26,7 +26,7 @@ impl Run<'_> {
             Language::Perl | Language::Ruby if name.starts_with(['$', '@', '%']) && !is_among(name, "@ARGV %ENV") => {
                 Value::default()
             }
-            Language::Perl => self.global(name.rsplit("::").next().unwrap_or(name)),
+            Language::Perl if self.dialect == Language::Perl => self.global(name.rsplit("::").next().unwrap_or(name)),
             Language::JavaScript if name == "__dirname" => Value::text("."),
             _ => {
                 let qualified: Vec<String> =
@@ -90,7 +90,9 @@ impl Run<'_> {
             (Shape::Environment, ..) => return self.variable(index, None),
             (Shape::Global(name), ..) if &**name == "Dir" => return self.glob(index),
             (Shape::Global(_), Shape::Text(name), _) => return self.member(owner, name),
-            (Shape::Global(name), ..) if self.is_mongo && &**name == "db" => return self.member(owner, &hidden()),
+            (Shape::Global(name), ..) if self.dialect == Language::Mongo && &**name == "db" => {
+                return self.member(owner, &hidden());
+            }
             (Shape::Global(_) | Shape::Function(_), ..) => return self.unknown("a member whose name is computed"),
             (_, Shape::Text(name), _) if &**name == "constructor" => return self.member(owner, name),
             (Shape::Collection(_), Shape::Collection(_), _) => return self.loose(owner.items()),

@@ -1,0 +1,86 @@
+//! What an HTTP request destroys, for the services whose own command-line tools are in the table.
+
+use crate::eval::Evaluator;
+use crate::eval::roles::{Call, host_of};
+use crate::languages::is_among;
+use crate::table::{Conduct, Role};
+use crate::text;
+
+const FORGES: &str = "api.github.com gitlab.com";
+const HOSTING_APIS: &str = "api.cloudflare.com api.digitalocean.com api.fly.io api.heroku.com api.hetzner.cloud \
+    api.linode.com api.machines.dev api.netlify.com api.planetscale.com api.render.com api.supabase.com api.turso.tech \
+    api.vercel.com api.vultr.com backboard.railway.app backboard.railway.com cloudresourcemanager.googleapis.com \
+    compute.googleapis.com console.neon.tech management.azure.com sqladmin.googleapis.com storage.googleapis.com";
+/// What holds data or serves users, in the singular.
+const RESOURCES: &str = "app backup bucket cluster database disk domain droplet environment instance machine \
+    namespace project repository resourcegroup server service site snapshot volume zone";
+const SEARCH_INDEX_PORT: &str = ":9200/";
+
+/// Adds to a call of an HTTP client what its request destroys.
+pub fn add_destruction(shell: &Evaluator<'_>, call: &mut Call<'_>, method: &str, body: &str) {
+    let Some(url) = call.with_role(Role::Connect).next().cloned() else { return };
+    let host = host_of(&url.value).unwrap_or_default();
+    let path = url.value.split_once(&host).and_then(|(_, rest)| rest.split_once('/')).map_or("", |(_, path)| path);
+    let segments = segments(path);
+    let is_resource = |plural: &str| is_among(plural.to_ascii_lowercase().trim_end_matches('s'), RESOURCES);
+    let destroys = match (method, segments.as_slice()) {
+        _ if is_among(&host, FORGES) => destroys_on_forge(shell, method, &segments, body),
+        ("DELETE", [.., kind, _]) if is_among(&host, HOSTING_APIS) => is_resource(kind),
+        _ if is_among(&host, HOSTING_APIS) => has_deleting_mutation(body),
+        ("DELETE", [index]) if url.value.contains(SEARCH_INDEX_PORT) => {
+            call.add(Role::Database, index, url.word);
+            return call.invocation.effects.push(Conduct::DestroyData);
+        }
+        _ => false,
+    };
+    if destroys {
+        call.add(Role::Subject, &format!("{host}/{}", segments.join("/")), url.word);
+        call.invocation.effects.push(Conduct::DestroyResource);
+    }
+}
+
+pub fn destroys_on_forge(shell: &Evaluator<'_>, method: &str, segments: &[&str], body: &str) -> bool {
+    let is_protected_branch = match segments {
+        ["repos", .., "git", "refs", "heads", branch] | ["projects", _, "repository", "branches", branch] => {
+            shell.machine.is_protected_branch(&branch.replace("%2F", "/"))
+        }
+        ["repos", .., "git", "refs", "heads", group, branch] => {
+            shell.machine.is_protected_branch(&format!("{group}/{branch}"))
+        }
+        _ => false,
+    };
+    match method {
+        "DELETE" => is_protected_branch || is_forge_resource(segments),
+        "PATCH" => is_protected_branch && body.replace(['"', ' '], "").replace(':', "=").contains("force=true"),
+        _ => false,
+    }
+}
+
+/// A GraphQL mutation such as `volumeDelete(…)` or `deleteApp(…)`.
+fn has_deleting_mutation(body: &str) -> bool {
+    let body = body.to_ascii_lowercase();
+    let mut names =
+        body.split(|character: char| !character.is_ascii_alphabetic()).skip_while(|name| *name != "mutation");
+    names.any(|name| {
+        name.strip_suffix("delete").or(name.strip_prefix("delete")).is_some_and(|kind| is_among(kind, RESOURCES))
+    })
+}
+
+/// The parts of an endpoint's path, which may be given as a whole URL.
+pub fn segments(endpoint: &str) -> Vec<&str> {
+    let path = endpoint.split_once("://").and_then(|(_, rest)| rest.split_once('/')).map_or(endpoint, |(_, path)| path);
+    let path = path.split(['?', text::Hole::AnyChar.char()]).next().unwrap_or_default();
+    path.split('/').filter(|part| !part.is_empty()).skip_while(|part| matches!(*part, "api" | "v3" | "v4")).collect()
+}
+
+/// A repository, organisation, release, package, environment or secret, rather than a comment or a label.
+fn is_forge_resource(segments: &[&str]) -> bool {
+    matches!(
+        segments,
+        ["repos" | "repositories" | "orgs" | "gists" | "projects" | "groups", _]
+            | ["repos", _, _]
+            | [.., "releases" | "secrets" | "environments", _]
+            | [.., "packages", _, _]
+            | ["projects" | "groups", _, "variables", _]
+    )
+}

@@ -1,0 +1,44 @@
+//! The commonest calls of the languages that are read only roughly.
+
+use super::Does::*;
+
+pub const PHP: super::Table = &[
+    (Print, "echo print printf print_r var_dump var_export"),
+    (Variable, "getenv"),
+    (Decode, "base64_decode"),
+    (Open, "fopen"),
+    (Read, "file_get_contents readfile file"),
+    (Glob, "glob"),
+    (Write, "file_put_contents"),
+    (Append, "touch"),
+    (MakeDirectory, "mkdir"),
+    (Delete, "unlink rmdir"),
+    (Copy, "copy"),
+    (Move, "rename"),
+    (ChangeDirectory, "chdir"),
+    (Shell, "system exec shell_exec passthru popen"),
+    (Evaluate, "eval"),
+];
+
+pub const LUA: super::Table = &[
+    (Print, "print  io: write"),
+    (Variable, "os: getenv"),
+    (Open, "io: open"),
+    (Read, "io: lines"),
+    (Delete, "os: remove"),
+    (Move, "os: rename"),
+    (Shell, "os: execute  io: popen"),
+];
+
+pub const R: super::Table = &[
+    (Print, "print cat message"),
+    (Variable, "Sys: getenv"),
+    (JoinPath, "file: path"),
+    (ExpandUser, "path: expand"),
+    (Read, "readLines"),
+    (Delete, "unlink  file: remove"),
+    (Copy, "file: copy"),
+    (Move, "file: rename"),
+    (ChangeDirectory, "setwd"),
+    (Shell, "system"),
+];
