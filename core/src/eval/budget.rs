@@ -20,9 +20,9 @@ const MAX_JOINTS: usize = 6 * MAX_NESTING;
 /// Each wrapper or `eval` reads its text again, so a level counts once more for this much of it.
 const BYTES_PER_LEVEL: usize = 64 << 10;
 
-/// Enough to walk the text once with room to spare, so that only loops, calls and copies can spend it.
+/// Enough to walk a real script once with room to spare, so that only loops, calls and copies can spend it.
 pub fn steps_for(source: &str) -> usize {
-    BASE_STEPS + source.len()
+    BASE_STEPS + source.len() / 4
 }
 
 impl Evaluator<'_> {

@@ -18,7 +18,7 @@ pub struct Progress {
 impl Evaluator<'_> {
     /// Starts a command, on which effects are recorded from now on. The span is in the text that was given.
     pub(super) fn begin_command(&mut self, argv: Vec<String>, span: Span) {
-        self.spend(1 + argv.len() / 4);
+        self.spend(1 + argv.len() / 4 + self.cwd().len() / 64);
         (self.current, self.cause) = (self.facts.commands.len(), span);
         self.facts.commands.push(Command {
             argv,

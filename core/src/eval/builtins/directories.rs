@@ -12,8 +12,10 @@ use crate::syntax::Span;
 use crate::text::{self, Hole};
 
 const STACK: &str = "DIRSTACK";
-/// Every later command pays for the length of its directory, so one that is not on the disk is followed this far.
+/// Every later command pays for the length of its directory, so one that is not on the disk is followed only this much
+/// further than the project's own path is long, and less far once the budget is spent.
 const MAX_UNSEEN_BYTES: usize = 256;
+const MAX_UNSEEN_BYTES_WHEN_SPENT: usize = 32;
 
 pub fn change(shell: &mut Evaluator<'_>, argv: &[String], _: &[Span]) -> Outcome {
     let pushes = argv.first().is_some_and(|name| name == "pushd");
@@ -28,7 +30,7 @@ pub fn change(shell: &mut Evaluator<'_>, argv: &[String], _: &[Span]) -> Outcome
     let here = shell.cwd().to_owned();
     let outcome = shell.change_directory(&word, has(&flags, "P"));
     if pushes {
-        let stacks = shell.lookup(STACK).unwrap_or_else(|| vec![Value::default()]);
+        let stacks = stacks(shell);
         let push = |stack: &Value| Rc::new([shell.afford_all(stack), vec![here.clone()]].concat());
         let mut pushed: Vec<Value> = stacks.iter().map(push).collect();
         pushed.extend(stacks.into_iter().filter(|_| outcome.failed.is_some()));
@@ -38,7 +40,7 @@ pub fn change(shell: &mut Evaluator<'_>, argv: &[String], _: &[Span]) -> Outcome
 }
 
 pub fn pop(shell: &mut Evaluator<'_>, _: &[String], _: &[Span]) -> Outcome {
-    let stacks = shell.lookup(STACK).unwrap_or_else(|| vec![Value::default()]);
+    let stacks = stacks(shell);
     let tops: Vec<Value> = stacks.iter().map(|stack| stack.last().map(scalar).unwrap_or_default()).collect();
     let rests = stacks
         .iter()
@@ -46,6 +48,13 @@ pub fn pop(shell: &mut Evaluator<'_>, _: &[String], _: &[Span]) -> Outcome {
         .collect();
     shell.assign(STACK, rests);
     go_to_one_of(shell, &tops)
+}
+
+/// What the directory stack may hold. With no budget left, one unknown entry stands for several possible stacks.
+fn stacks(shell: &mut Evaluator<'_>) -> Vec<Value> {
+    let stacks = shell.lookup(STACK).unwrap_or_else(|| vec![Value::default()]);
+    shell.spend(stacks.len() * stacks.len());
+    if shell.is_spent() && stacks.len() > 1 { vec![scalar(Hole::Unknown.char())] } else { stacks }
 }
 
 /// Goes back to where the shell has been. With an unset value there is nowhere to go.
@@ -74,10 +83,12 @@ impl Evaluator<'_> {
         let target = self.target(&logical, Follow::Yes);
         let mut destination = if is_physical { target.path.clone() } else { target.named };
         let searches = !path::is_absolute(word) && !word.starts_with('.') && self.visible("CDPATH").is_some();
+        let unseen = if self.is_spent() { MAX_UNSEEN_BYTES_WHEN_SPENT } else { MAX_UNSEEN_BYTES };
+        let longest = self.machine.root().len() + unseen;
         if searches {
             destination = Hole::Unknown.char().into();
-        } else if destination.len() > MAX_UNSEEN_BYTES && self.machine.kind(&target.path).is_none() {
-            let kept = path::ancestors(&destination).find(|above| above.len() < MAX_UNSEEN_BYTES - 8);
+        } else if destination.len() > longest && self.machine.kind(&target.path).is_none() {
+            let kept = path::ancestors(&destination).find(|above| above.len() < longest - 8);
             destination = match kept {
                 Some(above) => path::join(above, &String::from(Hole::Name.char())),
                 None => Hole::Unknown.char().into(),

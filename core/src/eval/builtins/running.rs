@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{has, options};
-use crate::effects::{Reading, Secret};
+use crate::effects::{Limit, Reading, Secret};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::functions::Trap;
@@ -11,11 +11,15 @@ use crate::eval::loops::Jump;
 use crate::eval::paths::Follow;
 use crate::eval::scope::scalar;
 use crate::eval::variables::{ARGUMENTS, UNSEEN_SETTINGS, is_name};
-use crate::syntax::Span;
+use crate::syntax::{MAX_NESTING, Span};
 use crate::text::{self, Hole};
 
 pub fn eval(shell: &mut Evaluator<'_>, argv: &[String], spans: &[Span]) -> Outcome {
     let words = argv.get(1..).unwrap_or_default();
+    // Each would read all the rest again before the limit was reached.
+    if argv.iter().take_while(|word| *word == "eval").count() > MAX_NESTING {
+        shell.facts.exceeded = Some(Limit::Nesting);
+    }
     let code = words.strip_prefix(&["--".to_owned()]).unwrap_or(words).join(" ");
     if let Some((first, last)) = spans.get(1).zip(spans.last()) {
         shell.cause = Span { start: first.start, end: last.end };
