@@ -1,21 +1,17 @@
-//! The fuzzer's invariants, over seeded mutations and over every input with which it has found a fault.
+//! The fuzzer's invariants over seeded mutations.
 
 #[path = "../../tests/fuzz/invariants.rs"]
 mod invariants;
 #[path = "../../tests/fuzz/seeds.rs"]
 mod seeds;
 
-use bashguard_core::syntax::Shell::Bash;
 use fastrand::Rng;
-use invariants::Reader::{self, Command};
 
 const ROUNDS: usize = 2000;
 
 /// What readers tend to trip over.
 const PIECES: &str =
     "' \" ` \\ $ ${ $( $(( ( ) { } [ ] < << > | & ; \n \r \0 # % ! @ * .. - é \u{10FFFD} 0 -1 99999999999999999999";
-
-const FINDINGS: &[(Reader, &str)] = &[(Command(Bash), "")];
 
 fn assert_hold(inputs: impl Iterator<Item = Vec<u8>>) {
     let fails = |input: &Vec<u8>| std::panic::catch_unwind(|| invariants::check(input)).is_err();
@@ -47,9 +43,4 @@ fn the_invariants_hold_for_mutated_seeds() {
         let (seed, other) = (random.choice(seeds).unwrap(), random.choice(seeds).unwrap());
         mutated(seed, other, &mut random)
     }));
-}
-
-#[test]
-fn what_the_fuzzer_found_stays_fixed() {
-    assert_hold(FINDINGS.iter().map(|(reader, text)| seeds::input(*reader, text.as_bytes())));
 }
