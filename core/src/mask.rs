@@ -34,7 +34,9 @@ pub fn mask(text: &str) -> String {
         let (word, after) = rest.split_at(length.max(first.len_utf8()));
         if matches!(first, ';' | '|' | '&') {
             password_flag = None;
-        } else if let Some((_, flag)) = PASSWORD_FLAGS.iter().find(|(programs, _)| is_listed(programs, word)) {
+        } else if let Some((_, flag)) =
+            PASSWORD_FLAGS.iter().find(|(programs, _)| crate::text::is_among(word, programs))
+        {
             password_flag = Some(*flag);
         }
         let secret = if length > 0 { secret_at(rest, word, after, password_flag) } else { None };
@@ -169,10 +171,6 @@ fn looks_random(word: &str) -> bool {
 
 fn is_word(character: char) -> bool {
     character.is_ascii_alphanumeric() || "_-.+".contains(character)
-}
-
-fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }
 
 fn until(text: &str, ends: impl Fn(char) -> bool) -> (&str, &str) {

@@ -95,7 +95,7 @@ pub fn push(path: &mut String, name: &str) {
 
 /// Removes the last name. A root stays.
 pub fn pop(path: &mut String) {
-    path.truncate(path.rfind('/').unwrap_or(0).max(root_len(path)));
+    path.truncate(last_slash(path).unwrap_or(0).max(root_len(path)));
 }
 
 /// `path` as seen from `base`, normalised.
@@ -112,12 +112,17 @@ pub fn parent(path: &str) -> Option<&str> {
     if is_root(path) {
         return None;
     }
-    path.get(..path.rfind('/')?.max(root_len(path)))
+    path.get(..last_slash(path)?.max(root_len(path)))
 }
 
 /// The last name; empty for a root.
 pub fn name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+    last_slash(path).and_then(|at| path.get(at + 1..)).unwrap_or(path)
+}
+
+/// Names are short, so a plain loop is much quicker than [`str::rfind`].
+fn last_slash(path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == b'/')
 }
 
 /// The path itself, then each parent up to the root.

@@ -27,6 +27,8 @@ let busy = false;
 class Caller {
   /** @type {unknown[]} */
   errors = [];
+  /** @type {ArrayLike<number>} */
+  #answer = [];
 
   /**
    * @param {Host} host
@@ -45,11 +47,19 @@ class Caller {
    */
   serve(operation, name, offset, limit) {
     try {
-      return operations[operation](this.host, name, offset, limit);
+      const answer = operations[operation](this.host, name, offset, limit);
+      if (typeof answer === "number") return ~answer;
+      this.#answer = answer;
+      return answer.length;
     } catch (error) {
       this.#keep(error);
-      return UNREADABLE;
+      return ~UNREADABLE;
     }
+  }
+
+  /** @param {Uint8Array} to */
+  copyAnswer(to) {
+    to.set(this.#answer);
   }
 
   /**

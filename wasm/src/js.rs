@@ -1,20 +1,23 @@
 //! The door for JavaScript.
 
+use bashguard_core::agents::MAX_PAYLOAD_BYTES;
 use bashguard_core::api::host_call::{self, Operation, Remote};
 use bashguard_core::machine::{DefaultWorkspace, Workspace};
 use bashguard_core::{api, guard};
-use js_sys::Uint8Array;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 extern "C" {
-    /// What JavaScript passes with each request. Neither method may throw.
+    /// What JavaScript passes with each request. No method may throw.
     pub type Caller;
 
-    /// A host call. The answer is a `Uint8Array`, or an error's code.
+    /// Makes a host call, and gives what [`host_call::room_for`] takes.
     #[wasm_bindgen(method)]
-    fn serve(this: &Caller, operation: u32, name: &str, offset: f64, limit: usize) -> JsValue;
+    fn serve(this: &Caller, operation: u32, name: &str, offset: f64, limit: usize) -> i32;
+
+    #[wasm_bindgen(method, js_name = copyAnswer)]
+    fn copy_answer(this: &Caller, to: &mut [u8]);
 
     /// A question to `options.workspace`, by the name of its property.
     #[wasm_bindgen(method)]
@@ -32,16 +35,22 @@ impl Guard {
         Self::default()
     }
 
-    pub fn respond(&mut self, caller: &Caller, has_workspace: bool, envelope: &str, body: Option<Vec<u8>>) -> String {
+    pub fn respond(
+        &mut self,
+        caller: &Caller,
+        has_workspace: bool,
+        envelope: &str,
+        body: Option<js_sys::Uint8Array>,
+    ) -> String {
         let host = Remote(|operation: Operation, name: &str, offset: u64, limit: usize| {
-            let answer = caller.serve(operation as u32, name, offset as f64, limit);
-            match answer.as_f64() {
-                Some(code) => Err(host_call::error(code as u32)),
-                None => Ok(answer.unchecked_into::<Uint8Array>().to_vec()),
-            }
+            let mut answer = host_call::room_for(caller.serve(operation as u32, name, offset as f64, limit))?;
+            caller.copy_answer(&mut answer);
+            Ok(answer)
         });
         let workspace: &dyn Workspace = if has_workspace { caller } else { &DefaultWorkspace };
-        api::respond(&mut self.0, &host, workspace, envelope, &body.unwrap_or_default())
+        // One byte past the limit is enough for a payload to be refused.
+        let body = body.map(|body| body.subarray(0, MAX_PAYLOAD_BYTES as u32 + 1).to_vec()).unwrap_or_default();
+        api::respond(&mut self.0, &host, workspace, envelope, &body)
     }
 }
 

@@ -12,7 +12,7 @@ use wasm_bindgen::prelude::*;
 // Declared through wasm-bindgen so that the module also links under JavaScript, which never reaches them.
 #[wasm_bindgen]
 extern "C" {
-    /// Makes a host call, and gives the length of its answer, or the complement of an error's code.
+    /// Makes a host call, and gives what [`host_call::room_for`] takes.
     fn native_call(operation: u32, name: *const u8, name_len: usize, offset: u64, limit: usize) -> i32;
 
     /// Copies the last answer.
@@ -48,9 +48,7 @@ pub extern "C" fn native_respond(envelope_len: usize) -> u64 {
 }
 
 fn call(operation: Operation, name: &str, offset: u64, limit: usize) -> Result<Vec<u8>, FileError> {
-    let outcome = native_call(operation as u32, name.as_ptr(), name.len(), offset, limit);
-    let len = usize::try_from(outcome).map_err(|_| host_call::error(!outcome.cast_unsigned()))?;
-    let mut answer = vec![0; len];
+    let mut answer = host_call::room_for(native_call(operation as u32, name.as_ptr(), name.len(), offset, limit))?;
     native_answer(answer.as_mut_ptr());
     Ok(answer)
 }

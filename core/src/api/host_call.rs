@@ -33,7 +33,12 @@ pub fn operation(code: u32) -> Option<Operation> {
     OPERATIONS.get(code as usize).copied()
 }
 
-pub fn error(code: u32) -> FileError {
+/// A host tells the length of its answer, or the complement of an error's code, and then copies the answer in here.
+pub fn room_for(outcome: i32) -> Result<Vec<u8>, FileError> {
+    usize::try_from(outcome).map(|len| vec![0; len]).map_err(|_| error(!outcome.cast_unsigned()))
+}
+
+fn error(code: u32) -> FileError {
     ERRORS.get(code as usize).copied().unwrap_or(FileError::Unreadable)
 }
 

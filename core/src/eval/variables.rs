@@ -36,7 +36,7 @@ fn injects(name: &str, values: &[Value]) -> bool {
         None | Some("" | "cat" | "true" | ":") => name != "PATH",
         Some(value) => name == "ENV" && text::is_known(value) && !value.contains(['/', '.']),
     };
-    INJECTING.split(' ').any(|known| known == name) && !values.iter().all(is_inert)
+    text::is_among(name, INJECTING) && !values.iter().all(is_inert)
 }
 
 impl Evaluator<'_> {

@@ -14,7 +14,7 @@ pub mod tasks;
 #[cfg(test)]
 mod testing;
 
-use crate::text::{self, Hole};
+use crate::text::{self, Hole, is_among};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -120,9 +120,4 @@ pub fn deeds(language: Language, source: &str, surroundings: &Surroundings<'_>) 
 
 fn hidden() -> String {
     Hole::Unknown.char().into()
-}
-
-/// Whether `word` is among the space-separated `words`.
-pub(crate) fn is_among(word: &str, words: &str) -> bool {
-    words.split_ascii_whitespace().any(|listed| listed == word)
 }

@@ -88,7 +88,8 @@ fn is_secret_name(name: &str) -> bool {
     let is_source = matches!(extension, "md" | "ts" | "js" | "mjs" | "cjs" | "py" | "rb" | "go" | "rs");
     // A pattern counts where it spells enough of a secret's name to be aimed at it.
     let is_aimed = text::has_wildcard(name) && text::known_prefix(name).len() >= 3;
-    NAMES.split(' ').any(|known| known == name || is_aimed && !known.ends_with("json") && pattern::matches(name, known))
+    text::is_among(name, NAMES)
+        || is_aimed && NAMES.split(' ').any(|known| !known.ends_with("json") && pattern::matches(name, known))
         || name.starts_with(".env.") && !is_source
         || extension == "env" && ["prod", "secret", "staging"].iter().any(|word| stem.contains(word))
         || EXTENSIONS.contains(&extension) && !stem.is_empty() && !stem.contains("pub")
@@ -104,12 +105,12 @@ pub fn is_template(name: &str) -> bool {
 pub fn is_secret_variable(name: &str) -> bool {
     let name = name.to_ascii_uppercase();
     let words: Vec<&str> = name.split('_').collect();
-    let has = |list: &str| list.split(' ').any(|word| words.contains(&word));
+    let has = |list: &str| words.iter().any(|word| text::is_among(word, list));
     match words.as_slice() {
         ["GOOGLE", "APPLICATION", "CREDENTIALS"] | ["PASS"] => false,
         [_, .., "KEY"] => !has(PLAIN_KEYS),
         ["MYSQL" | "DB", "PWD"] => true,
-        [.., last] if ABOUT_WORDS.split(' ').any(|word| word == *last) => false,
+        [.., last] if text::is_among(last, ABOUT_WORDS) => false,
         _ => {
             words.iter().any(|word| SECRET_WORDS.contains(word))
                 || name.contains("API_KEY")

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::flags::{Found, Scope};
 use super::format::blob::Record;
-use super::format::grammar::{fits, pieces};
+use super::format::grammar::{cut, fits, pieces};
 use crate::text;
 
 /// How many words that are not flags may go into one subcommand's name.
@@ -63,7 +63,7 @@ impl<'t> Route<'t> {
                     let route = self.with(name, spelling, record(), &taken, passed_over).extend(argv);
                     best = best.filter(|best| best.rank() >= route.rank()).or(Some(route));
                 }
-                starts_a_name |= spelling.split_once(' ').is_some_and(|(start, _)| fits(start, first.word));
+                starts_a_name |= cut(spelling, b' ').is_some_and(|(start, _)| fits(start, first.word));
             }
         }
         best.unwrap_or_else(|| {
@@ -131,7 +131,7 @@ impl Matcher {
         if name.is_empty() {
             return Some(0);
         }
-        let (part, rest) = name.split_once(' ').unwrap_or((name, ""));
+        let (part, rest) = cut(name, b' ').unwrap_or((name, ""));
         if part == "**"
             && let Some(passed_over) = self.take(rest, candidates, taken)
         {

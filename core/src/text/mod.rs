@@ -123,6 +123,11 @@ pub fn decode(bytes: &[u8]) -> String {
     sanitize(String::from_utf8_lossy(bytes).trim_start_matches('\u{FEFF}')).into_owned()
 }
 
+/// Whether `word` is in a list of words with white space between them.
+pub fn is_among(word: &str, list: &str) -> bool {
+    !word.is_empty() && list.as_bytes().split(u8::is_ascii_whitespace).any(|listed| listed == word.as_bytes())
+}
+
 /// Quotes a word for a POSIX shell, where it needs it. Holes need none.
 pub fn quote(word: &str) -> Cow<'_, str> {
     let is_plain =

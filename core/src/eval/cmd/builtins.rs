@@ -45,7 +45,7 @@ impl Cmd<'_, '_, '_> {
         let is_dotted = rest.starts_with(['.', '\\']) && matches!(name.as_str(), "echo" | "cd" | "chdir");
         let is_whole =
             is_dotted || rest.chars().next().is_none_or(|next| next.is_whitespace() || "/,;=(:\"".contains(next));
-        if is_whole && STEERING.split(' ').any(|known| known == name) {
+        if is_whole && text::is_among(&name, STEERING) {
             if let Some(command) = self.shell.command() {
                 (command.starts, command.prefix) = (vec![0], vec![name.clone()]);
             }

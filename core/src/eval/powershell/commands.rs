@@ -6,13 +6,13 @@ use super::super::{Evaluator, MAX_ALTERNATIVES};
 use super::PowerShell;
 use super::binding::{Argument, Bound};
 use super::blocks::function_slot;
-use super::members::is_among;
 use super::value::Value;
 use crate::effects::Writing;
 use crate::syntax::Span;
 use crate::syntax::cmd::split_arguments;
 use crate::syntax::powershell::{self, Stage, StageKind};
 use crate::table::Table;
+use crate::text::is_among;
 
 /// Aliases that PowerShell leaves to the programs of those names on Unix.
 const UNIX_PROGRAMS: &str = "cat cp curl diff kill ls man mkdir mount mv ps rm rmdir sleep sort tee wget";
@@ -261,9 +261,9 @@ impl<'m> PowerShell<'_, 'm> {
         let bound = Bound::new(&self.machine.additions.programs, &key, call.span, &call.arguments, call.input.clone())?;
         let first = call.arguments.first().and_then(|first| first.value.as_ref()).map(Value::text).unwrap_or_default();
         let is_program = match name {
-            "sc" => is_among(SERVICE_VERBS, &first),
+            "sc" => is_among(&first, SERVICE_VERBS),
             "curl" | "wget" if !bound.words.iter().any(|word| word.starts_with('-') && word.len() > 3) => true,
-            _ if is_among(UNIX_PROGRAMS, name) => {
+            _ if is_among(name, UNIX_PROGRAMS) => {
                 let is_unix_option =
                     |argument: &Argument| matches!(&argument.value, Some(Value::Text(word)) if word.starts_with('-'));
                 bound.invocation.unlisted.is_some() || call.arguments.iter().any(is_unix_option)

@@ -5,12 +5,11 @@ use super::super::streams::taints;
 use super::super::windows::{split_last, under, wildcards};
 use super::PowerShell;
 use super::expressions::{edited, format};
-use super::members::is_among;
 use super::value::Value;
 use crate::effects::{Action, Deleting, Hazard, Reading, Secret, Sink, Writing};
 use crate::path;
 use crate::syntax::cmd::split_arguments;
-use crate::text::Hole;
+use crate::text::{Hole, is_among};
 
 /// Types whose members touch nothing outside the script. A name is the last part of the type's.
 const PURE_TYPES: &str = "math string char int int32 int64 long double decimal bool byte array enum datetime datetimeoffset \
@@ -62,7 +61,7 @@ impl PowerShell<'_, '_> {
             }
             "tcpclient" => self.record(Action::Connect { host: host_of(&first), read_only: false }),
             "xml" | "xmldocument" => return Hole::Unknown.into(),
-            known if is_among(PURE_TYPES, known) || is_among("webclient httpclient filesystemobject", known) => {}
+            known if is_among(known, PURE_TYPES) || is_among(known, "webclient httpclient filesystemobject") => {}
             _ => self.record(Action::Change),
         }
         Value::Object(class.into())
@@ -121,7 +120,7 @@ impl PowerShell<'_, '_> {
                 Some(Hole::Name.into())
             }
             "stopwatch" => Some(if name == "startnew" { Value::Object(class.into()) } else { Value::Null }),
-            pure => is_among(PURE_TYPES, pure).then(|| Value::List(arguments.to_vec()).derived()),
+            pure => is_among(pure, PURE_TYPES).then(|| Value::List(arguments.to_vec()).derived()),
         };
         known.unwrap_or_else(|| {
             self.unknown(&format!("a call to `[{}]::{name}`", short_name(class)));

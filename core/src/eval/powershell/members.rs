@@ -26,10 +26,6 @@ const PURE: &str = "substring padleft padright tochararray normalize toarray clo
     adddays addhours addminutes addseconds addmonths addyears selectnodes selectsinglenode getelementsbytagname \
     getattribute getvalue getvaluenames getsubkeynames computehash next";
 
-pub fn is_among(list: &str, name: &str) -> bool {
-    list.split(' ').any(|known| known == name)
-}
-
 impl PowerShell<'_, '_> {
     pub(super) fn item(&self, word: &str) -> Value {
         let absolute = self.absolute(&self.windows_path(word));
@@ -87,7 +83,7 @@ impl PowerShell<'_, '_> {
             },
             Value::Item(path) => item_property(path, name),
             Value::Object(class) => self.static_property(class, name),
-            _ if is_among(ABOUT, name) => Hole::Name.into(),
+            _ if text::is_among(name, ABOUT) => Hole::Name.into(),
             _ if name == "path" => Hole::Unknown.into(),
             other => other.derived(),
         })
@@ -164,11 +160,11 @@ impl PowerShell<'_, '_> {
                 return edited(&text, &argument(1));
             }
             "invokescript" => return self.invoke_expression(&argument(0)),
-            _ if is_among(QUESTIONS, name) => {
+            _ if text::is_among(name, QUESTIONS) => {
                 self.powershell.has_narrowed = true;
                 return Hole::Name.into();
             }
-            _ if is_among(PURE, name) => return edited(&text, &argument(0)),
+            _ if text::is_among(name, PURE) => return edited(&text, &argument(0)),
             _ => {
                 self.unknown(&format!("a call to the method `{name}`"));
                 self.check_provenance(if name == "invoke" { &text } else { "" });

@@ -6,10 +6,9 @@ use super::super::windows::split_last;
 use super::PowerShell;
 use super::blocks::function_slot;
 use super::commands::alias_slot;
-use super::members::is_among;
 use super::value::Value;
 use crate::effects::Writing;
-use crate::text::Hole;
+use crate::text::{Hole, is_among};
 
 /// A value that nests deeper than this is kept only as something unknown.
 const MAX_VALUE_DEPTH: usize = 12;
@@ -67,7 +66,7 @@ impl PowerShell<'_, '_> {
             "pshome" => Value::Text("C:/Program Files/PowerShell/7".into()),
             "pscommandpath" => script().map(Value::Text).unwrap_or_default(),
             "psscriptroot" => script().map(|script| Value::Text(split_last(&script).0.into())).unwrap_or_default(),
-            _ if is_among(OPAQUE, name) => Value::Text(self.hole(Hole::Name, &format!("${name}"))),
+            _ if is_among(name, OPAQUE) => Value::Text(self.hole(Hole::Name, &format!("${name}"))),
             _ if self.visible(UNSEEN_SETTINGS).is_some() => Value::Text(self.hole(Hole::Unknown, &format!("${name}"))),
             _ => Value::Null,
         }
@@ -114,7 +113,7 @@ impl PowerShell<'_, '_> {
             _ => {}
         }
         // PowerShell refuses the assignment and carries on, so `$home` still names the home directory.
-        if !is_among("null true false home host pid pshome", &name.to_ascii_lowercase()) {
+        if !is_among(&name.to_ascii_lowercase(), "null true false home host pid pshome") {
             self.store(&slot(name), value);
         }
     }

@@ -175,8 +175,7 @@ fn picks_plain_variables(call: &Call<'_>) -> bool {
     let is_plain = |name: &str| {
         let name = name.to_ascii_uppercase();
         let bare = name.trim_matches(|c| "^$=\\()_".contains(c));
-        let is_known =
-            bare.rsplit('_').next().is_some_and(|last| PLAIN_VARIABLES.split(' ').any(|plain| plain == last));
+        let is_known = bare.rsplit('_').next().is_some_and(|last| text::is_among(last, PLAIN_VARIABLES));
         is_known && !is_secret_variable(bare) && bare.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
     };
     let patterns = patterns(call);

@@ -19,10 +19,6 @@ const OTHERS: &str = "-depth -d -follow -mount -xdev -noleaf -daystart -ignore_r
     -writable -a -and -prune -print -print0 -ls -quit --help --version";
 const MAX_PATTERNS: usize = 16;
 
-fn is_in(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known == word)
-}
-
 /// The files that the tests so far let through.
 #[derive(Clone, Default)]
 struct Selection {
@@ -88,9 +84,10 @@ impl Search<'_> {
 }
 
 pub fn find(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
-    let is_option = |word: &str| is_in("-H -L -P -E -X -x -s -d -f --", word) || word.starts_with("-O");
+    let is_option = |word: &str| text::is_among(word, "-H -L -P -E -X -x -s -d -f --") || word.starts_with("-O");
     let start = 1 + call.tail(1).0.iter().take_while(|word| is_option(word)).count();
-    let count = call.tail(start).0.iter().take_while(|word| !word.starts_with('-') && !is_in("( !", word)).count();
+    let count =
+        call.tail(start).0.iter().take_while(|word| !word.starts_with('-') && !text::is_among(word, "( !")).count();
     let expression = call.tail(start + count).0;
     let value_of = |test: &str| expression.iter().skip_while(|word| *word != test).nth(1).map(String::as_str);
     let mut search = Search {
@@ -159,13 +156,13 @@ pub fn find(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
                     value();
                 }
             }
-            _ if is_in(FILTERS, word) || word.starts_with("-newer") => {
+            _ if text::is_among(word, FILTERS) || word.starts_with("-newer") => {
                 value();
                 selection.is_filtered |= !is_negated || word.contains("newer") || word.ends_with("time");
             }
-            _ if is_in(PLAIN_FILTERS, word) => selection.is_filtered |= !is_negated,
-            _ if is_in(OTHERS_WITH_VALUE, word) => drop(value()),
-            _ if is_in(OTHERS, word) => {}
+            _ if text::is_among(word, PLAIN_FILTERS) => selection.is_filtered |= !is_negated,
+            _ if text::is_among(word, OTHERS_WITH_VALUE) => drop(value()),
+            _ if text::is_among(word, OTHERS) => {}
             _ => shell.record(Action::Change),
         }
     }

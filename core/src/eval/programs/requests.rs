@@ -2,9 +2,8 @@
 
 use crate::eval::Evaluator;
 use crate::eval::roles::{Call, host_of};
-use crate::languages::is_among;
 use crate::table::{Conduct, Role};
-use crate::text;
+use crate::text::{self, is_among};
 
 const FORGES: &str = "api.github.com gitlab.com";
 const HOSTING_APIS: &str = "api.cloudflare.com api.digitalocean.com api.fly.io api.heroku.com api.hetzner.cloud \

@@ -20,7 +20,7 @@ const BUILD_WORDS: &str = "all bench build check ci clippy compile cov coverage 
 const OTHER_WORDS: &str = "deploy publish release push install prod production migrate reset db seed upload";
 
 fn is_build(task: &str) -> bool {
-    let has_any = |list: &str| task.split([':', '-', '_']).any(|word| list.split(' ').any(|known| known == word));
+    let has_any = |list: &str| task.split([':', '-', '_']).any(|word| text::is_among(word, list));
     has_any(BUILD_WORDS) && !has_any(OTHER_WORDS)
 }
 

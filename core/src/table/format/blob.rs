@@ -1,7 +1,7 @@
 //! The compiled table: text that is read where it lies, and an index into it.
 //!
-//! Each entry is one line of tab-separated fields, still in the notation that it was written in, with `like` and
-//! inheritance worked out. A line names its subcommands' lines by offset, and equal lines are stored once. The index
+//! Each entry is a run of counted fields, still in the notation that it was written in, with `like` and
+//! inheritance worked out. An entry names its subcommands by offset, and equal entries are stored once. The index
 //! holds a hash and an offset for each spelling of each program, sorted, so a lookup touches little else.
 
 use std::collections::BTreeMap;
@@ -9,10 +9,8 @@ use std::collections::BTreeMap;
 use super::entry::{Entry, When};
 use super::grammar::{Slot, pieces};
 
-const ITEM: char = ';';
-const PART: char = '^';
-/// The characters that cannot stand in a field.
-pub const RESERVED: [char; 2] = [ITEM, PART];
+/// A count is written six bits to a byte, so that it stays ASCII. This bit says that more follow.
+const MORE: u8 = 1 << 6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Blob<'t> {
@@ -60,7 +58,7 @@ impl<'t> Blob<'t> {
 
 impl<'t> Record<'t> {
     fn at(text: &'t str, offset: usize) -> Self {
-        let line = text.get(offset..).unwrap_or_default().split('\t');
+        let line = counted(text.get(offset..).unwrap_or_default());
         let [name, syntax, handler, operands, effects, output, flags, when, sub] = first(line);
         Self { text, name, syntax, handler, meaning: Meaning { flags, operands, effects, output }, when, sub }
     }
@@ -70,8 +68,8 @@ impl<'t> Record<'t> {
     }
 
     pub fn when(&self) -> impl Iterator<Item = (&'t str, Meaning<'t>)> + use<'t> {
-        pieces(self.when, ITEM as u8).map(|item| {
-            let [test, flags, operands, effects, output] = first(pieces(item, PART as u8));
+        counted(self.when).map(|item| {
+            let [test, flags, operands, effects, output] = first(counted(item));
             (test, Meaning { flags, operands, effects, output })
         })
     }
@@ -83,8 +81,8 @@ impl<'t> Record<'t> {
     /// Each subcommand's spellings, and a way to fetch its record.
     pub fn subcommands(&self) -> impl Iterator<Item = (&'t str, impl Fn() -> Self + use<'t>)> + use<'t> {
         let text = self.text;
-        pieces(self.sub, ITEM as u8).map(move |item| {
-            let [name, offset] = first(pieces(item, PART as u8));
+        counted(self.sub).map(move |item| {
+            let [name, offset] = first(counted(item));
             (name, move || Self::at(text, offset.parse().unwrap_or(usize::MAX)))
         })
     }
@@ -150,7 +148,7 @@ impl Writer {
             // An empty field would leave the entry's own operands in force.
             let operands = if then.operands.as_deref() == Some("") { "text*".into() } else { field(&then.operands) };
             let parts = [tidy(test), tidy(&then.flags), operands, field(&then.effects), field(&then.output)];
-            when.extend(parts.iter().flat_map(|part| part.chars().chain([PART])).chain([ITEM]));
+            when += &with_counts(&[with_counts(&parts)]);
         }
         let line = [
             tidy(name),
@@ -161,11 +159,14 @@ impl Writer {
             field(&entry.output),
             tidy(&entry.flags),
             when,
-            subcommands.iter().map(|(name, offset)| format!("{}{PART}{offset}{ITEM}", tidy(name))).collect(),
+            subcommands
+                .iter()
+                .map(|(name, offset)| with_counts(&[with_counts(&[tidy(name), offset.to_string()])]))
+                .collect(),
         ];
-        let offset = *self.offsets.entry(line.join("\t")).or_insert_with_key(|line| {
+        let offset = *self.offsets.entry(with_counts(&line)).or_insert_with_key(|line| {
             let offset = self.text.len();
-            self.text.extend([line, "\t\n"]);
+            self.text.push_str(line);
             offset
         });
         self.rows.extend(name.split_terminator('|').map(|spelling| u64::from(hash(spelling)) << 32 | offset as u64));
@@ -181,6 +182,38 @@ impl Writer {
 /// The text with single spaces between its words.
 pub(super) fn tidy(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Each field after the count of its bytes.
+fn with_counts(fields: &[String]) -> String {
+    let mut text = String::new();
+    for field in fields {
+        let mut count = field.len();
+        while count >= usize::from(MORE) {
+            text.push(char::from((count % usize::from(MORE)) as u8 | MORE));
+            count /= usize::from(MORE);
+        }
+        text.push(char::from(count as u8));
+        text.push_str(field);
+    }
+    text
+}
+
+/// The fields again, found without reading through them.
+fn counted(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let (mut count, mut start) = (0, 0);
+        for byte in text.bytes() {
+            count |= usize::from(byte % MORE) << (6 * start);
+            start += 1;
+            if byte < MORE {
+                break;
+            }
+        }
+        let field;
+        (field, text) = text.get(start..).filter(|_| start > 0)?.split_at_checked(count)?;
+        Some(field)
+    })
 }
 
 fn first<'t, const N: usize>(mut fields: impl Iterator<Item = &'t str>) -> [&'t str; N] {

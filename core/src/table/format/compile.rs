@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::blob::{Blob, Compiled, RESERVED, Writer, tidy};
+use super::blob::{Blob, Compiled, Writer, tidy};
 use super::entry::Entry;
 use super::grammar::{Flag, NO_OPERANDS, OPERAND, SEVERAL_OPERANDS, Slot, Term};
 use super::vocabulary::{Conduct, Output, Role, Syntax, inherited_syntax};
@@ -75,7 +75,7 @@ impl Compiler<'_> {
 
     /// Checks what is written in an entry, without regard to any other.
     fn check(&mut self, name: &str, entry: &Entry) {
-        self.expect(is_storable(name) && !name.contains(char::is_control), "a valid name", name);
+        self.expect(!name.contains(char::is_control), "a valid name", name);
         if let Some(syntax) = &entry.syntax {
             self.expect(Syntax::from_word(syntax).is_some(), "a syntax", syntax);
         }
@@ -84,8 +84,7 @@ impl Compiler<'_> {
         }
         self.check_flags(&entry.flags);
         self.check_meaning(&entry.operands, &entry.effects, &entry.output);
-        for (test, then) in &entry.when {
-            self.expect(is_storable(test) && is_storable(&then.flags), "a valid test", test);
+        for (_, then) in &entry.when {
             self.check_flags(&then.flags);
             self.check_meaning(&then.operands, &then.effects, &then.output);
         }
@@ -120,7 +119,7 @@ impl Compiler<'_> {
 
     fn check_meaning(&mut self, operands: &Option<String>, effects: &Option<String>, output: &Option<String>) {
         for slot in operands.iter().flat_map(|operands| operands.split_whitespace()) {
-            self.expect(Slot::parse(slot).is_some() && is_storable(slot), "a role", slot);
+            self.expect(Slot::parse(slot).is_some(), "a role", slot);
         }
         for effect in effects.iter().flat_map(|effects| effects.split_whitespace()) {
             self.expect(Conduct::from_word(effect).is_some(), "an effect", effect);
@@ -194,8 +193,4 @@ fn inherit(sub: Entry, parent: &Entry) -> Entry {
         flags: format!("{} {}", sub.flags, parent.flags),
         ..sub
     }
-}
-
-fn is_storable(text: &str) -> bool {
-    !text.contains(RESERVED)
 }

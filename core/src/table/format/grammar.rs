@@ -18,7 +18,7 @@ pub struct Flag<'t> {
 
 impl<'t> Flag<'t> {
     pub fn parse(token: &'t str) -> Self {
-        let (spellings, roles) = token.split_once('=').unwrap_or((token, ""));
+        let (spellings, roles) = cut(token, b'=').unwrap_or((token, ""));
         match spellings.strip_suffix('[').zip(roles.strip_suffix(']')) {
             Some((spellings, roles)) => Self { spellings, roles, only_attached: true },
             None => Self { spellings, roles, only_attached: false },
@@ -49,7 +49,7 @@ pub struct Slot<'t> {
 
 impl<'t> Slot<'t> {
     pub fn parse(token: &'t str) -> Option<Self> {
-        let (head, assumed) = token.split_once('=').map_or((token, None), |(head, assumed)| (head, Some(assumed)));
+        let (head, assumed) = cut(token, b'=').map_or((token, None), |(head, assumed)| (head, Some(assumed)));
         let role = Role::from_word(head.strip_suffix(['?', '*', '+']).unwrap_or(head))?;
         let required = assumed.is_none() && !head.ends_with(['?', '*']);
         Some(Self { role, required, repeated: head.ends_with(['*', '+']), assumed })
@@ -71,24 +71,28 @@ impl<'t> Term<'t> {
 
     /// Each flag, with the value that it must have.
     pub fn alternatives(self) -> impl Iterator<Item = (&'t str, Option<&'t str>)> {
-        pieces(self.alternatives, b'|')
-            .map(|one| one.split_once('=').map_or((one, None), |(flag, is)| (flag, Some(is))))
+        pieces(self.alternatives, b'|').map(|one| cut(one, b'=').map_or((one, None), |(flag, is)| (flag, Some(is))))
     }
 }
 
-/// Splits at an ASCII separator. On text this short, a plain loop is much quicker than [`str::split`].
+/// [`str::split_once`] at an ASCII separator. On text this short, a plain loop is much quicker.
+pub fn cut(text: &str, separator: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().position(|byte| byte == separator)?;
+    text.get(..at).zip(text.get(at + 1..))
+}
+
+/// The same for [`str::split_terminator`].
 pub fn pieces(mut text: &str, separator: u8) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        let end = text.bytes().position(|byte| byte == separator).unwrap_or(text.len());
-        let piece = text.get(..end).filter(|_| !text.is_empty())?;
-        text = text.get(end + 1..).unwrap_or_default();
+        let piece;
+        (piece, text) = cut(text, separator).or((!text.is_empty()).then_some((text, "")))?;
         Some(piece)
     })
 }
 
 /// Whether a word fits a name in which `*` stands for any text.
 pub fn fits(name: &str, word: &str) -> bool {
-    let Some((start, name)) = name.split_once('*') else { return name == word };
+    let Some((start, name)) = cut(name, b'*') else { return name == word };
     let (middle, end) = name.rsplit_once('*').unwrap_or(("", name));
     let inside = word.strip_prefix(start).and_then(|word| word.strip_suffix(end));
     inside.and_then(|inside| middle.split('*').try_fold(inside, |rest, part| Some(rest.split_once(part)?.1))).is_some()

@@ -39,7 +39,7 @@ const MAX_VARIABLE_SETTINGS: usize = 16;
 /// So many changes to settings are followed in one command.
 const MAX_CHANGED_SETTINGS: usize = 256;
 
-fn is_among(globs: &str, key: &str) -> bool {
+fn matches_any(globs: &str, key: &str) -> bool {
     globs.split(' ').any(|glob| pattern::matches(&pattern::from_glob(glob), key))
 }
 
@@ -88,10 +88,10 @@ impl Evaluator<'_> {
             self.unknown("the programs that `git --exec-path` points at");
         }
         for (key, value) in &git.settings {
-            let is_helper = is_among("credential*.helper", key) && value.starts_with(['!', '/']);
-            if !text::is_known(key) || is_among(OPENINGS, key) {
+            let is_helper = matches_any("credential*.helper", key) && value.starts_with(['!', '/']);
+            if !text::is_known(key) || matches_any(OPENINGS, key) {
                 self.unknown("what git runs with its settings changed");
-            } else if is_helper || is_among(PROGRAMS, key) {
+            } else if is_helper || matches_any(PROGRAMS, key) {
                 let input = Hole::Unknown.char().to_string();
                 self.with_input(Some(&input), |this| {
                     this.run_in_new_shell(value.trim_start_matches('!'), Shell::Sh, &[])
