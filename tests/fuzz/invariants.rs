@@ -52,6 +52,7 @@ pub const READERS: &[Reader] = &[
     Reader::Patch,
     Reader::Payload,
     Reader::GitFile,
+    Reader::Argument("php -r"),
 ];
 
 const GIT_FILES: &[&str] = &[

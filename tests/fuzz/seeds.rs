@@ -23,6 +23,7 @@ const SAMPLES: &[(Reader, &str)] = &[
     (Reader::Argument("node -e"), "const {rmSync: r} = require('fs'); ['a', `b${1 + 2}`].forEach((x) => r(x.slice(1).replace(/a/g, '\\u{41}'), {recursive: true}))"),
     (Reader::Argument("perl -e"), "use File::Path; my @a = qw(a b); for my $x (@a) { s/a/b/e; open(F, \">$x\"); unlink <*.o> if `ls` } print <<E;\n$ENV{A}\nE"),
     (Reader::Argument("ruby -e"), "require 'fileutils'; %w[a b].each do |x| FileUtils.rm_rf(\"#{Dir.home}/#{x}\") unless x =~ /a/ end; system 'ls'"),
+    (Reader::Argument("php -r"), "$f = getenv('HOME') . \"/$a\"; unlink($f); echo `ls`; DB::table('a')->delete(); A\\B::truncate();"),
     (Reader::File("app/Makefile", "make; make clean"), "A := $(shell pwd)/a\nB ?= $(A:.c=.o) $(patsubst %,b%,$(A))\nifeq ($(A),a)\ninclude x\nendif\ndefine C\nls\nendef\nall: clean\n\t$(C)\nclean:\n\t@rm -rf $(B) $@ \\\n\t$$x\n"),
     (Reader::File("app/justfile", "just; just clean a"), "set shell := ['sh', '-c']\na := 'x' / `pwd` + env('A', 'b')\nalias c := clean\nall: (clean 'b')\n[no-cd]\nclean *x='1':\n  #!/bin/sh\n  rm -rf {{a}} {{x}}\n"),
     (Reader::File("app/package.json", "npm run clean"), r#"{"scripts": {"preclean": "npm run x -- a", "x": "ls", "clean": "rm -rf dist"}}"#),

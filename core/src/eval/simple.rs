@@ -295,8 +295,12 @@ impl<'m> Evaluator<'m> {
             return self.may_fail();
         };
         self.name_program(argv, invocation.prefix.clone());
-        let handler = invocation.handler.and_then(programs::handler).unwrap_or(|this, call| this.apply(call));
-        handler(self, &mut Call { argv, spans, whole: self.cause, invocation })
+        self.run_entry(&mut Call { argv, spans, whole: self.cause, invocation })
+    }
+
+    /// Does what a program's entry says, through its handler where it names one.
+    pub(super) fn run_entry(&mut self, call: &mut Call<'_>) -> Outcome {
+        call.invocation.handler.and_then(programs::handler).unwrap_or(|this, call| this.apply(call))(self, call)
     }
 
     /// A program whose name is not fully known.

@@ -45,6 +45,7 @@ pub fn handler(name: &str) -> Option<Handler> {
         "forge-api" => forge::api,
         "forge-checkout" => forge::checkout,
         "hosted-run" => containers::hosted,
+        "http-client" => requests::client,
         "git" => git::git,
         "git-verb" => git::verb,
         "just" => tasks::just,

@@ -1,6 +1,7 @@
 //! What an HTTP request destroys, for the services whose own command-line tools are in the table.
 
 use crate::eval::Evaluator;
+use crate::eval::flow::Outcome;
 use crate::eval::roles::{Call, host_of};
 use crate::table::{Conduct, Role};
 use crate::text::{self, is_among};
@@ -14,6 +15,14 @@ const HOSTING_APIS: &str = "api.cloudflare.com api.digitalocean.com api.fly.io a
 const RESOURCES: &str = "app backup bucket cluster database disk domain droplet environment instance machine \
     namespace project repository resourcegroup server service site snapshot volume zone";
 const SEARCH_INDEX_PORT: &str = ":9200/";
+
+/// HTTPie and `Invoke-RestMethod`, whose entries say all else.
+pub fn client(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let first = call.invocation.operands().next().map(|operand| operand.value.as_str());
+    let method = call.invocation.value("-Method").or(first).unwrap_or_default().to_ascii_uppercase();
+    add_destruction(shell, call, &method, "");
+    shell.apply(call)
+}
 
 /// Adds to a call of an HTTP client what its request destroys.
 pub fn add_destruction(shell: &Evaluator<'_>, call: &mut Call<'_>, method: &str, body: &str) {

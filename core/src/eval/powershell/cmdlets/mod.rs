@@ -84,7 +84,7 @@ impl PowerShell<'_, '_> {
         cmdlet.invocation.prefix = vec![cmdlet.invocation.name.into()];
         let call =
             &mut Call { argv: &cmdlet.words, spans: &cmdlet.spans, whole: self.cause, invocation: cmdlet.invocation };
-        Value::lines(&self.capture(|shell| shell.with_input(Some(&input), |shell| shell.apply(call))).0)
+        Value::lines(&self.capture(|shell| shell.with_input(Some(&input), |shell| shell.run_entry(call))).0)
     }
 
     /// A cmdlet that is given no path takes those that are piped to it, unless it works on piped text.

@@ -64,7 +64,7 @@ pub(in crate::eval) fn verb(this: &mut Evaluator<'_>, call: &mut Call<'_>) -> Ou
 /// `patch`, which may be given git's own diff.
 pub(in crate::eval) fn patch(this: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     if call.invocation.has("--reverse") && !call.invocation.has("--dry-run") {
-        this.revert_piped_patch(false);
+        this.revert_piped_patch(call.argv, false);
     }
     this.apply(call)
 }

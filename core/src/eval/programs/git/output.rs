@@ -223,10 +223,10 @@ impl Evaluator<'_> {
     }
 
     /// Applying a piped `git diff` in reverse takes the edits back.
-    pub(super) fn revert_piped_patch(&mut self, index: bool) {
-        if let Some(Printed::Patch { site, paths, .. }) =
-            self.streams.input.as_deref().and_then(|it| self.printed_by_git(it))
-        {
+    pub(super) fn revert_piped_patch(&mut self, words: &[String], index: bool) {
+        let substituted = words.iter().find(|word| word.starts_with("/dev/fd/"));
+        let patch = substituted.map(|pipe| self.read_content(pipe).into()).or_else(|| self.streams.input.clone());
+        if let Some(Printed::Patch { site, paths, .. }) = patch.and_then(|patch| self.printed_by_git(&patch)) {
             let step = Step::Overwrite(Overwrite { paths, index, ..Overwrite::default() });
             self.record(Action::Git(Box::new(Operation { site, step, switched_to: None })));
         }

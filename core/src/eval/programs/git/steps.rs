@@ -49,7 +49,7 @@ impl Evaluator<'_> {
             ["mv"] => return self.move_files(git),
             ["clean"] => self.clean(git),
             ["apply"] if git.has("--reverse") && !git.has("--cached") => {
-                self.revert_piped_patch(git.has("--index"));
+                self.revert_piped_patch(git.call.argv, git.has("--index"));
                 Step::Other
             }
             ["read-tree"] if git.has("--reset") && git.has("-u") => hard_reset(git, git.operand(0)),

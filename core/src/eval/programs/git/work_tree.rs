@@ -99,6 +99,7 @@ impl Evaluator<'_> {
     pub(super) fn commit(&mut self, git: &Git<'_>) {
         let paths = self.pathspecs(git, 0);
         self.add_named_secrets(&paths);
+        git.call.invocation.values("--message").for_each(|message| self.reveal(&message.value, &Sink::Repository));
         if git.has("--all") || !paths.is_empty() {
             self.record_step(git, Step::Stage { paths, reach: Reach::Tracked });
         }
