@@ -94,7 +94,7 @@ test("a batch answers each line in its place, whatever the others hold", () => {
   const { status, stdout, stderr } = run(["check", "--batch"], { input: `\uFEFF{"command":"ls"}\r\n\r\n{"cmd":1}\n${other}` });
   const [first, second, third, ...rest] = jsonLines(stdout);
   assert.deepEqual([first.decision, second.decision, third.decision, rest], ["allow", undefined, "deny", []]);
-  assert.match(second.error, /^line 3: missing field `command`/);
+  assert.match(second.error, /^line 3: missing field `command` at column \d+$/);
   assert.match(stderr, /line 3/);
   assert.equal(status, 2);
 });

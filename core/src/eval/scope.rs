@@ -18,6 +18,8 @@ pub struct Binding {
     /// It holds one of these.
     pub values: Vec<Value>,
     pub exported: bool,
+    /// It was exported on only some of the paths that lead here.
+    pub may_be_private: bool,
     /// How many shells deep it was set.
     pub shell: usize,
 }

@@ -114,6 +114,9 @@ impl<'m> Evaluator<'m> {
                     command.env = environment.to_vec();
                 }
                 words.argv.iter().for_each(|word| self.trace(word));
+                if words.is_sample {
+                    self.unknown("every way that its words may combine");
+                }
                 self.redirect(redirections);
                 outcome = outcome.or(self.dispatch(&words.argv, &words.spans));
                 if !is_certain {

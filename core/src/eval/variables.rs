@@ -51,6 +51,9 @@ impl Evaluator<'_> {
             _ => {}
         }
         match self.visible(name) {
+            Some(binding) if binding.may_be_private && binding.shell != self.frame.shell => {
+                Some([binding.values.as_slice(), &[Value::default()]].concat())
+            }
             Some(binding) => Some(binding.values.clone()),
             None => self.inherited(name).map(|value| vec![value]),
         }
@@ -117,16 +120,23 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn assign(&mut self, name: &str, values: Vec<Value>) {
-        let exported = self.visible(name).is_some_and(|binding| binding.exported) || is_name(name) && self.is_on("-a");
-        self.bind(name, values, exported);
+        let (exported, may_be_private) = match self.visible(name) {
+            _ if is_name(name) && self.is_on("-a") => (true, false),
+            old => old.map(|old| (old.exported, old.may_be_private)).unwrap_or_default(),
+        };
+        self.store(name, values, exported, may_be_private);
     }
 
     pub(super) fn bind(&mut self, name: &str, values: Vec<Value>, exported: bool) {
+        self.store(name, values, exported, false);
+    }
+
+    fn store(&mut self, name: &str, values: Vec<Value>, exported: bool, may_be_private: bool) {
         if (exported || name == "PATH") && injects(name, &values) {
             self.bind(INJECTED, vec![scalar(name)], true);
         }
         let values = self.at_most_a_few(values);
-        self.scope.set(name, Some(Binding { values, exported, shell: self.frame.shell }));
+        self.scope.set(name, Some(Binding { values, exported, may_be_private, shell: self.frame.shell }));
     }
 
     /// Notes an assignment for `explain`.
@@ -186,15 +196,16 @@ impl Evaluator<'_> {
     }
 
     fn merge(&mut self, name: &str, bindings: impl IntoIterator<Item = Option<Binding>>) {
-        let (mut values, mut exported) = (Vec::new(), false);
+        let (mut values, mut exported, mut may_be_private) = (Vec::new(), false, false);
         for binding in bindings {
             exported |= binding.as_ref().is_some_and(|binding| binding.exported);
+            may_be_private |= binding.as_ref().is_some_and(|binding| !binding.exported || binding.may_be_private);
             values.extend(
                 binding.map_or_else(|| vec![self.inherited(name).unwrap_or_default()], |binding| binding.values),
             );
         }
-        let values = self.at_most_a_few(values);
-        self.scope.set(name, Some(Binding { values, exported, shell: self.frame.shell }));
+        let (values, may_be_private) = (self.at_most_a_few(values), may_be_private && exported);
+        self.scope.set(name, Some(Binding { values, exported, may_be_private, shell: self.frame.shell }));
     }
 
     /// Drops repeats. Values past the limit become one unknown value that keeps what they carried.

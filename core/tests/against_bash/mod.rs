@@ -21,6 +21,9 @@ printf '%s<RS>' "$record" >> "$STUB_LOG"
 case $0 in *_no) exit 1;; *_say) echo 'said it';; esac
 "#;
 
+/// An uncertain `IFS` or export, too many pairings of values, and a slice or `shift` past a word that may be several.
+const ONCE_SURPRISING: [u64; 11] = [2037, 3320, 3523, 3829, 7993, 8444, 9016, 9321, 14169, 15165, 18702];
+
 #[derive(Debug, Default)]
 struct Tally {
     exact: usize,
@@ -84,11 +87,12 @@ fn what_bash_runs_was_predicted() {
     let seeds = std::env::var("BASHGUARD_SEEDS").unwrap_or_else(|_| "0..300".into());
     let (first, end) = seeds.split_once("..").unwrap();
     let (mut tally, mut surprises) = (Tally::default(), Vec::new());
-    for seed in first.parse().unwrap()..end.parse().unwrap() {
+    for seed in (first.parse().unwrap()..end.parse().unwrap()).chain(ONCE_SURPRISING) {
         let script = scripts::script(seed);
         fs::write(&log, "").unwrap();
-        let mut bash = Process::new("bash");
-        bash.args(["-c", &script]).env_clear().envs(variables).current_dir(&work);
+        // A few scripts double a value in nested loops, and would run for hours. What they ran until then still counts.
+        let mut bash = Process::new("timeout");
+        bash.args(["-s", "KILL", "5", "bash", "-c", &script]).env_clear().envs(variables).current_dir(&work);
         bash.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
         let facts = evaluate(&Machine::new(&host, &DefaultWorkspace, &location, &additions), &script, Shell::Bash);
         for record in fs::read_to_string(&log).unwrap().split_terminator('\x1e') {

@@ -32,7 +32,8 @@ pub fn run<T: Serialize>(
         if line.len() > MAX_PAYLOAD_BYTES {
             return Err("it is over the limit of 64 MiB".into());
         }
-        let row: Row = serde_json::from_str(String::from_utf8_lossy(line).trim_start_matches('\u{FEFF}').trim_end())?;
+        let row: Row = serde_json::from_str(String::from_utf8_lossy(line).trim_start_matches('\u{FEFF}').trim_end())
+            .map_err(|error| error.to_string().replace(" at line 1 column", " at column"))?;
         let scope = Scope {
             cwd: row.cwd.as_deref().map_or_else(|| Ok(scope.cwd.clone()), absolute)?,
             root: row.root.as_deref().map(absolute).transpose()?.or_else(|| scope.root.clone()),

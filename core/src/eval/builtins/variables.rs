@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{has, options};
 use crate::effects::Secret;
+use crate::eval::expand::without_first;
 use crate::eval::flow::Outcome;
 use crate::eval::functions::function_slot;
 use crate::eval::scope::{Value, scalar};
@@ -101,7 +102,8 @@ pub fn shift(shell: &mut Evaluator<'_>, argv: &[String], _: &[Span]) -> Outcome 
     let mut shifted = Vec::new();
     for arguments in shell.lookup(ARGUMENTS).unwrap_or_else(|| vec![Value::default()]) {
         shifted.push(match count {
-            Some(count) => Rc::new(shell.afford_all(arguments.get(count..).unwrap_or(&arguments))),
+            Some(count) if count > arguments.len() => arguments,
+            Some(count) => Rc::new(without_first(&shell.afford_all(&arguments), count, false)),
             None => scalar(Hole::Unknown.char()),
         });
     }
@@ -118,13 +120,15 @@ pub fn read(shell: &mut Evaluator<'_>, argv: &[String], _: &[Span]) -> Outcome {
     };
     let mut lines: Vec<String> =
         input.split_terminator(['\n', '\0']).take(MAX_ALTERNATIVES).map(String::from).collect();
+    let splittings = shell.separators();
     if lines.len() >= MAX_ALTERNATIVES
+        || splittings.len() > 1
         || has(&flags, "nN")
         || value_of('d').is_some_and(|delimiter| !delimiter.is_empty())
     {
         lines = vec![unknown_from(&input)];
     }
-    let separators = shell.separators();
+    let separators = splittings.concat();
     let is_separator = |character: char| separators.contains(character);
     let is_blank = |character: char| character.is_whitespace() && is_separator(character);
     // Which line this call gets, if any, depends on what was read before it.

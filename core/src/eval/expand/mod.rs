@@ -9,17 +9,23 @@ mod parameter;
 use std::borrow::Cow;
 
 use self::braces::Token;
+pub(super) use self::operators::without_first;
+use super::scope::{Value, scalar};
 use super::streams::unknown_from;
 use super::{Evaluator, MAX_ALTERNATIVES};
 use crate::path;
 use crate::syntax::{Node, Part, Script, Span, Word};
 use crate::text::{self, Hole, pattern};
 
+const MAX_SPLITTINGS: usize = 3;
+
 /// One way that a list of words may come out.
 #[derive(Clone, Default)]
 pub struct Words {
     pub argv: Vec<String>,
     pub spans: Vec<Span>,
+    /// There are too many other ways for all to be tried.
+    pub is_sample: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -111,7 +117,9 @@ impl Evaluator<'_> {
         let choices = if as_text { self.expand_as(word, Mode::Text) } else { self.expand_word(word) };
         let span = self.place_span(word.span);
         self.spend(lists.len().max(choices.len()) - 1);
+        let is_sample = lists.len() > 1 && choices.len() > 1 && lists.len() * choices.len() > MAX_ALTERNATIVES;
         combine(lists, &choices, |list, fields| {
+            list.is_sample |= is_sample;
             list.argv.extend_from_slice(fields);
             list.spans.resize(list.argv.len(), span);
         });
@@ -259,13 +267,15 @@ impl Evaluator<'_> {
 
     /// Adds what an expansion gave: for each choice, one value, or an array's elements.
     fn add_values(&mut self, fields: &mut Vec<Fields>, choices: &[Vec<String>], mode: Mode, is_quoted: bool) {
-        let separators = (mode == Mode::Fields && !is_quoted).then(|| self.separators());
-        combine(fields, choices, |fields, elements| {
+        let splittings = if mode == Mode::Fields && !is_quoted { self.separators() } else { Vec::new() };
+        let each_way = |elements| (0..splittings.len().max(1)).map(move |way| (elements, way));
+        let choices: Vec<(&Vec<String>, usize)> = choices.iter().flat_map(each_way).collect();
+        combine(fields, &choices, |fields, (elements, way)| {
             for (index, element) in elements.iter().enumerate() {
                 if index > 0 {
                     fields.end();
                 }
-                match &separators {
+                match splittings.get(*way) {
                     Some(separators) => fields.push_split(element, separators),
                     None if mode == Mode::Pattern && !is_quoted => fields.push(&wildcards(element)),
                     None => fields.push(element),
@@ -274,9 +284,11 @@ impl Evaluator<'_> {
         });
     }
 
-    pub(super) fn separators(&self) -> String {
-        let given = self.visible("IFS").and_then(|binding| binding.values.first()?.first());
-        given.filter(|given| text::is_known(given) && given.len() < 64).map_or(" \t\n", String::as_str).into()
+    /// What `IFS` may hold. The usual blanks stand for a value that is not known.
+    pub(super) fn separators(&self) -> Vec<String> {
+        let usable = |value: &Value| value.first().filter(|it| text::is_known(it) && it.len() < 64).cloned();
+        let values = self.lookup("IFS").unwrap_or_default();
+        values.iter().take(MAX_SPLITTINGS).map(|value| usable(value).unwrap_or_else(|| " \t\n".into())).collect()
     }
 
     /// What a command substitution prints, without its final newlines.
@@ -332,7 +344,7 @@ impl Evaluator<'_> {
         if expression.contains('=') || expression.contains("++") || expression.contains("--") {
             let names = expression.split(|character: char| !character.is_ascii_alphanumeric() && character != '_');
             for name in names.filter(|name| super::variables::is_name(name)) {
-                self.assign(name, vec![super::scope::scalar(self.hole(Hole::Name, &format!("${name}")))]);
+                self.assign(name, vec![scalar(self.hole(Hole::Name, &format!("${name}")))]);
             }
         }
     }

@@ -86,3 +86,21 @@ pub fn change_case(value: &str, upper: bool, all: bool) -> String {
     let (head, tail) = value.split_at_checked(end).unwrap_or((value, ""));
     (if upper { head.to_uppercase() } else { head.to_lowercase() }) + tail
 }
+
+/// What is left of a list without its first `count` elements, of which one with a hole may stand for any number.
+/// Unknown text in an array was most likely split into many, and in an argument most likely quoted.
+pub fn without_first(elements: &[String], count: usize, is_array: bool) -> Vec<String> {
+    let (dropped, rest) = elements.split_at_checked(count).unwrap_or((elements, &[]));
+    let may_be_many =
+        |it: &&String| text::has_wildcard(it) || is_array && (text::has_opaque(it) || Hole::Perhaps.is_in(it));
+    let is_loose = |it: &&String| text::has_opaque(it) || text::has_wildcard(it) || Hole::Perhaps.is_in(it);
+    let mut left: Vec<String> = dropped.iter().filter(may_be_many).chain(rest).cloned().collect();
+    // Each of them may also have been none, and then one more of the rest is dropped.
+    let loose = dropped.iter().filter(is_loose).count();
+    let doubtful = left.len() - rest.len() + loose;
+    left.extend((loose > 0 && left.is_empty()).then(String::new));
+    for element in left.iter_mut().take(doubtful).filter(|it| !it.ends_with(Hole::Perhaps.char())) {
+        element.push(Hole::Perhaps.char());
+    }
+    left
+}

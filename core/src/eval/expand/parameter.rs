@@ -94,8 +94,8 @@ impl Evaluator<'_> {
         };
         choices.truncate(MAX_ALTERNATIVES);
         if is_list(parameter) && !spreads(parameter) && is_quoted {
-            let separator: String = self.separators().chars().take(1).collect();
-            choices = choices.iter().map(|elements| vec![elements.join(&separator)]).collect();
+            let joins: Vec<String> = self.separators().iter().map(|all| all.chars().take(1).collect()).collect();
+            choices = choices.iter().flat_map(|elements| joins.iter().map(|join| vec![elements.join(join)])).collect();
         }
         self.add_values(fields, &choices, mode, is_quoted);
     }
@@ -210,8 +210,10 @@ impl Evaluator<'_> {
                 }
                 let offset =
                     offset.map(|offset| if parameter.index.is_none() && offset > 0 { offset - 1 } else { offset });
-                let slice =
-                    |elements: &Vec<String>| operators::slice(elements, offset?, length).map(<[String]>::to_vec);
+                let slice = |elements: &Vec<String>| match (usize::try_from(offset?), length) {
+                    (Ok(count), None) => Some(operators::without_first(elements, count, parameter.index.is_some())),
+                    _ => operators::slice(elements, offset?, length).map(<[String]>::to_vec),
+                };
                 choices
                     .iter()
                     .map(|elements| slice(elements).unwrap_or_else(|| vec![unknown_from(&elements.concat())]))
