@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::flow::{Dirs, Outcome, union};
 use super::loops::Jump;
-use super::scope::{Value, scalar};
+use super::scope::{Bindings, Value, scalar};
 use super::variables::ARGUMENTS;
 use super::{Evaluator, Origin};
 use crate::effects::{Action, Hazard};
@@ -39,6 +39,16 @@ pub fn function_slot(name: &str) -> String {
     format!("{name}()")
 }
 
+/// What a running function's local variables held outside it.
+#[derive(Default)]
+pub struct Locals {
+    /// How many enclosing branches were in doubt when it was called.
+    pub doubts: usize,
+    pub sure: Bindings,
+    /// Those declared in a branch that may not be taken.
+    pub doubtful: Bindings,
+}
+
 impl Evaluator<'_> {
     pub(super) fn define_function(&mut self, name: &str, body: &Rc<Node>) -> Outcome {
         let (origin, file) = (self.frame.origin, self.frame.file.clone());
@@ -71,11 +81,13 @@ impl Evaluator<'_> {
             if this.frame.file.is_some() {
                 this.frame.parent = frame.parent.or(Some(this.current));
             }
-            this.locals.push(vec![(ARGUMENTS.into(), this.scope.get(ARGUMENTS).cloned())]);
+            let sure = vec![(ARGUMENTS.into(), this.scope.get(ARGUMENTS).cloned())];
+            this.locals.push(Locals { doubts: this.doubts, sure, doubtful: Vec::new() });
             this.assign(ARGUMENTS, vec![Rc::new(arguments)]);
             let outcome = this.catching(Jump::Return, |this| this.run(&body));
-            let saved = this.locals.pop().unwrap_or_default();
-            this.restore(saved);
+            let Locals { sure, doubtful, .. } = this.locals.pop().unwrap_or_default();
+            this.admit(doubtful);
+            this.restore(sure);
             this.frame = frame;
             outcome
         })

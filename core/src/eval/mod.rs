@@ -106,8 +106,7 @@ struct Evaluator<'m> {
     git: programs::git::Notes,
     functions: Vec<functions::Function>,
     traps: Vec<functions::Trap>,
-    /// For each function being run, what its local variables held outside it.
-    locals: Vec<scope::Bindings>,
+    locals: Vec<functions::Locals>,
     exits: Vec<loops::Exit>,
     running: Vec<functions::Running>,
     buffers: Vec<String>,

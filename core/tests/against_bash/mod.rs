@@ -21,8 +21,9 @@ printf '%s<RS>' "$record" >> "$STUB_LOG"
 case $0 in *_no) exit 1;; *_say) echo 'said it';; esac
 "#;
 
-/// An uncertain `IFS` or export, too many pairings of values, and a slice or `shift` past a word that may be several.
-const ONCE_SURPRISING: [u64; 11] = [2037, 3320, 3523, 3829, 7993, 8444, 9016, 9321, 14169, 15165, 18702];
+/// An uncertain `IFS`, export or `local`; too many pairings of values; a slice or `shift` past a word that may be
+/// several; a `cd` with a wrong option.
+const ONCE_SURPRISING: [u64; 13] = [2037, 3320, 3523, 3829, 7993, 8444, 9016, 9321, 14169, 15165, 16718, 17253, 18702];
 
 #[derive(Debug, Default)]
 struct Tally {
@@ -37,13 +38,15 @@ fn is_loose(word: &str) -> bool {
 }
 
 fn words_cover(predicted: &[String], ran: &[&str]) -> bool {
-    match predicted {
-        [] => ran.is_empty(),
-        [word, rest @ ..] if is_loose(word) => (0..=ran.len()).any(|taken| words_cover(rest, &ran[taken..])),
-        [word, rest @ ..] => {
-            ran.first().is_some_and(|first| pattern::matches(word, first)) && words_cover(rest, &ran[1..])
+    // How many of the words that ran may be covered so far, in order.
+    let covered = predicted.iter().fold(vec![0], |covered, word| match covered.first() {
+        Some(&least) if is_loose(word) => (least..=ran.len()).collect(),
+        _ => {
+            let matches = |at: &usize| ran.get(*at).is_some_and(|next| pattern::matches(word, next));
+            covered.into_iter().filter(matches).map(|at| at + 1).collect()
         }
-    }
+    });
+    covered.last() == Some(&ran.len())
 }
 
 fn account_for(facts: &Facts, directory: &str, ran: &[&str], tally: &mut Tally) -> bool {

@@ -20,6 +20,9 @@ const MAX_UNSEEN_BYTES_WHEN_SPENT: usize = 32;
 pub fn change(shell: &mut Evaluator<'_>, argv: &[String], _: &[Span]) -> Outcome {
     let pushes = argv.first().is_some_and(|name| name == "pushd");
     let (flags, operands) = options(argv, "");
+    if !pushes && flags.iter().any(|(letter, _)| !"LPe@qs".contains(*letter)) {
+        return shell.status(Some(false));
+    }
     let word = match operands.first().map(String::as_str) {
         None | Some("+1" | "+2") if pushes => Hole::Unknown.char().into(),
         None => shell.variable("HOME"),

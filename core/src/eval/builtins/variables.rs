@@ -221,6 +221,9 @@ impl Evaluator<'_> {
     /// Has a variable restored when the running function returns. Outside a function there is nothing to do.
     fn make_local(&mut self, name: &str) -> bool {
         let outer = self.scope.get(name).cloned();
-        self.locals.last_mut().map(|saved| saved.push((name.into(), outer))).is_some()
+        let Some(locals) = self.locals.last_mut() else { return false };
+        let saved = if self.doubts > locals.doubts { &mut locals.doubtful } else { &mut locals.sure };
+        saved.push((name.into(), outer));
+        true
     }
 }
