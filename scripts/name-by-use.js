@@ -20,19 +20,40 @@ const TYPICAL = [
   'mkdir -p out && for f in src/*; do [ -f "$f" ] && cp "$f" out/; done; rm -rf out',
 ];
 
+const POLICY = Buffer.from(String.raw`version = 1
+[[rule]]
+id = "by-regex"
+action = "deny"
+match = '(?i)\b(git|ssh)\s+.*--profile[= ]prod-[a-z0-9]{2,8}(:\d+)?'
+reason = "Production is off limits."
+[[rule]]
+id = "by-prefix"
+action = "ask"
+prefix = ["npm", "publish"]
+reason = "A release cannot be taken back."
+`);
+
 const [file, isTraced] = process.argv.slice(2);
 
-/** Judges the commands as the binary would, on a machine that has only directories. */
+/** Judges the commands as the binary would, on a machine that has only directories, and then also a policy. */
 function judgeTypical() {
   const module = new WebAssembly.Module(readFileSync(file));
   /** @type {(at: number, length: number) => Buffer} */
   const bytes = (at, length) => Buffer.from(exports.memory.buffer, at, length);
-  const STAT = 1;
+  const [STAT, READ, MISSING] = [1, 3, -1];
   const DIRECTORY = Buffer.from(new BigInt64Array([1n, 0n, 0n, 0n, 0n]).buffer);
+  /** @type {Buffer | undefined} */
+  let answer;
+  let hasPolicy = false;
   /** @type {Record<string, (...args: number[]) => unknown>} */
   const host = {
-    native_call: (operation, at, length) => (operation === STAT && !bytes(at, length).includes(".") ? DIRECTORY.length : -1),
-    native_answer: (to) => DIRECTORY.copy(bytes(to, DIRECTORY.length)),
+    native_call(operation, at, length) {
+      const name = bytes(at, length).toString();
+      const isPolicy = hasPolicy && operation === READ && name.endsWith("app/.bashguard/policy.toml");
+      answer = isPolicy ? POLICY : operation === STAT && !name.includes(".") ? DIRECTORY : undefined;
+      return answer?.length ?? MISSING;
+    },
+    native_answer: (to) => answer?.copy(bytes(to, answer.length)),
   };
   /** @type {Record<string, WebAssembly.ModuleImports>} */
   const imports = {};
@@ -43,7 +64,8 @@ function judgeTypical() {
   const exports = new WebAssembly.Instance(module, imports).exports;
   const cwd = "/home/dev/app";
   const envelope = JSON.stringify({ scope: { cwd, root: null, online: true }, request: { hook: { agent: "claude" } } });
-  for (const command of TYPICAL) {
+  for (const [index, command] of [...TYPICAL, ...TYPICAL].entries()) {
+    hasPolicy = index >= TYPICAL.length;
     const request = envelope + JSON.stringify({ hook_event_name: "PreToolUse", cwd, tool_name: "Bash", tool_input: { command } });
     bytes(exports.native_buffer(request.length), request.length).write(request);
     exports.native_respond(envelope.length);

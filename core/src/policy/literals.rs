@@ -49,11 +49,12 @@ impl Reader<'_> {
         while !matches!(self.rest.first(), None | Some(b'|' | b')')) {
             if self.rest.starts_with(b"(") {
                 possible = self.end_run(possible);
-            }
-            if [b"(?i)", b"(?s)", b"(?m)"].iter().any(|flag| self.eat(*flag)) {
-                continue;
+                if [b"(?i)", b"(?s)", b"(?m)"].iter().any(|flag| self.eat(flag)) {
+                    continue;
+                }
             }
             match (self.atom(depth)?, self.repetition()?) {
+                (Atom::Literal(_), None) if !possible || self.folded.is_empty() => possible = false,
                 (Atom::Literal(byte), None) => self.run.push(byte.to_ascii_lowercase().into()),
                 (Atom::Other(false), None | Some(1..)) => possible = self.end_run(false),
                 _ => possible = self.end_run(possible),
@@ -63,7 +64,7 @@ impl Reader<'_> {
     }
 
     fn end_run(&mut self, possible: bool) -> bool {
-        let possible = possible && self.run.len() <= self.folded.len() && self.folded.contains(&self.run);
+        let possible = possible && (self.run.is_empty() || self.folded.contains(&self.run));
         self.run.clear();
         possible
     }
@@ -113,18 +114,18 @@ impl Reader<'_> {
 
     /// The least number of times that the last atom must match, where it is repeated.
     fn repetition(&mut self) -> Option<Option<u32>> {
-        let least = if self.eat(b"*") || self.eat(b"?") {
-            0
-        } else if self.eat(b"+") {
-            1
-        } else if self.eat(b"{") {
-            let least = self.count()?;
-            if self.eat(b",") && !self.rest.starts_with(b"}") {
-                self.count().filter(|&most| most >= least)?;
-            }
-            self.eat(b"}").then_some(least)?
-        } else {
+        if !matches!(self.rest.first(), Some(b'*' | b'?' | b'+' | b'{')) {
             return Some(None);
+        }
+        let least = match self.next()? {
+            b'{' => {
+                let least = self.count()?;
+                if self.eat(b",") && !self.rest.starts_with(b"}") {
+                    self.count().filter(|&most| most >= least)?;
+                }
+                self.eat(b"}").then_some(least)?
+            }
+            sign => u32::from(sign == b'+'),
         };
         self.eat(b"?");
         Some(Some(least))
@@ -140,11 +141,8 @@ impl Reader<'_> {
         self.rest.split_off_first().copied()
     }
 
-    fn eat(&mut self, start: &[u8]) -> bool {
-        let found = self.rest.len() >= start.len() && self.rest.iter().zip(start).all(|(a, b)| a == b);
-        if found {
-            self.rest = self.rest.get(start.len()..).unwrap_or_default();
-        }
-        found
+    fn eat<const N: usize>(&mut self, wanted: &[u8; N]) -> bool {
+        let after = self.rest.split_first_chunk().filter(|(start, _)| *start == wanted);
+        after.map(|(_, rest)| self.rest = rest).is_some()
     }
 }
