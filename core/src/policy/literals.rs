@@ -17,9 +17,26 @@ pub fn fold(text: &str) -> String {
 
 /// `None` where the regex is not of the everyday kind.
 pub fn could_match(regex: &str, folded: &str) -> Option<bool> {
-    let mut reader = Reader { rest: regex.as_bytes(), folded, run: String::new() };
+    read(regex, folded).map(|(possible, _)| possible)
+}
+
+/// A piece of an everyday regex that the folded text of every match holds. It may be empty.
+pub fn needle(regex: &str) -> Option<&str> {
+    let (_, Piece { length, after }) = read(regex, "")?;
+    regex.get(regex.len() - after - length..regex.len() - after)
+}
+
+fn read(regex: &str, folded: &str) -> Option<(bool, Piece)> {
+    let mut reader = Reader { rest: regex.as_bytes(), folded, run: String::new(), longest: Piece::default() };
     let possible = reader.alternatives(0)?;
-    reader.rest.is_empty().then_some(possible)
+    reader.rest.is_empty().then_some((possible, reader.longest))
+}
+
+/// Some bytes of the regex, and how many follow them.
+#[derive(Default)]
+struct Piece {
+    length: usize,
+    after: usize,
 }
 
 struct Reader<'a> {
@@ -27,6 +44,8 @@ struct Reader<'a> {
     folded: &'a str,
     /// The literal characters just read.
     run: String,
+    /// The longest run outside any group that stands in the regex just as in folded text.
+    longest: Piece,
 }
 
 enum Atom {
@@ -40,20 +59,29 @@ impl Reader<'_> {
         let mut possible = self.sequence(depth)?;
         while self.eat(b"|") {
             possible |= self.sequence(depth)?;
+            if depth == 0 {
+                self.longest = Piece::default();
+            }
         }
         Some(possible)
     }
 
     fn sequence(&mut self, depth: usize) -> Option<bool> {
-        let mut possible = true;
+        let (mut possible, mut length) = (true, 0);
         while !matches!(self.rest.first(), None | Some(b'|' | b')')) {
             if self.rest.starts_with(b"(") {
-                possible = self.end_run(possible);
+                (possible, length) = (self.end_run(possible), 0);
                 if [b"(?i)", b"(?s)", b"(?m)"].iter().any(|flag| self.eat(flag)) {
                     continue;
                 }
             }
-            match (self.atom(depth)?, self.repetition()?) {
+            let is_plain = self.rest.first().is_some_and(|byte| !matches!(byte, b'\\' | b'A'..=b'Z'));
+            let item = (self.atom(depth)?, self.repetition()?);
+            length = if is_plain && depth == 0 && matches!(item, (Atom::Literal(_), None)) { length + 1 } else { 0 };
+            if length > self.longest.length {
+                self.longest = Piece { length, after: self.rest.len() };
+            }
+            match item {
                 (Atom::Literal(_), None) if !possible || self.folded.is_empty() => possible = false,
                 (Atom::Literal(byte), None) => self.run.push(byte.to_ascii_lowercase().into()),
                 (Atom::Other(false), None | Some(1..)) => possible = self.end_run(false),
@@ -144,5 +172,19 @@ impl Reader<'_> {
     fn eat<const N: usize>(&mut self, wanted: &[u8; N]) -> bool {
         let after = self.rest.split_first_chunk().filter(|(start, _)| *start == wanted);
         after.map(|(_, rest)| self.rest = rest).is_some()
+    }
+}
+
+#[test]
+fn the_needle_is_in_every_match() {
+    let cases = [
+        (r"(?i)\bpsql\b.*\btenant7", "tenant7"),
+        ("abcd?", "abc"),
+        ("ab(cdef)?", "ab"),
+        ("long|x", ""),
+        (r"aBc\.de", "de"),
+    ];
+    for (regex, expected) in cases {
+        assert_eq!(needle(regex), Some(expected), "{regex}");
     }
 }

@@ -10,6 +10,8 @@ const MAX_CHARACTERS: usize = 512;
 
 pub struct Regex {
     pub written: String,
+    /// What most commands are ruled out by, with no second reading of the regex.
+    needle: String,
     /// Without Unicode classes it compiles many times faster, and means the same on ASCII text.
     ascii: OnceCell<Option<Box<Compiled>>>,
     unicode: OnceCell<Option<Box<Compiled>>>,
@@ -20,8 +22,9 @@ impl Regex {
         if written.len() > MAX_CHARACTERS && written.chars().count() > MAX_CHARACTERS {
             return Err(format!("the regex is longer than {MAX_CHARACTERS} characters; split it into several rules"));
         }
-        let regex = Self { written: written.into(), ascii: OnceCell::new(), unicode: OnceCell::new() };
-        if literals::could_match(written, "").is_none() && regex.ascii().is_none() {
+        let (needle, (ascii, unicode)) = (literals::needle(written), Default::default());
+        let regex = Self { written: written.into(), needle: needle.unwrap_or_default().into(), ascii, unicode };
+        if needle.is_none() && regex.ascii().is_none() {
             compile(written, true).map_err(|error| explain(&error.to_string()))?;
         }
         Ok(regex)
@@ -29,7 +32,7 @@ impl Regex {
 
     /// `folded` is from [`literals::fold`].
     pub fn could_match(&self, folded: &str) -> bool {
-        literals::could_match(&self.written, folded) != Some(false)
+        folded.contains(&self.needle) && literals::could_match(&self.written, folded) != Some(false)
     }
 
     /// `None` where the regex turns out too large to compile.
