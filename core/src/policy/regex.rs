@@ -149,7 +149,7 @@ mod tests {
             let compiled = compile(&regex, true).unwrap_or_else(|error| panic!("{regex} passed as valid: {error}"));
             for _ in 0..20 {
                 let text: String = (0..random.usize(0..6)).map(|_| random.choice(letters).unwrap()).collect();
-                if literals::could_match(&regex, &literals::fold(&text)) == Some(false) {
+                if !Regex::new(&regex).unwrap().could_match(&literals::fold(&text)) {
                     assert!(!compiled.is_match(text.as_bytes()), "{regex} was ruled out for {text}");
                     ruled_out += 1;
                 }
