@@ -62,7 +62,8 @@ impl Evaluator<'_> {
             ["docker.sock", "podman.sock", "containerd.sock", "docker_engine"].contains(&path::name(&outside.named));
         let is_read_only =
             options.split(',').any(|option| matches!(option, "ro" | "readonly" | "readonly=true" | "ro=true"));
-        let is_system = machine::is_system_directory(&outside.path) && !is_read_only && outside.path != "/tmp";
+        let is_vital = machine::is_system_directory(&outside.path) || self.machine.home() == Some(&outside.path);
+        let is_system = is_vital && !is_read_only && outside.path != "/tmp";
         if is_socket || is_system || path::is_root(&outside.path) {
             self.record(Action::Hazard(Hazard::PrivilegedContainer, outside.named.clone()));
         }

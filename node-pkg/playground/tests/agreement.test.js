@@ -105,6 +105,7 @@ for (const [name, machine, shell] of [
     assert.ok(new Set(judge(all, shell).map(({ decision }) => decision)).size > 1);
     const { page, tab } = await open({ work: { machine, shell, list: "" } });
     await tab("Compare");
+    const differences = { page: [], cli: [] };
     // In pieces that the page shows whole.
     for (let start = 0; start < all.length; start += 500) {
       const commands = all.slice(start, start + 500);
@@ -123,11 +124,10 @@ for (const [name, machine, shell] of [
       const expected = judge(commands, shell).map(({ decision, reason }, index) =>
         [commands[index], decision, decision === "allow" ? "" : reason.replace(/`([^`]+)`/g, "$1")].join(" → "),
       );
-      assert.deepEqual(
-        { page: shown.filter((row) => !expected.includes(row)), cli: expected.filter((row) => !shown.includes(row)) },
-        { page: [], cli: [] },
-      );
+      differences.page.push(...shown.filter((row) => !expected.includes(row)));
+      differences.cli.push(...expected.filter((row) => !shown.includes(row)));
     }
+    assert.deepEqual(differences, { page: [], cli: [] });
     t.diagnostic(`${all.length} commands`);
   });
 }
