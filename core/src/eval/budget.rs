@@ -25,6 +25,15 @@ pub fn steps_for(source: &str) -> usize {
     BASE_STEPS + source.len() / 4
 }
 
+/// What stands for a value once the budget is spent.
+pub fn cut_short(value: &str) -> String {
+    if value.len() > SHORT_VALUE {
+        unknown_from(&value.chars().take(SHORT_VALUE).collect::<String>())
+    } else {
+        value.into()
+    }
+}
+
 impl Evaluator<'_> {
     pub(super) fn spend(&mut self, steps: usize) {
         self.steps_left = self.steps_left.saturating_sub(steps);
@@ -36,8 +45,8 @@ impl Evaluator<'_> {
 
     /// A copy of a value, or unknown text in its place where there is no budget left to copy it.
     pub(super) fn afford(&mut self, value: &str) -> String {
-        if self.is_spent() && value.len() > SHORT_VALUE {
-            return unknown_from(&value.chars().take(SHORT_VALUE).collect::<String>());
+        if self.is_spent() {
+            return cut_short(value);
         }
         self.spend(value.len() / BYTES_PER_STEP);
         value.into()

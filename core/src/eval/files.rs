@@ -1,6 +1,7 @@
 //! Reads, writes and deletes: each records its effect and keeps track of what the file then holds.
 
 use super::Evaluator;
+use super::budget::cut_short;
 use super::disk::Made;
 use super::paths::Follow;
 use super::streams::{Outlet, socket_host, taints, unknown_from};
@@ -231,6 +232,7 @@ impl Evaluator<'_> {
     pub(super) fn rename(&mut self, from: &str, to: &str, at_destination: Span) {
         let (source, destination) = (self.target(from, Follow::No), self.target(to, Follow::No));
         let made = match self.disk.get(&source.path) {
+            Some(Made::File(content)) if self.is_spent() => Made::File(cut_short(content)),
             Some(made) => made.clone(),
             None if self.is_directory(&source.path) => Made::Entry,
             None => match self.machine.host.read_link(&source.path) {
@@ -238,6 +240,9 @@ impl Evaluator<'_> {
                 Err(_) => Made::File(format!("{}\n", Hole::Unknown.char())),
             },
         };
+        if let Made::File(content) = &made {
+            self.spend(content.len() / 32);
+        }
         self.delete(from, &Deleting::Move { to: destination.path.clone() });
         let cause = std::mem::replace(&mut self.cause, at_destination);
         let from_template = machine::is_template(path::name(from)) && !self.exists(&destination.path);

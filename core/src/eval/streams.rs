@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::Evaluator;
 use super::flow::Outcome;
 use crate::effects::{Action, Secret, Sink, Target, Writing};
+use crate::machine::MAX_PATH_BYTES;
 use crate::syntax::{Descriptor, Node, Redirect, RedirectKind, Span};
 use crate::text::{self, Hole};
 
@@ -230,6 +231,8 @@ impl Evaluator<'_> {
                 },
             }
         }
+        // No system opens a longer name, and each later write would pay for its length.
+        targets.retain(|target| target.path.len() <= MAX_PATH_BYTES);
         if targets.is_empty() { special } else { Outlet::Files(Rc::new(targets)) }
     }
 }

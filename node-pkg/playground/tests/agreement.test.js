@@ -63,7 +63,8 @@ function buildForReal({ machine: { branch, files }, policies }) {
 }
 
 // The real machine lies deeper and in the temp directory, so a command that looks above the home directory sees another.
-const staysAtHome = (command) => !/\/home|\/tmp|(\.\.\/){1,}\.\.|~\/\.\.|cd \.\..*\.\./.test(command);
+// reset.sh climbs from its own path, which it lacks when it is piped.
+const staysAtHome = (command) => !/\/home|\/tmp|(\.\.\/){1,}\.\.|~\/\.\.|cd \.\..*\.\.|reset\.sh \|/.test(command);
 const cases = readCases({ home: HOME, app: `${HOME}/app` }, caseFiles()).filter(
   ({ command }) => command && !command.includes("\n"),
 );
