@@ -104,6 +104,7 @@ impl Evaluator<'_> {
             Deed::List(file) => drop(self.read(&file, Reading::Names)),
             Deed::Write(file) => self.write_content(&file, Writing::Replace, &unknown),
             Deed::Append(file) => self.write_content(&file, Writing::Edit, &unknown),
+            Deed::WriteInto(directory) => drop(self.write(&directory, Writing::Inside)),
             Deed::MakeDirectory(directory) => drop(self.write(&directory, Writing::Create)),
             Deed::Delete { path, recursive } => {
                 self.delete(&path, if recursive { &Deleting::Tree } else { &Deleting::File })
@@ -125,15 +126,18 @@ impl Evaluator<'_> {
             Deed::ShowVariable(name) => self.emit_unknown(&self.variable(&name)),
             Deed::ShowEnvironment => self.emit_unknown(&self.secret(Secret::Environment)),
             Deed::ChangeData => self.change_data(call),
-            Deed::DestroyData(what) => {
-                self.change_data(call);
-                // A database that is dropped by name is seldom the one that the client is connected to.
-                let dropped = what.strip_prefix("drop the database ").filter(|name| !name.is_empty());
-                let database = dropped.map_or_else(|| self.database(call), |name| vec![name.into()]);
-                self.record(Action::DestroyData { what, database });
-            }
+            Deed::DestroyData(what) => self.destroy_data(call, what, self.database(call)),
+            Deed::DestroyDataIn(what, names) => self.destroy_data(call, what, self.with_files_located(names)),
             Deed::Unknown(what) => self.unknown(&what),
         }
+    }
+
+    fn destroy_data(&mut self, call: &Call<'_>, what: String, connected_to: Vec<String>) {
+        self.change_data(call);
+        // A database that is dropped by name is seldom the one that the client is connected to.
+        let dropped = what.strip_prefix("drop the database ").filter(|name| !name.is_empty());
+        let database = dropped.map_or(connected_to, |name| vec![name.into()]);
+        self.record(Action::DestroyData { what, database });
     }
 
     fn change_data(&mut self, call: &Call<'_>) {
@@ -157,6 +161,10 @@ impl Evaluator<'_> {
             let files = words.filter_map(|word| word.rsplit(['/', '=']).next());
             names.extend(files.filter(|file| file.starts_with(".env.")).map(String::from));
         }
+        self.with_files_located(names)
+    }
+
+    fn with_files_located(&self, mut names: Vec<String>) -> Vec<String> {
         for name in &mut names {
             let file = name.strip_prefix("sqlite:///").or_else(|| name.strip_prefix("file:")).unwrap_or(name);
             if is_database_file(file) && !text::has_opaque(file) {

@@ -53,6 +53,8 @@ pub enum Deed {
     List(String),
     Write(String),
     Append(String),
+    /// Writes files in this directory.
+    WriteInto(String),
     MakeDirectory(String),
     Delete {
         path: String,
@@ -87,6 +89,8 @@ pub enum Deed {
     ChangeData,
     /// Destroys stored data wholesale. The text completes "would …": "drop the table leads".
     DestroyData(String),
+    /// The same, in a database that the program itself names: by its URL, host, name or file.
+    DestroyDataIn(String, Vec<String>),
     /// What was not understood, as a noun phrase: "a call to `requests.post`".
     Unknown(String),
 }

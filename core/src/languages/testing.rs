@@ -58,6 +58,8 @@ fn describe(deed: &Deed) -> String {
         Deed::ShowEnvironment => "environment".into(),
         Deed::ChangeData => "change".into(),
         Deed::DestroyData(what) => what.clone(),
+        Deed::DestroyDataIn(what, database) => format!("{what} in {}", database.join(",")),
+        Deed::WriteInto(path) => format!("write-into {path}"),
         Deed::Unknown(_) => "unknown".into(),
     }
 }

@@ -68,7 +68,7 @@ pub fn judge(judge: &mut Judge<'_>, effect: &Effect) {
 /// A URL or a connection string, without the part that may hold a password.
 fn without_login(name: &str) -> &str {
     let address = name.rsplit('@').next().unwrap_or(name).split('?').next().unwrap_or(name);
-    address.split([' ', ';']).find(|field| field.starts_with("dbname=") || !field.contains('=')).unwrap_or_default()
+    address.split([' ', ';']).find(|field| field.contains("dbname=") || !field.contains('=')).unwrap_or_default()
 }
 
 /// `subject` names the volumes, or their Compose project. So many names that some may be cut off prove nothing.

@@ -4,6 +4,7 @@
 //! `any:` for a method of ordinary data, or `Path:` for a method of a path, which is then its first argument. `*` stands
 //! for every name directly in the owner that is not listed before.
 
+pub mod drivers;
 mod javascript;
 mod others;
 mod perl;
@@ -82,6 +83,8 @@ pub enum Does {
     Write,
     Append,
     MakeDirectory,
+    /// Unpacks an archive into the directory that is its second argument.
+    Unpack,
     /// Recursively only where an option says so.
     Delete,
     DeleteTree,

@@ -7,7 +7,7 @@ pub const PHP: super::Table = &[
     (Variable, "getenv"),
     (Decode, "base64_decode"),
     (Open, "fopen"),
-    (Read, "file_get_contents readfile file"),
+    (Read, "file_get_contents readfile file parse_ini_file"),
     (Glob, "glob"),
     (Write, "file_put_contents"),
     (Append, "touch"),

@@ -9,7 +9,7 @@ pub const TABLE: super::Table = &[
     (Summarize, "len int float bool isinstance any all hash id ord round abs range callable hasattr type
         any: startswith endswith count find rfind index rindex isdigit isalpha isalnum isspace isupper islower isnumeric
         isidentifier start end hexdigest digest tell total_seconds timestamp  Path: is_absolute is_relative_to"),
-    (Keep, "str list tuple set frozenset sorted reversed iter  os: fspath  os.path: normpath  copy: copy deepcopy
+    (Keep, "str list tuple set frozenset sorted reversed iter  os: fspath  os.path: normpath  copy: copy deepcopy  sqlalchemy: text
         any: encode decode copy  Path: resolve absolute as_posix"),
     (Module, "module: __future__ ast base64 binascii bisect bz2 calendar codecs collections copy csv datetime decimal
         difflib dotenv fileinput fnmatch fractions functools glob gzip hashlib heapq hmac html httpx io itertools json
@@ -61,6 +61,7 @@ pub const TABLE: super::Table = &[
     (Write, "os: truncate  Path: write_text write_bytes"),
     (Append, "os: utime  Path: touch"),
     (MakeDirectory, "os: mkdir makedirs  Path: mkdir"),
+    (Unpack, "shutil: unpack_archive  any: extractall"),
     (Delete, "os: remove unlink rmdir removedirs  Path: unlink rmdir"),
     (DeleteTree, "shutil: rmtree  send2trash: send2trash"),
     (Copy, "shutil: copy copy2 copyfile copytree  Path: copy"),

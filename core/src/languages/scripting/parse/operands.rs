@@ -85,7 +85,7 @@ impl Parser<'_> {
             }
             (Perl, sigil @ ("$" | "@" | "%" | "$#")) => self.dereference(sigil),
             (Perl, name) if name.starts_with(['$', '@', '%']) => self.perl_variable(name),
-            (Perl, name) if name.bytes().all(|letter| letter.is_ascii_uppercase()) && self.peek() != "(" => {
+            (Perl, name) if name.bytes().all(|letter| letter.is_ascii_uppercase()) && !self.is_at("( ->") => {
                 Node::Text(name.into())
             }
             (Perl, name) if name.starts_with(is_word) && self.peek() != "->" => self.command(Node::Name(name.into())),

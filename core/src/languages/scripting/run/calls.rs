@@ -164,7 +164,9 @@ impl Run<'_> {
             return self.call(function, arguments);
         }
         match &receiver.shape {
-            Shape::Global(_) if self.dialect == Language::Perl => return self.call(&Value::global(name), arguments),
+            Shape::Global(class) if self.dialect == Language::Perl && !class.starts_with("DBI") => {
+                return self.call(&Value::global(name), arguments);
+            }
             Shape::Global(_) => {
                 let function = self.member(receiver, name);
                 return if let Shape::Global(_) = function.shape {
@@ -201,7 +203,10 @@ impl Run<'_> {
             (None, _) if self.dialect == Language::Mongo && super::mongo::is_cursor_method(name) => {
                 self.compute(&with_receiver)
             }
-            (None, _) => self.unknown_call(&format!(".{name}"), &with_receiver),
+            (None, _) => {
+                let result = self.unknown_call(&format!(".{name}"), &with_receiver);
+                self.database_method(name, arguments).unwrap_or(result)
+            }
         }
     }
 

@@ -80,6 +80,10 @@ impl Run<'_> {
                 self.on_all(arguments, 0, Deed::MakeDirectory)
             }
             Does::MakeDirectory => self.on(&first, Deed::MakeDirectory),
+            Does::Unpack => {
+                let directory = arguments.option("path extract_dir").or(arguments.get(1));
+                self.on(&directory.unwrap_or_else(|| Value::text(".")), Deed::WriteInto);
+            }
             Does::Delete | Does::DeleteTree => {
                 let has_hidden_options = self.language == Language::JavaScript
                     && arguments.get(1).is_some_and(|options| options.exact().is_none());

@@ -4,6 +4,7 @@
 //! called with arguments that we do not know.
 
 mod calls;
+mod drivers;
 mod files;
 mod models;
 mod mongo;
@@ -70,6 +71,8 @@ struct State {
     has_changed_environment: bool,
     /// The client program and the name of the database that was opened last.
     database: Option<(&'static str, Value)>,
+    /// For any other driver: the call that opened the last database, and what names that.
+    driver: Option<(String, Vec<String>)>,
     deeds: Vec<Deed>,
     /// The deeds since the working directory last changed.
     done: BTreeSet<Deed>,

@@ -10,6 +10,9 @@ impl Run<'_> {
     /// A call that the library lacks. It stays unknown, but it may also be seen to empty a table.
     pub fn model_call(&mut self, name: &str, arguments: &Arguments) -> Value {
         let result = self.unknown_call(name, arguments);
+        if let Some(handle) = self.driver_call(name, arguments) {
+            return handle.with(result.origins);
+        }
         let Some((owner, method)) = name.rsplit_once('.').or_else(|| name.rsplit_once("::")) else { return result };
         let table = arguments.at(0).texts().concat();
         let loss = match (self.dialect, method, arguments.items.len()) {

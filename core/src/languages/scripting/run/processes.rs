@@ -78,7 +78,10 @@ impl Run<'_> {
 
     /// A query counts as the client command that does the same, which names the database that is at stake.
     fn query(&mut self, sql: &Value) -> Value {
-        let Some((client, database)) = self.state.database.clone() else { return self.unknown("a call to `execute`") };
+        let Some((client, database)) = self.state.database.clone() else {
+            self.database_method("execute", &Arguments::of([sql.clone()]));
+            return self.unknown("a call to `execute`");
+        };
         for mut words in combinations([&Value::text(client), &database, sql]) {
             if client == "psql" {
                 words.insert(2, "-c".into());

@@ -140,6 +140,10 @@ impl Value {
         }
     }
 
+    pub fn is_global(&self) -> bool {
+        matches!(self.shape, Shape::Global(_))
+    }
+
     pub fn is_false(&self) -> bool {
         matches!(self.shape, Shape::Number(Some(0)))
     }
