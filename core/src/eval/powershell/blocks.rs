@@ -59,8 +59,12 @@ impl PowerShell<'_, '_> {
     /// Runs a block in a scope of its own.
     pub(super) fn invoke(&mut self, code: &Code, arguments: Vec<Argument>, input: Value) -> Value {
         self.in_child_scope(|shell| {
-            shell.set_variable("input", input);
             shell.bind_parameters(&code.block.parameters, arguments);
+            let piped = code.block.parameters.iter().find(|it| it.is_piped && !matches!(input, Value::Null));
+            if let Some(parameter) = piped {
+                shell.set_variable(&parameter.name, Value::either(input.clone().elements()));
+            }
+            shell.set_variable("input", input);
             shell.run_block(code)
         })
     }

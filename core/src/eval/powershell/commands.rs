@@ -206,7 +206,11 @@ impl<'m> PowerShell<'_, 'm> {
         for value in call.arguments.iter_mut().filter_map(|argument| argument.value.as_mut()) {
             // `pwsh -Command { … }` runs it, and so may a cmdlet that we do not know.
             if let Value::Code(code) = value.clone() {
+                let dirs = self.dirs.clone();
                 let printed = self.perhaps(|shell| shell.invoke(&code, Vec::new(), Value::Null));
+                if is_among(name.to_ascii_lowercase().trim_end_matches(".exe"), "pwsh powershell") {
+                    self.dirs = dirs;
+                }
                 self.emit(&printed.shown());
                 *value = Value::Text(String::new());
             }

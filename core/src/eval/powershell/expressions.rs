@@ -265,6 +265,7 @@ impl PowerShell<'_, '_> {
             }
             ("+", left, right) => Value::one_of(concatenate([left.texts(), right.texts()], "")),
             ("??", Value::Null, right) => right,
+            ("??", Value::Text(left), right) if left.chars().map(Hole::of).eq([Some(Hole::Unset)]) => right,
             ("??", left, _) if left.truth().is_some() => left,
             ("??", left, right) => Value::Either([&left, &right].into_iter().flat_map(Value::each).cloned().collect()),
             ("f", left, right) => Value::Text(format(&left.text(), &right.elements())),

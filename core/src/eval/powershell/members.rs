@@ -79,6 +79,7 @@ impl PowerShell<'_, '_> {
             Value::Table(entries) => match entries.iter().rfind(|(key, _)| key == name) {
                 Some((_, value)) => value.clone(),
                 None if name == "keys" => Value::of(entries.iter().map(|(key, _)| Value::Text(key.clone())).collect()),
+                None if name == "values" => Value::of(entries.iter().map(|(_, value)| value.clone()).collect()),
                 None => owner.derived(),
             },
             Value::Item(path) => item_property(path, name),
@@ -105,6 +106,7 @@ impl PowerShell<'_, '_> {
                         arguments.iter().map(|value| Argument::positional(value.clone(), self.cause)).collect();
                     self.invoke(code, arguments, Value::Null)
                 }
+                Value::Table(entries) if name == "getenumerator" => Value::of(entries.iter().map(pair).collect()),
                 Value::Object(class) => self.static_method(class, name, arguments),
                 Value::Item(path) => self.item_method(path, name, arguments),
                 other => self.plain_method(other, name, arguments),
@@ -177,6 +179,12 @@ impl PowerShell<'_, '_> {
     pub(super) fn resolved(&self, word: &str) -> String {
         self.target(&self.windows_path(word), Follow::No).named
     }
+}
+
+/// An entry of a hash table, as an object of its own.
+fn pair((key, value): &(String, Value)) -> Value {
+    let key = Value::Text(key.clone());
+    Value::Table(vec![("key".into(), key.clone()), ("name".into(), key), ("value".into(), value.clone())])
 }
 
 fn item_property(path: &str, name: &str) -> Value {

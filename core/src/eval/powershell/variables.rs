@@ -7,7 +7,7 @@ use super::PowerShell;
 use super::blocks::function_slot;
 use super::commands::alias_slot;
 use super::value::Value;
-use crate::effects::Writing;
+use crate::effects::{Place, Writing};
 use crate::text::{Hole, is_among};
 
 /// A value that nests deeper than this is kept only as something unknown.
@@ -60,6 +60,8 @@ impl PowerShell<'_, '_> {
         match name {
             "null" | "args" | "input" | "_" => Value::Null,
             "true" | "false" => Value::Bool(name == "true"),
+            // It is fixed at the start, whatever becomes of `$env:HOME`.
+            "home" if self.frame.place == Place::Local => Value::Text(self.real_home()),
             "home" => Value::Text(self.variable("HOME")),
             "pwd" => Value::either(self.dirs.iter().cloned().map(Value::Item).collect()),
             "profile" => Value::Text(self.variable("HOME") + "/Documents/PowerShell/Microsoft.PowerShell_profile.ps1"),

@@ -27,6 +27,8 @@ pub struct Block {
 pub struct Parameter {
     pub name: String,
     pub is_switch: bool,
+    /// It takes what is piped in.
+    pub is_piped: bool,
     pub default: Option<Node>,
 }
 

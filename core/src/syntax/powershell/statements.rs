@@ -85,15 +85,16 @@ impl Reader<'_> {
             if self.since(start).contains('{') {
                 // `[ValidateScript({ … })]` runs as the parameters are bound.
                 let default = Some(Node::Unfollowed("the script block in an attribute", self.span_from(start)));
-                parameters.push(Parameter { name: String::new(), is_switch: true, default });
+                parameters.push(Parameter { name: String::new(), is_switch: true, is_piped: false, default });
             }
+            let is_piped = self.since(start).to_ascii_lowercase().contains("valuefrompipeline");
             if !self.eat("$") {
                 return self.expect(")").map(|()| parameters);
             }
             let name = self.take_while(is_name_character).into();
             self.skip_lines();
             let default = if self.eat("=") { Some(self.nested(|reader| reader.expression(false))?) } else { None };
-            parameters.push(Parameter { name, is_switch, default });
+            parameters.push(Parameter { name, is_switch, is_piped, default });
             self.skip_lines();
             self.eat(",");
         }

@@ -13,10 +13,16 @@ use super::binding::Bound;
 use super::value::Value;
 use crate::effects::Action;
 use crate::table::{Argument, Output, Role};
+use crate::text::is_among;
+
+/// Cmdlets that `$WhatIfPreference` holds back. Those that only read take no notice of it.
+const HEED_WHAT_IF: &str = "Remove-Item Move-Item Copy-Item Rename-Item Clear-Content Set-Content Stop-Process";
 
 impl PowerShell<'_, '_> {
     pub(super) fn run_cmdlet(&mut self, mut cmdlet: Bound<'_>) -> Value {
-        let only_says = cmdlet.common("whatif").is_some_and(|what_if| what_if.truth() == Some(true));
+        let heeds_preference = is_among(cmdlet.invocation.name, HEED_WHAT_IF);
+        let preferred = heeds_preference.then(|| self.variable_value("WhatIfPreference"));
+        let only_says = cmdlet.common("whatif").or(preferred.as_ref()).is_some_and(|it| it.truth() == Some(true));
         if only_says && !matches!(cmdlet.invocation.name, "ForEach-Object" | "Invoke-Expression" | "Invoke-Command") {
             return Value::Null;
         }

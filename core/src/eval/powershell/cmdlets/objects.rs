@@ -90,7 +90,10 @@ impl PowerShell<'_, '_> {
         let Value::Code(code) = condition else { return objects };
         self.powershell.has_narrowed = false;
         let commands = self.facts.commands.len();
-        self.for_each("_", objects.clone(), &mut |shell| shell.run_block(code));
+        let objects = self.for_each("_", objects, &mut |shell| {
+            let object = shell.variable_value("_");
+            if shell.run_block(code).truth() == Some(false) && object.truth().is_some() { Value::Null } else { object }
+        });
         if self.powershell.has_narrowed || self.facts.commands.len() > commands { some_of(&objects) } else { objects }
     }
 
