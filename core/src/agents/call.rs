@@ -125,6 +125,9 @@ fn work(tool: Tool, input: &Object<'_>, native: Shell) -> Option<Work> {
         Tool::Edit => vec![FileAccess::Edit(text(tools::FILE)?)],
         Tool::Delete => vec![FileAccess::Delete(text(tools::FILE)?)],
         Tool::Patch => patch::accesses(input.text(tools::PATCH).as_deref().or(input.string.as_deref())?),
+        Tool::Search if matches!(text(&["output_mode"]).as_deref(), Some("files_with_matches" | "count")) => {
+            vec![FileAccess::List(directory())]
+        }
         Tool::Search => vec![FileAccess::Search { path: directory(), glob: text(tools::GLOB) }],
         Tool::List => vec![FileAccess::List(directory())],
     }))

@@ -12,7 +12,8 @@ pub enum Made {
     /// With its content, which has holes where it is not known.
     File(String),
     Link(String),
-    Gone,
+    /// By the command at this index.
+    Gone(usize),
 }
 
 #[derive(Default)]
@@ -26,6 +27,8 @@ pub struct Disk {
     pub climbed_to: BTreeSet<String>,
     /// Paths whose existence the command has tested.
     pub tested: BTreeSet<String>,
+    /// Saved plans that destroy infrastructure when they are applied.
+    pub destroying_plans: BTreeSet<String>,
 }
 
 impl Disk {
@@ -54,7 +57,7 @@ impl Disk {
         match self.made.get(at) {
             Some(Made::Link(target)) => Planned::Link(target),
             // The removal may have failed, so a link on the disk is still followed.
-            None | Some(Made::Gone) => Planned::Nothing,
+            None | Some(Made::Gone(_)) => Planned::Nothing,
             Some(_) => Planned::NoLink,
         }
     }
@@ -65,7 +68,7 @@ impl Disk {
 
     pub fn is_gone(&self, at: &str) -> bool {
         let nearest = path::ancestors(at).find_map(|above| self.made.get(above));
-        matches!(nearest, Some(Made::Gone))
+        matches!(nearest, Some(Made::Gone(_)))
     }
 
     pub fn note_move(&mut self, from: &str, to: &str) {

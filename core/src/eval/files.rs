@@ -180,7 +180,7 @@ impl Evaluator<'_> {
                 }
             }
             if *deleting != Deleting::Mirror {
-                self.disk.put(&target.path, Made::Gone, false);
+                self.disk.put(&target.path, Made::Gone(self.current), false);
             }
         }
     }

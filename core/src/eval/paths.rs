@@ -59,7 +59,8 @@ impl Evaluator<'_> {
         if self.frame.place != Place::Local {
             return Target { path: named.clone(), named, ..Target::default() };
         }
-        let follow_last = follow == Follow::Yes || word.ends_with('/') || word.ends_with("/.");
+        let is_removed = matches!(self.disk.get(&named), Some(Made::Gone(by)) if self.has_surely_run(*by));
+        let follow_last = follow == Follow::Yes && !is_removed || word.ends_with('/') || word.ends_with("/.");
         let resolved = self.machine.resolve(&absolute, follow_last, &|at| self.disk.planned(at));
         let has_turned =
             resolved.turned_inside || !path::is_absolute(word) && self.disk.climbed_to.contains(self.cwd());

@@ -109,6 +109,11 @@ impl Evaluator<'_> {
         self.cast_doubt(start);
     }
 
+    /// Whether the current command is reached only by way of the one at this index.
+    pub(super) fn has_surely_run(&self, command: usize) -> bool {
+        self.facts.commands.get(command).is_some_and(|command| command.sure_until > self.current)
+    }
+
     /// Runs code that the shell may skip.
     pub(super) fn uncertainly<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
         let start = self.begin_doubt();

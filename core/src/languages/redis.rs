@@ -1,6 +1,7 @@
 //! Redis commands, one to a line.
 
 use super::{Deed, is_among};
+use crate::text::Hole;
 
 const READS: &str = "auth bitcount bitpos command dbsize discard dump echo exec exists exit expiretime geodist geopos
     geosearch get getbit getrange hello help hexists hget hgetall hkeys hlen hmget hrandfield hscan hstrlen hvals info
@@ -22,6 +23,9 @@ fn command(line: &str) -> Option<Deed> {
     match (words.next()?, words.next().unwrap_or_default()) {
         ("flushall", _) => destroy("delete every key of every Redis database"),
         ("flushdb", _) => destroy("delete every key of the Redis database"),
+        ("del" | "unlink", keys) if keys.chars().eq([Hole::Star.char()]) => {
+            destroy("delete every key of the Redis database")
+        }
         ("cluster", "reset" | "flushslots") => destroy("reset the Redis cluster node"),
         ("shutdown", "nosave") => destroy("stop Redis and discard its unsaved data"),
         ("replicaof" | "slaveof", host) if host != "no" => destroy("replace all Redis data with another server's"),

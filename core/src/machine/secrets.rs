@@ -26,7 +26,9 @@ const IN_HOME: &str = ".aws/credentials .aws/sso/cache .aws/cli/cache .azure/acc
     .config/hub .config/op .config/rclone/rclone.conf .config/sops/age .docker/config.json .fly/config.yml \
     .gem/credentials .gemini/oauth_creds.json .gnupg/private-keys-v1.d .gnupg/secring.gpg .kube/config \
     .local/share/keyrings .local/share/opencode/auth.json .npmrc .password-store .pulumi/credentials.json \
-    .terraformrc .cache/huggingface/token Library/Keychains";
+    .config/containers/auth.json .config/github-copilot .config/helm/registry/config.json .config/netlify/config.json \
+    .config/stripe/config.toml .databrickscfg .kaggle/kaggle.json .local/share/com.vercel.cli/auth.json .mylogin.cnf \
+    .oci/sessions .wrangler/config .config/.wrangler/config .terraformrc .cache/huggingface/token Library/Keychains";
 
 /// Directories in the home directory that exist to hold credentials.
 const KEY_DIRECTORIES: [&str; 8] =

@@ -136,11 +136,14 @@ fn is_history(judge: &Judge<'_>, target: &Target) -> bool {
     else {
         return false;
     };
-    let may_exist = !text::is_known(git_directory)
-        || path::parent(git_directory) == Some(judge.machine.root())
-        || judge.machine.kind(git_directory).is_some();
+    let may_exist = || match text::is_known(git_directory) {
+        true => {
+            path::parent(git_directory) == Some(judge.machine.root()) || judge.machine.kind(git_directory).is_some()
+        }
+        false => !judge.git.is_in_ignored_directory(git_directory),
+    };
     part.is_none_or(is_vital)
         && !target.path.ends_with(".lock")
-        && may_exist
+        && may_exist()
         && judge.machine.zone(target) == Zone::Workspace
 }

@@ -100,8 +100,10 @@ pub fn tar(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     }
     if invocation.has("-x") && !invocation.has("-O|--to-command") {
         shell.cause = directories.last().map_or(call.whole, |&word| call.span(word));
-        for directory in shell.write(".", Writing::Inside).iter().filter(|_| invocation.operands().next().is_none()) {
-            shell.note_git_output(directory, &content);
+        let here = shell.write(".", Writing::Inside);
+        let members: Vec<_> = invocation.operands().map(|member| shell.target(&member.value, Follow::No)).collect();
+        for unpacked in if members.is_empty() { here } else { members } {
+            shell.note_git_output(&unpacked, &content);
         }
         if invocation.has("-P") {
             shell.unknown("where an archive with absolute paths is unpacked");

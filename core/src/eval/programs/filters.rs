@@ -10,8 +10,8 @@ use crate::table::{Output, Role};
 use crate::text::{self, Hole, pattern};
 
 /// Last words of variables that people look up, and that hold no secret.
-const PLAIN_VARIABLES: &str =
-    "PATH HOME SHELL TERM LANG LC XDG PWD USER EDITOR PROXY TMP TMPDIR DISPLAY TZ ENV COLOR TMUX GOPATH GOROOT";
+const PLAIN_VARIABLES: &str = "PATH HOME SHELL TERM LANG LC XDG PWD USER EDITOR PROXY TMP TMPDIR DISPLAY TZ ENV COLOR \
+    TMUX GOPATH GOROOT PORT LEVEL DEBUG REGION VERSION";
 
 /// What a filter prints, where that is less than its entry says.
 pub fn output(shell: &Evaluator<'_>, call: &Call<'_>, content: &str) -> Option<String> {

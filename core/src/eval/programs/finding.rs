@@ -1,11 +1,14 @@
 //! `find` and `fd`. What they find is a path with wildcards: `dir/**/*.pyc`, or `dir/**/*` for everything.
 
 use super::batch::placeholders;
-use crate::effects::{Action, Deleting, Reading, Writing};
+use crate::effects::{Action, Deleting, Place, Reading, Writing};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
+use crate::eval::paths::Follow;
 use crate::eval::roles::Call;
 use crate::eval::streams::perhaps;
+use crate::host::FileKind;
+use crate::path;
 use crate::table::Role;
 use crate::text::{self, Hole, pattern};
 
@@ -18,6 +21,8 @@ const OTHERS_WITH_VALUE: &str = "-xtype -fstype -regextype -mindepth -maxdepth -
 const OTHERS: &str = "-depth -d -follow -mount -xdev -noleaf -daystart -ignore_readdir_race -nowarn -warn -true -readable \
     -writable -a -and -prune -print -print0 -ls -quit --help --version";
 const MAX_PATTERNS: usize = 16;
+/// How many directories are searched for links, the nearest first.
+const MAX_DIRECTORIES: usize = 256;
 
 /// The files that the tests so far let through.
 #[derive(Clone, Default)]
@@ -83,6 +88,30 @@ impl Search<'_> {
     }
 }
 
+/// The links under `roots` that lead out of them, and so widen a search that follows links.
+fn links_out(shell: &mut Evaluator<'_>, roots: &[&str]) -> Vec<String> {
+    let is_local = shell.frame.place == Place::Local;
+    let known = roots.iter().filter(|root| is_local && text::is_known(root)).take(MAX_PATTERNS);
+    let mut directories: Vec<String> = known.map(|root| shell.target(root, Follow::Yes).path).collect();
+    let (tops, mut links) = (directories.clone(), Vec::new());
+    for next in 0..MAX_DIRECTORIES {
+        let Some(directory) = directories.get(next).cloned().filter(|_| !shell.is_spent()) else { break };
+        for entry in shell.machine.host.list(&directory).unwrap_or_default() {
+            shell.spend(1);
+            let at = path::join(&directory, &text::sanitize(&entry.name));
+            if entry.kind == FileKind::Directory && entry.name != ".git" {
+                directories.push(at);
+            } else if entry.kind == FileKind::Symlink && links.len() < MAX_PATTERNS {
+                let real = shell.machine.real(&at);
+                links.extend(
+                    (shell.is_directory(&real) && !tops.iter().any(|top| path::is_within(&real, top))).then_some(at),
+                );
+            }
+        }
+    }
+    links
+}
+
 pub fn find(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     let is_option = |word: &str| text::is_among(word, "-H -L -P -E -X -x -s -d -f --") || word.starts_with("-O");
     let start = 1 + call.tail(1).0.iter().take_while(|word| is_option(word)).count();
@@ -107,6 +136,12 @@ pub fn find(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
             shell.record(Action::Change);
         }
     }
+    let is_given = |words: &str| call.argv.iter().any(|word| text::is_among(word, words));
+    // With `-L`, `-type l` picks only the links that are broken.
+    let goes_through_links = is_given("-L -follow") && !search.is_shallow && value_of("-type") != Some("l");
+    let acts = is_given("-delete -exec -execdir") || shell.is_captured();
+    let links = if goes_through_links && acts { links_out(shell, &search.roots) } else { Vec::new() };
+    search.roots.extend(links.iter().map(String::as_str));
     let (mut groups, mut group) = (Vec::<Group>::new(), Group::default());
     let (mut selection, mut negates, mut has_acted) = (Selection::default(), false, false);
     let mut words = expression.iter().map(String::as_str).zip(start + count..);
@@ -233,7 +268,10 @@ pub fn fd(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
         None => {}
     }
     selection.narrow(invocation.values("-e").map(|ending| format!("{}.{}", Hole::Star.char(), ending.value)).collect());
-    let roots = call.with_role(Role::List).map(|root| root.value.as_str()).collect();
+    let mut roots: Vec<&str> = call.with_role(Role::List).map(|root| root.value.as_str()).collect();
+    let acts = call.first(Role::Command).is_some() || shell.is_captured();
+    let links = if invocation.has("-L") && acts { links_out(shell, &roots) } else { Vec::new() };
+    roots.extend(links.iter().map(String::as_str));
     let paths =
         Search { roots, is_shallow: invocation.value("-d") == Some("1"), ..Search::default() }.paths(&selection);
     let command = call.with_role(Role::Command).next().map(|command| command.word);

@@ -7,6 +7,7 @@ use crate::eval::roles::Call;
 use crate::languages::Language;
 use crate::syntax::Shell;
 use crate::table::{Conduct, Role};
+use crate::text::Hole;
 
 pub fn sed(evaluator: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     // BSD's `-i` takes the backup suffix as a word of its own. To GNU that word would be a script that makes no sense.
@@ -157,4 +158,12 @@ fn join_sources(call: &mut Call<'_>, language: Language, complete: impl FnOnce(S
     call.invocation
         .arguments
         .retain_mut(|argument| argument.role != role || source.take().map(|source| argument.value = source).is_some());
+}
+
+/// `redis-cli`. A list of all its keys is a wildcard, so that deleting them is seen to empty the database.
+pub fn redis(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let invocation = &call.invocation;
+    let lists_all = invocation.has("--scan") && invocation.value("--pattern").is_none_or(|keys| keys == "*")
+        || invocation.operands().any(|command| command.value.eq_ignore_ascii_case("keys *"));
+    shell.apply_printing(call, lists_all.then(|| format!("{}\n", Hole::Star.char())))
 }

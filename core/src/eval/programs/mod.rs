@@ -13,6 +13,7 @@ mod finding;
 mod forge;
 pub mod git;
 mod interpreters;
+mod plans;
 mod printing;
 mod requests;
 mod shells;
@@ -30,6 +31,7 @@ pub type Handler = fn(&mut Evaluator<'_>, &mut Call<'_>) -> Outcome;
 
 pub fn handler(name: &str) -> Option<Handler> {
     Some(match name {
+        "apply-plan" => plans::apply,
         "awk" => interpreters::awk,
         "bucket-remove" => buckets::remove,
         "bucket-transfer" => buckets::transfer,
@@ -63,9 +65,11 @@ pub fn handler(name: &str) -> Option<Handler> {
         "patch" => git::patch,
         "path" => values::path,
         "perl" => interpreters::perl,
+        "plan" => plans::plan,
         "printenv" => environment::printenv,
         "printf" => printing::printf,
         "python" => interpreters::python,
+        "redis" => interpreters::redis,
         "ruby" => interpreters::ruby,
         "sed" => interpreters::sed,
         "shell" => shells::shell,

@@ -3,6 +3,7 @@
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::roles::{Call, host_of};
+use crate::languages::Language;
 use crate::table::{Conduct, Role};
 use crate::text::{self, is_among};
 
@@ -14,12 +15,20 @@ const HOSTING_APIS: &str = "api.cloudflare.com api.digitalocean.com api.fly.io a
 /// What holds data or serves users, in the singular.
 const RESOURCES: &str = "app backup bucket cluster database disk domain droplet environment instance machine \
     namespace project repository resourcegroup server service site snapshot volume zone";
-const SEARCH_INDEX_PORT: &str = ":9200/";
+/// Elasticsearch, CouchDB, Qdrant and Meilisearch.
+const STORE_PORTS: &str = "9200 5984 6333 7700";
+const CLICKHOUSE_PORT: &str = "8123";
 
 /// HTTPie and `Invoke-RestMethod`, whose entries say all else.
 pub fn client(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     let first = call.invocation.operands().next().map(|operand| operand.value.as_str());
     let method = call.invocation.value("-Method").or(first).unwrap_or_default().to_ascii_uppercase();
+    // HTTPie sends the file of `field@file`, `field=@file` and `@file`.
+    for item in call.operands().into_iter().filter(|item| item.role == Role::Text) {
+        let sent =
+            item.value.split_once('@').filter(|(field, _)| !field.trim_end_matches([':', '=']).contains([':', '=']));
+        sent.and_then(|(_, file)| file.split(';').next()).inspect(|file| call.add(Role::Upload, file, item.word));
+    }
     add_destruction(shell, call, &method, "");
     shell.apply(call)
 }
@@ -28,14 +37,22 @@ pub fn client(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
 pub fn add_destruction(shell: &Evaluator<'_>, call: &mut Call<'_>, method: &str, body: &str) {
     let Some(url) = call.with_role(Role::Connect).next().cloned() else { return };
     let host = host_of(&url.value).unwrap_or_default();
-    let path = url.value.split_once(&host).and_then(|(_, rest)| rest.split_once('/')).map_or("", |(_, path)| path);
+    let after_host = url.value.split_once(&host).map_or("", |(_, rest)| rest);
+    let (port, path) = after_host.split_once('/').unwrap_or((after_host, ""));
+    let port = port.trim_start_matches(':');
     let segments = segments(path);
     let is_resource = |plural: &str| is_among(plural.to_ascii_lowercase().trim_end_matches('s'), RESOURCES);
     let destroys = match (method, segments.as_slice()) {
         _ if is_among(&host, FORGES) => destroys_on_forge(shell, method, &segments, body),
         ("DELETE", [.., kind, _]) if is_among(&host, HOSTING_APIS) => is_resource(kind),
         _ if is_among(&host, HOSTING_APIS) => has_deleting_mutation(body),
-        ("DELETE", [index]) if url.value.contains(SEARCH_INDEX_PORT) => {
+        ("POST", []) if port == CLICKHOUSE_PORT => {
+            let database =
+                path.split(['?', '&', text::Hole::AnyChar.char()]).find_map(|it| it.strip_prefix("database="));
+            database.inspect(|name| call.add(Role::Database, name, url.word));
+            return call.add(Role::Source(Language::Sql), body, url.word);
+        }
+        ("DELETE", [index] | ["collections" | "indexes", index]) if is_among(port, STORE_PORTS) => {
             call.add(Role::Database, index, url.word);
             return call.invocation.effects.push(Conduct::DestroyData);
         }

@@ -128,6 +128,7 @@ fn statement(tokens: &[Token<'_>], depth: usize, deeds: &mut Vec<Deed>) {
                 deeds.extend(file_function(token, arguments));
             }
             (Word(_), _) if is_alter && token.is("drop truncate") => deeds.extend(dropped_part(after)),
+            (Word(_), _) if first.is("match") && token.is("delete") => deeds.extend(emptied_graph(tokens)),
             (Word(_), _) if starts && token.is("drop truncate delete update insert merge") => {
                 changes = true;
                 deeds.extend(destruction(token, after).map(Deed::DestroyData));
@@ -170,13 +171,19 @@ fn file_function(name: &Token<'_>, arguments: &[Token<'_>]) -> Option<Deed> {
 }
 
 fn destruction(verb: &Token<'_>, after: &[Token<'_>]) -> Option<String> {
+    // SQL Server's `#name` is a temporary table, and `(TRUNCATE)` is an option.
+    let first = after.iter().find(|token| !token.is(BEFORE_NAMES));
+    if matches!(first, None | Some(Sign('#' | ')'))) && !after.contains(&Sign(',')) {
+        return None;
+    }
     if verb.is("drop") {
         let (kind, rest) = after.split_first()?;
         let noun = name(after.get(..1)?).to_ascii_lowercase();
         return match noun.as_str() {
             "owned" => Some(format!("drop everything owned by {}", name(rest))),
+            "series" => (!is_limited(rest)).then(|| format!("drop every series of {}", name(rest))),
             _ => kind
-                .is("table tables database schema keyspace tablespace")
+                .is("table tables database schema keyspace tablespace measurement")
                 .then(|| format!("drop the {noun} {}", name(rest))),
         };
     }
@@ -188,6 +195,12 @@ fn destruction(verb: &Token<'_>, after: &[Token<'_>]) -> Option<String> {
         return None;
     }
     Some(format!("{} every row of {}", if verb.is("delete") { "delete" } else { "overwrite" }, name(after)))
+}
+
+/// Cypher's `MATCH … DELETE`, where no condition or property narrows the match.
+fn emptied_graph(tokens: &[Token<'_>]) -> Option<Deed> {
+    let is_narrowed = tokens.iter().take(REACH).any(|token| token.is("where limit") || *token == Sign('{'));
+    (!is_narrowed).then(|| Deed::DestroyData("delete everything that the pattern matches".into()))
 }
 
 /// What an `ALTER … DROP` loses, if it is not just a constraint, an index or a default.
@@ -295,6 +308,12 @@ fn reads_sql() {
         ("DO $x$ BEGIN IF true THEN TRUNCATE a; END IF; END $x$", "empty the table a"),
         ("ALTER TABLE t DROP COLUMN a", "drop the column a"),
         ("ALTER TABLE t ALTER a DROP NOT NULL, DROP CONSTRAINT c", "change"),
+        ("DROP TABLE IF EXISTS #rows; PRAGMA wal_checkpoint(TRUNCATE)", "change"),
+        ("DROP MEASUREMENT cpu", "drop the measurement cpu"),
+        ("DROP SERIES FROM cpu", "drop every series of cpu"),
+        ("DROP SERIES FROM cpu WHERE host = 'a'", "change"),
+        ("MATCH (n) DETACH DELETE n", "delete everything that the pattern matches"),
+        ("MATCH (n:User {id: 3}) DELETE n", "change"),
         ("\\! rm -rf x", "shell rm -rf x"),
         (".shell ls\n.output ../out\n.once |wc", "shell ls; write ../out; shell wc"),
         ("\\copy (select * from t) to 'out.csv' csv", "write out.csv"),

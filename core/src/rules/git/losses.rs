@@ -86,6 +86,16 @@ impl History<'_> {
         survey.loss
     }
 
+    /// Whether all that a pattern may match lies in ignored output, such as `node_modules`.
+    pub fn is_in_ignored_directory(&self, pattern: &str) -> bool {
+        let is_ignored = |directory: &str| {
+            let repository = self.repository(&Site { directory: directory.into(), ..Site::default() })?;
+            let below = path::relative_to(directory, repository.work_tree()).filter(|below| !below.is_empty())?;
+            Some(repository.is_ignored(self.machine.host, &format!("{below}/.git")))
+        };
+        path::ancestors(pattern).find(|above| text::is_known(above)).and_then(is_ignored) == Some(true)
+    }
+
     /// Whether a path stands for files that git listed. Unlike a filter's, they were not picked for deleting.
     pub fn is_listed(&self, target: &Target) -> bool {
         target.path.chars().any(|hole| text::is_hole(hole) && self.facts.labels.name(hole) == Some(LISTED_FILE))

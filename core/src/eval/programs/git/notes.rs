@@ -83,7 +83,7 @@ impl Evaluator<'_> {
         let mut branches = Vec::new();
         for (command, branch) in self.git.switches.get(&top).into_iter().flatten().rev().take(MAX_SWITCHES) {
             branches.push(branch.clone());
-            if self.facts.commands.get(*command).is_some_and(|command| command.sure_until > self.current) {
+            if self.has_surely_run(*command) {
                 return (branches, true);
             }
         }

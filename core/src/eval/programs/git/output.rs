@@ -13,8 +13,8 @@ use crate::text::{self, Hole, pattern};
 /// Text that matters when it is written to a file or applied.
 #[derive(Clone)]
 pub(super) enum Printed {
-    /// A file as a commit or the index has it.
-    Stored,
+    /// A file as a commit or the index has it, or an archive of such files, which may hold only some paths.
+    Stored { paths: Vec<String> },
     /// The uncommitted changes under some paths.
     Patch { site: Site, paths: Vec<String>, reach: Reach },
 }
@@ -70,7 +70,9 @@ impl Evaluator<'_> {
             }
             ["symbolic-ref"] if git.has("--short") && is_of_head => self.printed_branch(git),
             ["branch"] if git.has("--show-current") => self.printed_branch(git),
-            ["archive"] if !git.has("--remote") && git.operands.len() == 1 => self.marked(git, Printed::Stored),
+            ["archive"] if !git.has("--remote|--prefix") => {
+                self.marked(git, Printed::Stored { paths: git.operands_from(1) })
+            }
             ["rev-list"] => line(Hole::Name.char()),
             ["log" | "show"]
                 if matches!(git.value("--format|--pretty")?.trim_start_matches("format:"), "%h" | "%H") =>
@@ -171,7 +173,7 @@ impl Evaluator<'_> {
             _ if matches!(self.streams.output, Outlet::Terminal | Outlet::Nowhere) => {
                 return line(Hole::Unknown.char());
             }
-            "show" | "cat-file" if is_stored => Printed::Stored,
+            "show" | "cat-file" if is_stored => Printed::Stored { paths: Vec::new() },
             "diff" if !git.has("--no-index|-R") => {
                 let (revisions, paths) = self.revisions_and_paths(git, 0);
                 if revisions.iter().any(|revision| revision != "HEAD") {
@@ -213,9 +215,10 @@ impl Evaluator<'_> {
             Some(Printed::Patch { site, paths, reach }) if !Hole::Perhaps.is_in(content) => {
                 (site, Step::Export { paths, reach, file: file.path.clone() })
             }
-            Some(Printed::Stored) if !file.fresh && self.machine.root_of(&file.path).is_some() => {
+            Some(Printed::Stored { paths }) if !file.fresh && self.machine.root_of(&file.path).is_some() => {
                 let site = Site { directory: file.path.clone(), ..Site::default() };
-                (site, Step::Overwrite(Overwrite { paths: vec![file.path.clone()], ..Overwrite::default() }))
+                let paths = if paths.is_empty() { vec![file.path.clone()] } else { paths };
+                (site, Step::Overwrite(Overwrite { paths, ..Overwrite::default() }))
             }
             _ => return,
         };

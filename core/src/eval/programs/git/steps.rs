@@ -62,7 +62,9 @@ impl Evaluator<'_> {
 
             ["stash"] | ["stash", "push" | "save"] => self.stash(git),
             ["stash", action @ ("pop" | "apply" | "drop" | "branch")] => {
-                let entry = stash_entry(git.operand(usize::from(*action == "branch")));
+                let branch = git.operand(0).filter(|_| *action == "branch");
+                branch.inspect(|branch| self.note_switch(&git.site, branch));
+                let entry = stash_entry(git.operand(usize::from(branch.is_some())));
                 Step::Unstash { entry, applies: *action != "drop", drops: *action != "apply" }
             }
             ["stash", "clear"] => Step::ClearStash,
@@ -79,7 +81,13 @@ impl Evaluator<'_> {
             }
             ["reflog", _] => Step::ExpireReflog,
             ["gc" | "maintenance"] => self.collect_garbage(git),
-            ["merge" | "pull" | "rebase" | "cherry-pick" | "revert" | "am" | "squash"] => Step::Advance,
+            ["rebase"] => {
+                if let Some(branch) = git.operand(usize::from(!git.has("--root"))).filter(|name| *name != "HEAD") {
+                    self.note_switch(&git.site, branch);
+                }
+                Step::Advance
+            }
+            ["merge" | "pull" | "cherry-pick" | "revert" | "am" | "squash"] => Step::Advance,
             ["lfs", "migrate", _] if git.has("--no-rewrite") => Step::Advance,
             ["filter-branch" | "filter-repo" | "obliterate"] | ["lfs", "migrate", _] => Step::RewriteHistory,
 

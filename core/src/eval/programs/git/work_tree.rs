@@ -84,7 +84,7 @@ impl Evaluator<'_> {
                 added.add("", &content.replace(Hole::Perhaps.char(), ""));
                 keeps_old = text::has_opaque(content);
             }
-            Some(Made::Gone) => keeps_old = false,
+            Some(Made::Gone(_)) => keeps_old = false,
             _ => {}
         }
         let paths = Pathspec::parse(paths, &git.site.directory, repository.work_tree());
