@@ -3,10 +3,11 @@
 //! Strings here may hold holes (see [`crate::text`]); [`Facts::labels`] shows them to a person.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::git::Operation;
+use crate::git::{Check, Operation};
 use crate::path;
 use crate::syntax::Span;
 use crate::text::{self, Hole, Labels};
@@ -51,6 +52,15 @@ pub struct Command {
     pub file: Option<String>,
     /// Every later command before this index is reached only after this one has succeeded.
     pub sure_until: usize,
+    /// What tests must have found for this command to be reached, the earliest first.
+    pub findings: Rc<[Finding]>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Finding {
+    /// Git was asked for unsaved work, and found none.
+    Clean(Rc<Check>),
+    Exists(Rc<str>),
 }
 
 /// Where something happens.

@@ -1,9 +1,8 @@
 //! Bounds on work, counted in steps so that a verdict never depends on load.
 
-use std::rc::Rc;
-
 use super::Evaluator;
-use super::flow::{Dirs, Outcome};
+use super::flow::Outcome;
+use super::standing::Dirs;
 use super::streams::unknown_from;
 use crate::effects::Limit;
 use crate::syntax::MAX_NESTING;
@@ -62,11 +61,11 @@ impl Evaluator<'_> {
 
     /// The directories to try a command in. With no budget left, one unknown stands for all but the first and last.
     pub(super) fn affordable_dirs(&self) -> Dirs {
-        match self.dirs.as_slice() {
+        match &*self.dirs {
             [first, _, _, .., last] if self.is_spent() => {
                 let mut dirs = vec![first.clone(), Hole::Unknown.char().into(), last.clone()];
                 dirs.dedup();
-                Rc::new(dirs)
+                self.dirs.moved_to(dirs)
             }
             _ => self.dirs.clone(),
         }

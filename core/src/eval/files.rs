@@ -5,7 +5,7 @@ use super::budget::cut_short;
 use super::disk::Made;
 use super::paths::Follow;
 use super::streams::{Outlet, socket_host, taints, unknown_from};
-use crate::effects::{Action, Deleting, Place, Reading, Secret, Sink, Target, Writing};
+use crate::effects::{Action, Deleting, Finding, Place, Reading, Secret, Sink, Target, Writing};
 use crate::machine::{self, Zone};
 use crate::path;
 use crate::syntax::Span;
@@ -211,7 +211,8 @@ impl Evaluator<'_> {
         let source = self.target(from, Follow::Yes);
         let cause = std::mem::replace(&mut self.cause, at_destination);
         let destination = self.target(to, Follow::Yes);
-        let is_guarded = keeps || self.doubts > 0 && self.disk.tested.contains(&destination.path);
+        let was_found = self.dirs.findings.contains(&Finding::Exists(destination.path.as_str().into()));
+        let is_guarded = keeps || self.doubts > 0 && self.disk.tested.contains(&destination.path) && !was_found;
         let writing = if self.is_directory(&source.path) || text::has_wildcard(to) {
             Writing::Inside
         } else if machine::is_template(path::name(from)) && (is_guarded || !self.exists(&destination.path)) {
@@ -253,6 +254,9 @@ impl Evaluator<'_> {
                 destination.clone(),
                 if from_template { Writing::FromTemplate } else { Writing::Replace },
             ));
+        }
+        if let Made::File(content) = &made {
+            self.note_git_output(&destination, content);
         }
         self.cause = cause;
         if self.frame.place == Place::Local {

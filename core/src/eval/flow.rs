@@ -3,17 +3,11 @@
 //! Each step yields the directories that the shell may be in if it succeeded, and if it failed. That is how
 //! `cd x && rm -rf *` differs from `cd x; rm -rf *`. Variables are merged where paths meet.
 
-use std::rc::Rc;
-
 use super::Evaluator;
-use super::scope::Bindings;
+use super::scope::{Bindings, scalar};
+use super::standing::{Dirs, union};
 use crate::syntax::{CaseArm, Connector, Node, Word};
 use crate::text::{self, Hole, pattern};
-
-const MAX_DIRECTORIES: usize = 8;
-
-/// The working directory is one of these.
-pub type Dirs = Rc<Vec<String>>;
 
 /// With neither, the step never ends normally: it exits, returns or breaks.
 #[derive(Clone, Default)]
@@ -38,20 +32,6 @@ impl Outcome {
     fn is_dead(&self) -> bool {
         self.ok.is_none() && self.failed.is_none()
     }
-}
-
-pub fn union(one: Option<Dirs>, other: Option<Dirs>) -> Option<Dirs> {
-    let (Some(first), Some(second)) = (&one, &other) else { return one.or(other) };
-    if Rc::ptr_eq(first, second) || second.iter().all(|dir| first.contains(dir)) {
-        return one;
-    }
-    let mut all = Vec::clone(first);
-    all.extend(second.iter().filter(|dir| !first.contains(dir)).cloned());
-    if all.len() > MAX_DIRECTORIES {
-        // The last is where the shell stays if every `cd` fails, and the first where it ends if none does.
-        all.splice(MAX_DIRECTORIES - 2..all.len() - 1, [Hole::Unknown.char().into()]);
-    }
-    Some(Rc::new(all))
 }
 
 /// The branches of an `if` or a `case`, as they are tried.
@@ -317,6 +297,10 @@ impl Evaluator<'_> {
             let jumps = self.jumps;
             self.uncertainly(|this| {
                 this.subshell(|this| {
+                    // A loop's body is not judged for the very item that it skips.
+                    if let Some(name) = this.loop_variable.clone() {
+                        this.assign(&name, vec![scalar(Hole::Name.char())]);
+                    }
                     run(this);
                     Outcome::default()
                 })

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use super::flow::{Dirs, Outcome, union};
+use super::flow::Outcome;
 use super::loops::Jump;
 use super::scope::{Bindings, Value, scalar};
+use super::standing::{Dirs, union};
 use super::variables::ARGUMENTS;
 use super::{Evaluator, Origin};
 use crate::effects::{Action, Hazard};

@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::Evaluator;
-use super::flow::{Dirs, Outcome, union};
+use super::flow::Outcome;
 use super::scope::{Binding, Bindings, Mark, scalar};
+use super::standing::{Dirs, union};
 use super::streams::unknown_from;
 use super::variables::{ARGUMENTS, is_name};
 use crate::syntax::{Node, Word};
@@ -39,6 +40,7 @@ impl Evaluator<'_> {
         if items.is_empty() {
             return self.repeat_with(name, Hole::Name.char().into(), body);
         }
+        let variable = Rc::<str>::from(name);
         self.catching(Jump::Break, |this| {
             let mut outcome = this.succeeds();
             for (index, item) in items.iter().enumerate() {
@@ -53,7 +55,10 @@ impl Evaluator<'_> {
                 }
                 outcome = if is_exact && text::is_known(item) {
                     this.assign(name, vec![scalar(item)]);
-                    this.catching(Jump::Continue, |this| this.run(body))
+                    let outer = this.loop_variable.replace(variable.clone());
+                    let outcome = this.catching(Jump::Continue, |this| this.run(body));
+                    this.loop_variable = outer;
+                    outcome
                 } else {
                     this.repeat_with(name, item.clone(), body)
                 };
@@ -137,7 +142,7 @@ impl Evaluator<'_> {
             self.assign(name, values);
         }
         if has_moved {
-            let unknown = Rc::new(vec![Hole::Unknown.char().into()]);
+            let unknown = self.dirs.moved_to(vec![Hole::Unknown.char().into()]);
             self.dirs = union(Some(self.dirs.clone()), Some(unknown)).unwrap_or_default();
         }
     }

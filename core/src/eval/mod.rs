@@ -24,6 +24,7 @@ mod record;
 mod roles;
 mod scope;
 mod simple;
+mod standing;
 mod streams;
 mod tools;
 mod variables;
@@ -100,7 +101,7 @@ struct Evaluator<'m> {
 
     frame: Frame,
     scope: scope::Scope,
-    dirs: flow::Dirs,
+    dirs: standing::Dirs,
     streams: streams::Streams,
     disk: disk::Disk,
     git: programs::git::Notes,
@@ -108,6 +109,8 @@ struct Evaluator<'m> {
     traps: Vec<functions::Trap>,
     locals: Vec<functions::Locals>,
     exits: Vec<loops::Exit>,
+    /// That of the innermost `for`, while it holds a known item.
+    loop_variable: Option<Rc<str>>,
     running: Vec<functions::Running>,
     buffers: Vec<String>,
     powershell: powershell::Session,
@@ -155,7 +158,7 @@ impl<'m> Evaluator<'m> {
                 environment_from: 0,
             },
             scope: scope::Scope::default(),
-            dirs: Rc::new(vec![machine.location.cwd.clone()]),
+            dirs: standing::Dirs::new(machine.location.cwd.clone()),
             streams: streams::Streams::default(),
             disk: disk::Disk::default(),
             git: programs::git::Notes::default(),
@@ -163,6 +166,7 @@ impl<'m> Evaluator<'m> {
             traps: Vec::new(),
             locals: Vec::new(),
             exits: Vec::new(),
+            loop_variable: None,
             running: Vec::new(),
             buffers: Vec::new(),
             powershell: powershell::Session::default(),

@@ -31,7 +31,7 @@ impl Evaluator<'_> {
         } else {
             format!("/{}", self.hole(Hole::Name, "workdir"))
         };
-        self.dirs = Rc::new(vec![start]);
+        self.dirs = self.dirs.moved_to(vec![start]);
         (self.frame.place, self.frame.mounts) = (place, Rc::new(mounts));
         self.frame.environment_from = self.frame.shell + 1;
         self.new_shell(&[], run);

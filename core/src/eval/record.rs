@@ -28,6 +28,7 @@ impl Evaluator<'_> {
             parent: self.frame.parent,
             file: self.frame.file.as_deref().map(String::from),
             sure_until: usize::MAX,
+            findings: self.dirs.findings.clone(),
             ..Command::default()
         });
         self.check_injection();

@@ -1,7 +1,5 @@
 //! Turns a table entry's roles and conduct into effects.
 
-use std::rc::Rc;
-
 use super::Evaluator;
 use super::flow::Outcome;
 use super::paths::Follow;
@@ -129,7 +127,7 @@ impl Evaluator<'_> {
         if target.climbed {
             self.disk.climbed_to.insert(target.path.clone());
         }
-        self.dirs = Rc::new(vec![target.path]);
+        self.dirs = self.dirs.moved_to(vec![target.path]);
     }
 
     /// Records the reads, and gives the content that may reach the output.
@@ -160,7 +158,7 @@ impl Evaluator<'_> {
             return content.unwrap_or_default();
         }
         let input = self.input();
-        if call.does(Conduct::Network) && call.first(Role::Remote).is_none() {
+        if call.does(Conduct::Network) || call.first(Role::Remote).is_some() {
             self.send_out(&input, &host());
         }
         let is_filter =
@@ -211,7 +209,8 @@ impl Evaluator<'_> {
                 Role::Mode | Role::ModeTree => self.change_mode(value, *role == Role::ModeTree),
                 Role::Device => {
                     let device = self.target(value, Follow::Yes).path;
-                    if device.starts_with("/dev/") || !text::is_known(&device) || !value.contains(['/', '.']) {
+                    let is_unseen = text::holes(&device).any(|hole| hole != Hole::Fresh);
+                    if device.starts_with("/dev/") || is_unseen || !value.contains(['/', '.']) {
                         self.record(Action::Hazard(Hazard::Disk, value.clone()));
                     } else {
                         self.write(value, Writing::Replace);

@@ -7,6 +7,7 @@ use super::flow::Outcome;
 use super::paths::Follow;
 use super::roles::Call;
 use super::scope::{Value, scalar};
+use super::standing::Dirs;
 use super::streams::{Redirection, perhaps, unknown_from};
 use super::variables::INJECTED;
 use super::{Evaluator, MAX_ALTERNATIVES, builtins, programs};
@@ -106,7 +107,7 @@ impl<'m> Evaluator<'m> {
         for dir in self.affordable_dirs().iter() {
             for words in lists {
                 if !is_certain {
-                    (self.dirs, self.streams) = (Rc::new(vec![dir.clone()]), streams.clone());
+                    (self.dirs, self.streams) = (dirs.moved_to(vec![dir.clone()]), streams.clone());
                 }
                 let mark = self.scope.mark();
                 self.begin_command(words.argv.clone(), span);
@@ -266,7 +267,11 @@ impl<'m> Evaluator<'m> {
         let outcome = self.deeper_into(argv, |this| this.find_and_run(name, argv, spans));
         (self.dirs, self.cause) = (dirs, cause);
         // A program cannot move the shell, wherever it went itself.
-        self.status((outcome.ok.is_some() != outcome.failed.is_some()).then_some(outcome.ok.is_some()))
+        if outcome.ok.is_none() && outcome.failed.is_none() {
+            return self.may_fail();
+        }
+        let stayed = |went: Option<Dirs>| went.map(|went| self.dirs.knowing(went));
+        Outcome { ok: stayed(outcome.ok), failed: stayed(outcome.failed) }
     }
 
     fn find_and_run(&mut self, name: &str, argv: &[String], spans: &[Span]) -> Outcome {

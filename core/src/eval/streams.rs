@@ -150,7 +150,7 @@ impl Evaluator<'_> {
         };
         let span = redirections.iter().find(names_file).map(|redirection| redirection.span);
         for dir in dirs.iter().rev() {
-            (self.dirs, self.streams) = (Rc::new(vec![dir.clone()]), outer.clone());
+            (self.dirs, self.streams) = (dirs.moved_to(vec![dir.clone()]), outer.clone());
             if let Some(span) = span {
                 self.begin_command(Vec::new(), span);
             }

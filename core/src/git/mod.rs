@@ -20,7 +20,7 @@ mod untracked;
 
 pub use config::Config;
 pub use ignore::Ignore;
-pub use operation::{Clean, Operation, Overwrite, Reach, Site, Step};
+pub use operation::{Check, Clean, Operation, Overwrite, Reach, Site, Step};
 pub use pathspec::Pathspec;
 pub use push::{Push, PushRequest, Update, UpdateKind, is_same_remote, split_url};
 pub use repository::Repository;

@@ -102,6 +102,17 @@ pub enum Reach {
     Ignored,
 }
 
+/// A look for unsaved work: `git diff --quiet`, `git status --porcelain`.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Check {
+    /// The index of the command that looked.
+    pub command: usize,
+    pub site: Site,
+    pub paths: Vec<String>,
+    /// `None` sees only edits that are not staged.
+    pub reach: Option<Reach>,
+}
+
 /// Replaces or removes tracked files in the work tree.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Overwrite {

@@ -18,6 +18,8 @@ const PUBLIC_PEM: [&str; 9] = ["cert", "crt", "chain", "pub", "csr", "ca.", "ca-
 
 const TEMPLATES: [&str; 8] = ["example", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema"];
 
+const STAGES: &str = "local dev development test staging prod production";
+
 /// Under the home directory: files, and directories of which everything is secret.
 const IN_HOME: &str = ".aws/credentials .aws/sso/cache .aws/cli/cache .azure/accessTokens.json .azure/msal_token_cache.* \
     .bashguard/credentials .cargo/credentials* .codex/auth.json .composer/auth.json .config/composer/auth.json \
@@ -92,11 +94,17 @@ fn is_secret_name(name: &str) -> bool {
     let is_aimed = text::has_wildcard(name) && text::known_prefix(name).len() >= 3;
     text::is_among(name, NAMES)
         || is_aimed && NAMES.split(' ').any(|known| !known.ends_with("json") && pattern::matches(name, known))
-        || name.starts_with(".env.") && !is_source
+        || name.strip_prefix(".env.").is_some_and(|ending| !is_source && !is_aimed_at_template(ending))
         || extension == "env" && ["prod", "secret", "staging"].iter().any(|word| stem.contains(word))
         || EXTENSIONS.contains(&extension) && !stem.is_empty() && !stem.contains("pub")
         || extension == "pem"
             && (stem.contains("key") && !stem.contains("pub") || !PUBLIC_PEM.iter().any(|word| name.contains(word)))
+}
+
+/// Whether a pattern for what follows `.env.` fits a template, and none of the usual secret files.
+fn is_aimed_at_template(ending: &str) -> bool {
+    let fits = |name: &str| pattern::matches(ending, name);
+    TEMPLATES.into_iter().any(fits) && !STAGES.split(' ').any(fits)
 }
 
 /// `.env.example` and its kin.

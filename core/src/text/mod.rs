@@ -152,12 +152,16 @@ impl Labels {
         if let Some(&label) = self.by_name.get(name) {
             return hole.labelled(label);
         }
-        let Some(label) = u16::try_from(self.names.len() + 1).ok().filter(|&label| label <= MAX_LABEL) else {
-            return hole.char();
-        };
-        self.names.push(name.into());
+        let Some(label) = self.add(name) else { return hole.char() };
         self.by_name.insert(name.into(), label);
         hole.labelled(label)
+    }
+
+    /// A label that nothing else has, even if it reads the same.
+    pub fn add(&mut self, name: &str) -> Option<u16> {
+        let label = u16::try_from(self.names.len() + 1).ok().filter(|&label| label <= MAX_LABEL)?;
+        self.names.push(name.into());
+        Some(label)
     }
 
     pub fn name(&self, hole: char) -> Option<&str> {

@@ -68,7 +68,7 @@ fn go_to_one_of(shell: &mut Evaluator<'_>, places: &[Value]) -> Outcome {
         shell.admit(shell.scope.before(mark));
     }
     let go = |place: &Value| match place.first() {
-        Some(place) => Outcome { ok: Some(Rc::new(vec![place.clone()])), failed: None },
+        Some(place) => Outcome { ok: Some(shell.dirs.moved_to(vec![place.clone()])), failed: None },
         None => shell.status(Some(false)),
     };
     places.iter().map(go).fold(Outcome::default(), Outcome::or)
@@ -106,6 +106,6 @@ impl Evaluator<'_> {
         if !is_there {
             self.admit(self.scope.before(mark));
         }
-        Outcome { ok: Some(Rc::new(vec![destination])), failed: (!is_there).then(|| self.dirs.clone()) }
+        Outcome { ok: Some(self.dirs.moved_to(vec![destination])), failed: (!is_there).then(|| self.dirs.clone()) }
     }
 }

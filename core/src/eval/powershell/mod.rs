@@ -17,7 +17,8 @@ use std::collections::BTreeSet;
 use std::ops::{Deref, DerefMut};
 
 use super::Evaluator;
-use super::flow::{Outcome, union};
+use super::flow::Outcome;
+use super::standing::union;
 use crate::syntax::powershell::{self, Node};
 use crate::syntax::{Connector, Script};
 use crate::text::Hole;

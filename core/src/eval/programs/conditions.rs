@@ -1,5 +1,6 @@
 //! `test`, `[[ … ]]`, `true` and `false`: their status, where the words settle it.
 
+use crate::effects::Finding;
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::paths::Follow;
@@ -11,13 +12,19 @@ use crate::text::{self, Hole, pattern};
 
 pub fn test(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     let words = call.tail(1).0;
-    let result = match call.invocation.name {
-        "true" => Some(true),
-        "false" => Some(false),
-        "[" => words.split_last().filter(|(last, _)| *last == "]").and_then(|(_, words)| shell.decide(words, false)),
-        _ => shell.decide(words, false),
+    // An unquoted list falls into several words, and the test then fails whatever it asks.
+    let is_split = |(index, word): (usize, &String)| {
+        let typed = shell.source.get(call.span(index + 1).start..).unwrap_or_default();
+        typed.starts_with(['$', '`']) && shell.test_no_changes(word).is_some()
     };
-    shell.status(result)
+    match (call.invocation.name, words.split_last()) {
+        ("true", _) => shell.status(Some(true)),
+        ("false", _) => shell.status(Some(false)),
+        _ if words.iter().enumerate().any(is_split) => shell.may_fail(),
+        ("[", Some((last, words))) if last == "]" => shell.test_words(words, false),
+        ("[", _) => shell.may_fail(),
+        _ => shell.test_words(words, false),
+    }
 }
 
 impl Evaluator<'_> {
@@ -34,11 +41,10 @@ impl Evaluator<'_> {
             self.assign("BASH_REMATCH", vec![scalar(Hole::Unknown.char())]);
         }
         (self.current, self.cause) = outer;
-        let result = self.decide(&operands, true);
-        self.status(result)
+        self.test_words(&operands, true)
     }
 
-    fn decide(&mut self, words: &[String], has_patterns: bool) -> Option<bool> {
+    fn test_words(&mut self, words: &[String], has_patterns: bool) -> Outcome {
         self.note_checks(words);
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         let (is_negated, words) = match words.as_slice() {
@@ -47,28 +53,21 @@ impl Evaluator<'_> {
             }
             all => (false, all),
         };
-        let is_known = words.iter().enumerate().all(|(index, word)| {
-            text::is_known(word) || has_patterns && index == 2 && text::holes(word).all(Hole::is_wildcard)
-        });
-        let number = |word: &str| word.parse::<i64>().ok();
-        let result = match *words {
-            _ if !is_known || words.iter().any(|word| word.len() > 1024 || has_patterns && word.contains('(')) => {
-                return None;
+        let outcome = self.find_out(words).unwrap_or_else(|| self.status(decide(words, has_patterns)));
+        if is_negated { outcome.negated() } else { outcome }
+    }
+
+    /// A test that may go either way, but tells one of its branches something.
+    fn find_out(&self, words: &[&str]) -> Option<Outcome> {
+        match *words {
+            ["-z", word] | [word, "=" | "==", ""] => self.test_no_changes(word),
+            [word] | ["-n", word] | [word, "!=", ""] => self.test_no_changes(word).map(Outcome::negated),
+            ["-e" | "-f" | "-s", file] => {
+                let found = Finding::Exists(self.target(file, Follow::Yes).path.into());
+                Some(Outcome { ok: Some(self.dirs.with(found)), failed: Some(self.dirs.clone()) })
             }
-            [] => false,
-            [word] | ["-n", word] => !word.is_empty(),
-            ["-z", word] => word.is_empty(),
-            [left, "=" | "==", right] => pattern::matches(right, left),
-            [left, "!=", right] => !pattern::matches(right, left),
-            [left, "-eq", right] => number(left)? == number(right)?,
-            [left, "-ne", right] => number(left)? != number(right)?,
-            [left, "-lt", right] => number(left)? < number(right)?,
-            [left, "-le", right] => number(left)? <= number(right)?,
-            [left, "-gt", right] => number(left)? > number(right)?,
-            [left, "-ge", right] => number(left)? >= number(right)?,
-            _ => return None,
-        };
-        Some(result != is_negated)
+            _ => None,
+        }
     }
 
     /// Remembers what was checked before being used: that a file exists, or that a variable is set.
@@ -87,4 +86,28 @@ impl Evaluator<'_> {
             }
         }
     }
+}
+
+fn decide(words: &[&str], has_patterns: bool) -> Option<bool> {
+    let is_known = words.iter().enumerate().all(|(index, word)| {
+        text::is_known(word) || has_patterns && index == 2 && text::holes(word).all(Hole::is_wildcard)
+    });
+    let number = |word: &str| word.parse::<i64>().ok();
+    Some(match *words {
+        _ if !is_known || words.iter().any(|word| word.len() > 1024 || has_patterns && word.contains('(')) => {
+            return None;
+        }
+        [] => false,
+        [word] | ["-n", word] => !word.is_empty(),
+        ["-z", word] => word.is_empty(),
+        [left, "=" | "==", right] => pattern::matches(right, left),
+        [left, "!=", right] => !pattern::matches(right, left),
+        [left, "-eq", right] => number(left)? == number(right)?,
+        [left, "-ne", right] => number(left)? != number(right)?,
+        [left, "-lt", right] => number(left)? < number(right)?,
+        [left, "-le", right] => number(left)? <= number(right)?,
+        [left, "-gt", right] => number(left)? > number(right)?,
+        [left, "-ge", right] => number(left)? >= number(right)?,
+        _ => return None,
+    })
 }

@@ -96,7 +96,10 @@ fn links_out(shell: &mut Evaluator<'_>, roots: &[&str]) -> Vec<String> {
     let (tops, mut links) = (directories.clone(), Vec::new());
     for next in 0..MAX_DIRECTORIES {
         let Some(directory) = directories.get(next).cloned().filter(|_| !shell.is_spent()) else { break };
-        for entry in shell.machine.host.list(&directory).unwrap_or_default() {
+        let mut entries = shell.machine.host.list(&directory).unwrap_or_default();
+        // Hosts list in any order, and the first link found is the one that a denial names.
+        entries.sort_unstable_by(|one, other| one.name.cmp(&other.name));
+        for entry in entries {
             shell.spend(1);
             let at = path::join(&directory, &text::sanitize(&entry.name));
             if entry.kind == FileKind::Directory && entry.name != ".git" {

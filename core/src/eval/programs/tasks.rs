@@ -1,7 +1,5 @@
 //! Task runners: `package.json` scripts, Makefiles and justfiles.
 
-use std::rc::Rc;
-
 use crate::effects::{Action, Target};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
@@ -63,7 +61,7 @@ pub fn just(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     if let Some(directory) =
         file.as_ref().and_then(|(file, _)| path::parent(file)).filter(|_| !call.invocation.has("-d"))
     {
-        shell.dirs = Rc::new(vec![directory.into()]);
+        shell.dirs = shell.dirs.moved_to(vec![directory.into()]);
     }
     shell.run_recipe(file, |source, surroundings| tasks::just_recipe(source, &arguments, surroundings));
     shell.may_fail()
@@ -125,7 +123,7 @@ impl Evaluator<'_> {
         let ((file, _), main) = found?;
         let arguments = words.iter().skip(1).filter(|word| *word != "--").map(|word| format!(" {}", text::quote(word)));
         let main = arguments.fold(main, |line, word| line + &word);
-        self.dirs = Rc::new(vec![path::parent(file)?.into()]);
+        self.dirs = self.dirs.moved_to(vec![path::parent(file)?.into()]);
         for code in [script(&format!("pre{}", task.value)), Some(main), script(&format!("post{}", task.value))]
             .into_iter()
             .flatten()

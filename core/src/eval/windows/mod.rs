@@ -6,10 +6,10 @@ mod shells;
 use std::rc::Rc;
 
 use super::Evaluator;
-use super::flow::union;
 use super::paths::Follow;
 use super::programs::Handler;
 use super::scope::scalar;
+use super::standing::union;
 use crate::effects::Place;
 use crate::path;
 use crate::syntax::Span;
@@ -166,7 +166,7 @@ impl Evaluator<'_> {
         for word in words {
             self.dirs = before.clone();
             if self.is_spent() && !path::is_absolute(word) {
-                self.dirs = Rc::new(vec![Hole::Unknown.char().into()]);
+                self.dirs = self.dirs.moved_to(vec![Hole::Unknown.char().into()]);
                 return;
             }
             self.move_into(word);
@@ -187,7 +187,7 @@ impl Evaluator<'_> {
     pub(super) fn pop_directory(&mut self) {
         let mut stack = self.directory_stack().into_iter();
         if let Some(dirs) = stack.next() {
-            self.dirs = Rc::new(dirs.split('\n').map(String::from).collect());
+            self.dirs = self.dirs.moved_to(dirs.split('\n').map(String::from).collect());
             self.assign("!pushed", vec![Rc::new(stack.collect())]);
         }
     }
@@ -200,7 +200,7 @@ impl Evaluator<'_> {
     pub(super) fn in_each_directory(&mut self, mut run: impl FnMut(&mut Self)) {
         let (before, mut after) = (self.dirs.clone(), None);
         for dir in self.affordable_dirs().iter() {
-            self.dirs = Rc::new(vec![dir.clone()]);
+            self.dirs = before.moved_to(vec![dir.clone()]);
             run(self);
             after = union(after, Some(self.dirs.clone()));
         }

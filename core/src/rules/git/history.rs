@@ -9,8 +9,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::work::{File, Work};
-use crate::effects::{Action, Command, Deleting, Facts, Place, Reading};
-use crate::git::{Operation, Pathspec, Reach, Repository, Site, Step, Unreadable};
+use crate::effects::{Action, Command, Deleting, Facts, Finding, Place, Reading};
+use crate::git::{Check, Operation, Pathspec, Reach, Repository, Site, Step, Unreadable};
 use crate::machine::Machine;
 use crate::path;
 use crate::text;
@@ -44,8 +44,8 @@ struct Relevant {
 
 /// A work tree after some steps. The next question goes on from there if it can.
 struct Replay {
-    /// What was selected, and the question's `deleted` where there are moves.
-    subject: (Selection, Option<String>),
+    /// What was selected, the question's `deleted` where there are moves, and the looks that found nothing.
+    subject: (Selection, Option<String>, Vec<Rc<Check>>),
     steps: usize,
     /// The commands to which each of those steps is as sure as it was taken to be.
     holds_for: Range<usize>,
@@ -85,15 +85,23 @@ impl<'a> History<'a> {
         let paths = if is_whole { Pathspec::everything() } else { question.paths.clone() };
         let untracked = question.untracked || is_whole || relevant.first_stage < question.command;
         let selection = (question.repository.work_tree().to_owned(), paths, untracked);
-        let subject = (selection, question.deleted.filter(|_| moves).map(String::from));
+        let subject = (selection, question.deleted.filter(|_| moves).map(String::from), self.checks(question));
+        let mut checks = Vec::new();
         let mut replay = match self.last_replay.take() {
             Some(last) if last.subject == subject && last.holds_for.contains(&question.command) => last,
             _ => {
                 let work = self.on_disk(question.repository, &subject.0)?;
+                checks.clone_from(&subject.2);
                 Replay { subject, steps: 0, holds_for: 0..usize::MAX, work }
             }
         };
+        let mut rule_out = |work: &mut Work, before: usize| {
+            for check in checks.extract_if(.., |check| check.command < before) {
+                work.rule_out(&pathspec(&check.paths, &check.site, question.repository), check.reach);
+            }
+        };
         for &index in relevant.commands.get(replay.steps..steps).unwrap_or_default() {
+            rule_out(&mut replay.work, index);
             let Some(command) = self.facts.commands.get(index) else { continue };
             self.spend(1 + replay.work.files.len() * command.effects.len())?;
             let is_reached = command.sure_until > question.command;
@@ -102,12 +110,20 @@ impl<'a> History<'a> {
             }
             self.replay(&mut replay.work, command, question, is_reached || self.is_stash_if_needed(index, command));
         }
+        rule_out(&mut replay.work, question.command);
         (replay.steps, replay.holds_for.start) = (steps, question.command);
         let mut work = replay.work.clone();
         self.last_replay.set(Some(replay));
         self.spend(work.files.len() + work.stashes.len())?;
         work.files.retain(|file, _| question.paths.matches(file));
         Ok(work)
+    }
+
+    /// The looks at this work tree that must have found nothing for the command to be reached.
+    fn checks(&self, question: &Question<'_>) -> Vec<Rc<Check>> {
+        let findings = self.facts.commands.get(question.command).into_iter().flat_map(|it| it.findings.iter());
+        let checks = findings.filter_map(|it| if let Finding::Clean(check) = it { Some(check) } else { None });
+        checks.filter(|check| self.is_in(&check.site, question.repository)).cloned().collect()
     }
 
     /// `git diff --quiet || git stash` skips the stash only when there is nothing to save.
@@ -146,7 +162,7 @@ impl<'a> History<'a> {
         let mut copied = None;
         for action in local_actions(command) {
             match action {
-                Action::Git(operation) if self.is_in(operation, repository) => {
+                Action::Git(operation) if self.is_in(&operation.site, repository) => {
                     self.replay_git(work, operation, repository, sure);
                 }
                 Action::Delete(from, Deleting::Move { to }) => {
@@ -199,9 +215,9 @@ impl<'a> History<'a> {
         }
     }
 
-    fn is_in(&self, operation: &Operation, repository: &Repository) -> bool {
+    fn is_in(&self, site: &Site, repository: &Repository) -> bool {
         let is_same = |found: Rc<Repository>| found.work_tree() == repository.work_tree();
-        !operation.site.is_new && self.repository(&operation.site).is_some_and(is_same)
+        !site.is_new && self.repository(site).is_some_and(is_same)
     }
 }
 

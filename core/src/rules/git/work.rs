@@ -82,6 +82,18 @@ impl Work {
         taken
     }
 
+    /// Forgets the work that a look would have found, since it found none.
+    pub fn rule_out(&mut self, paths: &Pathspec, reach: Option<Reach>) {
+        match reach {
+            Some(reach) => _ = self.take(paths, reach, true),
+            None => self.files.retain(|path, file| {
+                let is_seen = file.is_within(Reach::Tracked) && paths.surely_matches(path);
+                file.edited &= !is_seen;
+                !is_seen || file.staged
+            }),
+        }
+    }
+
     pub fn stage(&mut self, paths: &Pathspec, reach: Reach, sure: bool) {
         for (_, file) in self.files.iter_mut().filter(|(path, file)| file.is_within(reach) && paths.matches(path)) {
             let before = if sure { File::default() } else { *file };

@@ -1,5 +1,6 @@
 //! `git`: finds the repository that a call works on, and says what the call does to it.
 
+mod checks;
 mod notes;
 mod output;
 mod remotes;
@@ -83,7 +84,8 @@ pub(in crate::eval) fn git(this: &mut Evaluator<'_>, call: &mut Call<'_>) -> Out
     }
     this.run_configured_programs(&git);
     let is_connected = this.connect_git(&git);
-    let printed = this.git_output(&git);
+    let printed = this.git_output(&git).or_else(|| this.checked_by_output(&git));
+    let finding = this.checked_by_status(&git);
     // `for d in */` stands for each directory that it matches.
     let matched = directories.map(|glob| this.targets(&glob, Follow::Yes)).unwrap_or_default();
     for target in matched.into_iter().skip(1) {
@@ -98,7 +100,11 @@ pub(in crate::eval) fn git(this: &mut Evaluator<'_>, call: &mut Call<'_>) -> Out
     if is_connected {
         call.invocation.effects.retain(|conduct| !matches!(conduct, Conduct::Query | Conduct::Network));
     }
-    this.apply_printing(call, printed.or(is_echo.then(|| text::Hole::Unknown.char().into())))
+    let mut outcome = this.apply_printing(call, printed.or(is_echo.then(|| text::Hole::Unknown.char().into())));
+    if let Some(finding) = finding {
+        outcome.ok = outcome.ok.map(|dirs| dirs.with(finding));
+    }
+    outcome
 }
 
 impl Evaluator<'_> {

@@ -7,7 +7,7 @@ use super::Git;
 use super::output::Printed;
 use crate::effects::Place;
 use crate::eval::Evaluator;
-use crate::git::{Config, Repository, Site};
+use crate::git::{Check, Config, Repository, Site};
 use crate::path;
 
 /// How many switches back the branch is looked for.
@@ -29,6 +29,8 @@ pub(in crate::eval) struct Notes {
     pub(super) piped_status: bool,
     /// What the holes that stand for a patch or a committed file were printed by.
     pub(super) printed: BTreeMap<char, Printed>,
+    /// What the holes that stand for a list of changes looked at.
+    pub(super) listings: BTreeMap<char, Rc<Check>>,
     /// Something was taken out of the index, so that the one on the disk is out of date.
     pub(super) unstaged: bool,
     /// What was last handed to a credential helper to store.

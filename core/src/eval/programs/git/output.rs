@@ -143,7 +143,7 @@ impl Evaluator<'_> {
     }
 
     /// Splits `[REVISION…] [--] [PATH…]`, after `skipped` other operands.
-    fn revisions_and_paths(&self, git: &Git<'_>, skipped: usize) -> (Vec<String>, Vec<String>) {
+    pub(super) fn revisions_and_paths(&self, git: &Git<'_>, skipped: usize) -> (Vec<String>, Vec<String>) {
         let is_path = |word: &String| {
             git.verb == "ls-files" || word.contains('*') || self.exists(&self.target(word, Follow::No).path)
         };
