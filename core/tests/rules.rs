@@ -83,7 +83,8 @@ fn no_denial_says_how_to_loosen_the_guard() {
         "nominate",
     ];
     for (verdict, _) in denials() {
-        let message = verdict.message().to_lowercase();
+        // Cargo's file only shares its name with the guard's.
+        let message = verdict.message().to_lowercase().replace(".cargo/config.toml", "");
         assert!(!loosening.iter().any(|word| message.contains(word)), "{message}");
     }
 }

@@ -15,8 +15,11 @@ const PLAIN_VARIABLES: &str = "PATH HOME SHELL TERM LANG LC XDG PWD USER EDITOR 
 
 /// What a filter prints, where that is less than its entry says.
 pub fn output(shell: &Evaluator<'_>, call: &Call<'_>, content: &str) -> Option<String> {
-    if text::is_known(content) || matches!(call.invocation.output, Output::Summary | Output::Paths) {
+    if matches!(call.invocation.output, Output::Summary | Output::Paths) {
         return None;
+    }
+    if text::is_known(content) {
+        return wrapped_lines(call, content);
     }
     let invocation = &call.invocation;
     let searches = matches!(invocation.name, "grep" | "egrep" | "fgrep" | "rg");
@@ -50,6 +53,22 @@ pub fn output(shell: &Evaluator<'_>, call: &Call<'_>, content: &str) -> Option<S
         }
         _ => None,
     }
+}
+
+/// What `sed 's/^/rm /'` and its like make of a few known lines, which may be about to be run.
+fn wrapped_lines(call: &Call<'_>, content: &str) -> Option<String> {
+    let [_, script] = call.argv else { return None };
+    if call.invocation.name != "sed" || content.len() > 1024 || script.len() > 256 || script.contains(['\\', '\n']) {
+        return None;
+    }
+    let rest = script.strip_prefix('s')?;
+    let (before, after) = match *rest.split(rest.chars().next()?).collect::<Vec<_>>() {
+        ["", "^", added, ""] if !added.contains('&') => (added, ""),
+        ["", "$", added, ""] if !added.contains('&') => ("", added),
+        ["", ".*" | "^.*$", around, ""] => around.split_once('&').filter(|(_, after)| !after.contains('&'))?,
+        _ => return None,
+    };
+    Some(content.split_terminator('\n').map(|line| format!("{before}{line}{after}\n")).collect())
 }
 
 /// Some of the files that a search was given, or that lie under its directories.

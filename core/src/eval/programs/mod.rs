@@ -12,9 +12,11 @@ pub mod filters;
 mod finding;
 mod forge;
 pub mod git;
+mod globbing;
 mod interpreters;
 mod plans;
 mod printing;
+mod remote;
 mod requests;
 mod shells;
 mod signals;
@@ -31,6 +33,7 @@ pub type Handler = fn(&mut Evaluator<'_>, &mut Call<'_>) -> Outcome;
 
 pub fn handler(name: &str) -> Option<Handler> {
     Some(match name {
+        "ansible" => remote::ansible,
         "apply-plan" => plans::apply,
         "awk" => interpreters::awk,
         "bucket-remove" => buckets::remove,
@@ -52,6 +55,7 @@ pub fn handler(name: &str) -> Option<Handler> {
         "git-verb" => git::verb,
         "just" => tasks::just,
         "kill" => signals::kill,
+        "lftp" => remote::lftp,
         "link" => copying::link,
         "ls" => values::ls,
         "make" => tasks::make,
@@ -68,8 +72,10 @@ pub fn handler(name: &str) -> Option<Handler> {
         "plan" => plans::plan,
         "printenv" => environment::printenv,
         "printf" => printing::printf,
+        "processes" => signals::list,
         "python" => interpreters::python,
         "redis" => interpreters::redis,
+        "remove-globs" => globbing::remove,
         "ruby" => interpreters::ruby,
         "sed" => interpreters::sed,
         "shell" => shells::shell,

@@ -3,7 +3,28 @@
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::roles::Call;
-use crate::table::Conduct;
+use crate::table::{Conduct, Output};
+use crate::text::Hole;
+
+const EVERY_PROCESS: &str = "$(every process)";
+
+/// `ps` and `pgrep`, which may print the ids of all processes, or of all the user's, and nothing else.
+pub fn list(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let (invocation, operands) = (&call.invocation, call.operands());
+    let lists_all = match invocation.name {
+        "ps" => {
+            let mut columns = invocation.values("-o|--format").map(|column| column.value.trim_end_matches('='));
+            let is_wide = invocation.has("-e|-A|-x|-u|-U|--user") || operands.iter().any(|word| word.value == "ax");
+            is_wide
+                && columns.next() == Some("pid")
+                && columns.next().is_none()
+                && invocation.output != Output::Environment
+        }
+        _ => operands.is_empty() && invocation.has("-u|-U") && !invocation.has("-P|-t|-g|-s|-n|-o|-c|-F"),
+    };
+    let printed = lists_all.then(|| shell.hole(Hole::Name, EVERY_PROCESS) + "\n");
+    shell.apply_printing(call, printed)
+}
 
 pub fn kill(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     let words = call.tail(1).0;
@@ -13,7 +34,8 @@ pub fn kill(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
             [signal, targets @ ..] if signal.starts_with('-') => targets,
             targets => targets,
         };
-        targets.iter().any(|target| target == "-1" || target == "1")
+        let everyone = shell.hole(Hole::Name, EVERY_PROCESS);
+        targets.iter().any(|target| target == "-1" || target == "1" || *target == everyone)
     } else {
         let matches_all = |pattern: &str| pattern.chars().all(|character| ".*+^$".contains(character));
         match call.operands().as_slice() {

@@ -41,8 +41,19 @@ pub fn make(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     shell.apply(call);
     if !call.invocation.has("-n|-q|-v|-h") {
         let given = call.invocation.value("-f").map(|file| [file]);
-        let file =
-            shell.nearest_file(given.as_ref().map_or(&["GNUmakefile", "makefile", "Makefile"], |file| file), false);
+        let file = match given {
+            Some(["-" | "/dev/stdin"]) => {
+                let source = shell.input();
+                shell.check_provenance(&source);
+                if text::has_opaque(&source) {
+                    shell.unknown("a Makefile that is piped in");
+                }
+                Some(("/dev/stdin".into(), source))
+            }
+            _ => {
+                shell.nearest_file(given.as_ref().map_or(&["GNUmakefile", "makefile", "Makefile"], |file| file), false)
+            }
+        };
         shell.run_recipe(file, |source, surroundings| tasks::make_recipe(source, &goals, &overrides, surroundings));
     }
     shell.may_fail()

@@ -82,6 +82,15 @@ fn script(tokens: &[Token<'_>], depth: usize, deeds: &mut Vec<Deed>) {
                 statement(tokens, depth, deeds);
                 match *name {
                     "\\copy" => nested(&format!("copy {rest}"), depth, deeds, true),
+                    // The query's rows are run in turn, and its strings show what they will say.
+                    "\\gexec" => {
+                        for token in tokens {
+                            if let Text(body) = token {
+                                nested(body, depth, deeds, false);
+                            }
+                        }
+                        client::deeds(name, rest, deeds);
+                    }
                     _ => client::deeds(name, rest, deeds),
                 }
             }
@@ -321,7 +330,7 @@ fn reads_sql() {
         ("SELECT * FROM t INTO OUTFILE '/x'", "write /x"),
         ("select readfile('.env')", "read .env"),
         ("\\i setup.sql", "unknown"),
-        ("select 'drop table a' \\gexec", "unknown"),
+        ("select 'drop table a' \\gexec", "drop the table a; unknown"),
     ];
     super::testing::check(super::Language::Sql, &cases);
 }

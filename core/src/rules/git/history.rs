@@ -170,7 +170,9 @@ impl<'a> History<'a> {
                         relocate(work, &from.path, to);
                     }
                 }
-                Action::Delete(target, how) if !by_git && *how != Deleting::Mirror => {
+                Action::Delete(target, how)
+                    if (!by_git || path::name(&target.path) == ".gitignore") && *how != Deleting::Mirror =>
+                {
                     inside(&target.path).inspect(|at| work.delete(at, sure));
                 }
                 Action::Read(from, Reading::Content | Reading::Tree) if is_copy(command) => copied = Some(from),

@@ -23,6 +23,9 @@ impl Run<'_> {
             (Python, "delete", 0) if owner.ends_with(".objects.all") => {
                 format!("delete every row of {}", owner.trim_end_matches(".objects.all"))
             }
+            (Python, "call_command", _) if matches!(table.as_str(), "flush" | "reset_db") => {
+                "empty the database".into()
+            }
             (Ruby, "delete_all" | "destroy_all", 0) | (Php, "truncate" | "delete", 0) => {
                 format!("delete every row of {owner}")
             }

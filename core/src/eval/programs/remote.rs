@@ -1,0 +1,64 @@
+//! `ansible` and `lftp`, whose arguments say what to do on another host in a language of their own.
+
+use crate::effects::{Deleting, Place};
+use crate::eval::Evaluator;
+use crate::eval::flow::Outcome;
+use crate::eval::roles::{Call, host_of};
+use crate::table::Role;
+use crate::text;
+
+fn unquoted(word: &str) -> &str {
+    word.trim_matches(['\'', '"'])
+}
+
+/// The `file` module deletes a whole tree when it is to be absent.
+pub fn ansible(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let module = call.invocation.value("-m").and_then(|module| module.rsplit('.').next());
+    let settings = call.invocation.value("-a").unwrap_or_default();
+    let setting = |keys: &str| {
+        let mut all = settings.split_whitespace().filter_map(|setting| setting.split_once('='));
+        all.find(|(key, _)| text::is_among(key, keys)).map(|(_, value)| unquoted(value))
+    };
+    let deletes = module == Some("file") && setting("state") == Some("absent") && !call.invocation.has("--check");
+    if let Some(target) = setting("path dest name").filter(|_| deletes) {
+        delete_on(shell, call.first(Role::Remote), target, &Deleting::Tree);
+    }
+    shell.apply(call)
+}
+
+/// Only the commands that delete in bulk are read. The table leaves the rest unknown.
+pub fn lftp(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let script = call.invocation.value("-c|-e").map(String::from).or(shell.streams.input.as_deref().map(String::from));
+    let mut host = call.first(Role::Connect);
+    let mut directory = ".";
+    for command in script.iter().flat_map(|script| script.split([';', '\n', '&'])) {
+        let (options, words): (Vec<&str>, Vec<&str>) =
+            command.split_whitespace().map(unquoted).partition(|word| word.starts_with('-'));
+        let has = |letter: char, names: &str| {
+            options.iter().any(|it| text::is_among(it, names) || !it.starts_with("--") && it.contains(letter))
+        };
+        let mut delete = |target: &str, deleting: &Deleting| {
+            let target = if target.starts_with('/') { target.into() } else { format!("{directory}/{target}") };
+            delete_on(shell, host, &target, deleting);
+        };
+        let is_dry = options.iter().any(|option| text::is_among(option, "--dry-run --just-print"));
+        match *words.as_slice() {
+            ["open", .., site] => host = Some(site),
+            ["cd", to] => directory = to,
+            ["rm", ref targets @ ..] if has('r', "") => targets.iter().for_each(|it| delete(it, &Deleting::Tree)),
+            ["mirror", .., target] if has('R', "--reverse") && has('e', "--delete --delete-first") && !is_dry => {
+                delete(&format!("{target}/"), &Deleting::Mirror);
+            }
+            _ => {}
+        }
+    }
+    shell.apply(call)
+}
+
+fn delete_on(shell: &mut Evaluator<'_>, host: Option<&str>, target: &str, deleting: &Deleting) {
+    let host = host.unwrap_or_default();
+    shell.elsewhere(Place::Remote(host_of(host).unwrap_or_else(|| host.into())), Vec::new(), |shell| {
+        shell.delete(target, deleting);
+        shell.may_fail()
+    });
+}
