@@ -14,7 +14,7 @@ mod format;
 mod languages {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     #[rustfmt::skip]
-    pub enum Language { Sed, Awk, Jq, Sql, Redis, Mongo, Python, JavaScript, Ruby, Perl, Php, Lua, R }
+    pub enum Language { Sed, Awk, Jq, Sql, Redis, Mongo, Python, JavaScript, Ruby, Perl, Php, Lua, R, Julia, Elixir }
 }
 
 fn main() -> io::Result<()> {

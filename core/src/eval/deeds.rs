@@ -28,8 +28,8 @@ const DATABASE_VARIABLES: [&str; 14] = [
 ];
 
 fn is_general(language: Language) -> bool {
-    use Language::{JavaScript, Lua, Perl, Php, Python, R, Ruby};
-    matches!(language, Python | JavaScript | Ruby | Perl | Php | Lua | R)
+    use Language::{Awk, Jq, Mongo, Redis, Sed, Sql};
+    !matches!(language, Sed | Awk | Jq | Sql | Redis | Mongo)
 }
 
 fn is_database_file(name: &str) -> bool {

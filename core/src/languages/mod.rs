@@ -31,6 +31,8 @@ pub enum Language {
     Php,
     Lua,
     R,
+    Julia,
+    Elixir,
 }
 
 /// What a program can find out about the place where it runs.

@@ -103,6 +103,17 @@ pub fn perl(evaluator: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     run_with_prelude(evaluator, call, Language::Perl, prelude)
 }
 
+/// After a `--` with no script before it, the words are the arguments of a program that comes on standard input.
+pub fn php(evaluator: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
+    let follows_dashes = |word: usize| call.argv.get(word.saturating_sub(1)).is_some_and(|before| before == "--");
+    let first = call.invocation.arguments.iter_mut().find(|argument| argument.is_operand);
+    if let Some(first) = first.filter(|first| first.role == Role::Script && follows_dashes(first.word)) {
+        first.role = Role::Text;
+        call.invocation.effects = vec![Conduct::Stdin(Language::Php)];
+    }
+    evaluator.apply(call)
+}
+
 /// An interpreter whose code we cannot read, though we may know where it came from.
 pub fn opaque(evaluator: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     let inline: String = call.invocation.values("-e").map(|code| code.value.as_str()).collect();

@@ -69,6 +69,7 @@ pub fn handler(name: &str) -> Option<Handler> {
         "patch" => git::patch,
         "path" => values::path,
         "perl" => interpreters::perl,
+        "php" => interpreters::php,
         "plan" => plans::plan,
         "printenv" => environment::printenv,
         "printf" => printing::printf,

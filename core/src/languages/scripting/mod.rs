@@ -4,7 +4,8 @@
 //! call does is data. A program can reach the outside only through a name that it did not define, so the reader is
 //! sound as long as every such name is either in the library or reported as unknown.
 //!
-//! PHP, Lua and R are read by the nearest of those grammars. That finds their common calls, and proves nothing.
+//! PHP, Lua, R, Julia and Elixir are read by the nearest of those grammars. That finds their common calls, and proves
+//! nothing.
 
 mod library;
 mod parse;
@@ -24,7 +25,8 @@ pub fn deeds(language: Language, source: &str, surroundings: &Surroundings<'_>) 
         Language::Mongo => run::deeds(Language::JavaScript, language, &without_helpers(source), surroundings),
         Language::Php => roughly(Language::Perl),
         Language::Lua => roughly(Language::JavaScript),
-        Language::R => roughly(Language::Python),
+        Language::R | Language::Julia => roughly(Language::Python),
+        Language::Elixir => roughly(Language::Ruby),
         _ => run::deeds(language, language, source, surroundings),
     }
 }

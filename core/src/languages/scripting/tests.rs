@@ -146,7 +146,7 @@ fn reads_perl() {
 }
 
 #[test]
-fn finds_common_calls_in_php_lua_and_r() {
+fn finds_common_calls_in_languages_that_are_read_roughly() {
     let php = [
         ("echo 'rm -rf /';", "unknown"),
         ("$f = getenv('HOME') . '/a'; unlink($f);", "delete /home/me/a; unknown"),
@@ -156,6 +156,17 @@ fn finds_common_calls_in_php_lua_and_r() {
     check(Language::Php, &php);
     check(Language::Lua, &[("local f = 'a' os.remove(f) os.execute('ls')", "delete a; shell ls; unknown")]);
     check(Language::R, &[("unlink('~/a', recursive = TRUE)", "delete-tree /home/me/a; unknown")]);
+    let julia = [
+        ("rm(joinpath(homedir(), \"a\"), recursive=true)", "delete-tree /home/me/a; unknown"),
+        ("rm(\"a\"; force=true, recursive=true)", "delete-tree a; unknown"),
+        ("println(\"rm(a)\")", "unknown"),
+    ];
+    check(Language::Julia, &julia);
+    let elixir = [
+        ("File.rm_rf!(Path.expand(\"~/a\"))", "delete-tree /home/me/a; unknown"),
+        ("System.shell(\"ls\"); File.rm(\"a\")", "shell ls; delete a; unknown"),
+    ];
+    check(Language::Elixir, &elixir);
 }
 
 #[test]

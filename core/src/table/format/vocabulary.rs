@@ -137,6 +137,8 @@ fn language(word: &str) -> Option<Language> {
         "php" => Language::Php,
         "lua" => Language::Lua,
         "r" => Language::R,
+        "julia" => Language::Julia,
+        "elixir" => Language::Elixir,
         _ => return None,
     })
 }

@@ -126,6 +126,8 @@ pub fn find(language: Language, name: &str) -> Option<Does> {
         Language::Php => others::PHP,
         Language::Lua => others::LUA,
         Language::R => others::R,
+        Language::Julia => others::JULIA,
+        Language::Elixir => others::ELIXIR,
         _ => javascript::TABLE,
     };
     let (owner, name) = name.rsplit_once('.').unwrap_or(("", name));

@@ -42,3 +42,33 @@ pub const R: super::Table = &[
     (ChangeDirectory, "setwd"),
     (Shell, "system"),
 ];
+
+pub const JULIA: super::Table = &[
+    (Print, "print println"),
+    (JoinPath, "joinpath"),
+    (ExpandUser, "expanduser"),
+    (Home, "homedir"),
+    (Open, "open"),
+    (Read, "read readlines"),
+    (Delete, "rm"),
+    (Copy, "cp"),
+    (Move, "mv"),
+    (ChangeDirectory, "cd"),
+];
+
+pub const ELIXIR: super::Table = &[
+    (Print, "IO: puts inspect write"),
+    (Variable, "System: get_env fetch_env!"),
+    (JoinPath, "Path: join"),
+    (ExpandUser, "Path: expand"),
+    (Home, "System: user_home user_home!"),
+    (Read, "File: read read!"),
+    (Write, "File: write write!"),
+    (Delete, "File: rm rm! rmdir rmdir!"),
+    (DeleteTree, "File: rm_rf rm_rf!"),
+    (Copy, "File: cp cp! cp_r cp_r!"),
+    (Move, "File: rename rename!"),
+    (ChangeDirectory, "File: cd cd!"),
+    (Shell, "System: shell"),
+    (Spawn, "System: cmd"),
+];
