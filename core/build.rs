@@ -10,12 +10,8 @@ use format::entry::Entry;
 #[path = "src/table/format/mod.rs"]
 mod format;
 
-/// Stands in for the library's module, which the format names.
-mod languages {
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    #[rustfmt::skip]
-    pub enum Language { Sed, Awk, Jq, Sql, Redis, Mongo, Python, JavaScript, Ruby, Perl, Php, Lua, R, Julia, Elixir }
-}
+#[path = "src/languages/language.rs"]
+mod languages;
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=programs");

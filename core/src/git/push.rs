@@ -76,8 +76,7 @@ impl PushRequest {
             };
             let named = short_name(destination.unwrap_or(source));
             // A variable that nothing has set may be empty, and pushing nothing to a branch deletes it.
-            let may_be_empty = source.chars().all(|letter| Hole::of(letter) == Some(Hole::Unset));
-            if source.is_empty() || may_be_empty && destination.is_some() {
+            if source.is_empty() || Hole::Unset.fills(source) && destination.is_some() {
                 add(named, UpdateKind::Delete);
             } else if named.contains(['*', Hole::Star.char()]) {
                 let wanted = pattern::from_glob(if named == "refs/*" { "*" } else { named });

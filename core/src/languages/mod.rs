@@ -6,6 +6,7 @@
 mod awk;
 mod cursor;
 mod jq;
+mod language;
 mod redis;
 mod scripting;
 mod sed;
@@ -14,26 +15,9 @@ pub mod tasks;
 #[cfg(test)]
 mod testing;
 
-use crate::text::{self, Hole, is_among};
+pub use language::Language;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    Sed,
-    Awk,
-    Jq,
-    Sql,
-    Redis,
-    Mongo,
-    Python,
-    JavaScript,
-    Ruby,
-    Perl,
-    Php,
-    Lua,
-    R,
-    Julia,
-    Elixir,
-}
+use crate::text::{self, Hole, is_among};
 
 /// What a program can find out about the place where it runs.
 pub struct Surroundings<'a> {

@@ -117,7 +117,5 @@ fn takes_a_tree(target: &Target, deleting: &Deleting) -> bool {
 
 fn is_remote_scratch(at: &str) -> bool {
     let below = ["/tmp", "/var/tmp"].iter().find_map(|temp| path::relative_to(at, temp));
-    below.is_some_and(|below| {
-        !below.is_empty() && !below.chars().all(|character| Hole::of(character) == Some(Hole::Unset))
-    })
+    below.is_some_and(|below| !Hole::Unset.fills(below))
 }

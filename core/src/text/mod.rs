@@ -84,6 +84,11 @@ impl Hole {
     pub fn is_in(self, text: &str) -> bool {
         holes(text).any(|hole| hole == self)
     }
+
+    /// Whether the text holds nothing else, which is true of empty text too.
+    pub fn fills(self, text: &str) -> bool {
+        text.chars().all(|character| Self::of(character) == Some(self))
+    }
 }
 
 pub fn is_hole(character: char) -> bool {
