@@ -1,4 +1,4 @@
-//! Checks `programs/*.toml` and compiles them into the table that `src/table` embeds.
+//! Checks `programs/*.toml` and compiles them into the table that `src/catalog/table` embeds.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -7,11 +7,14 @@ use std::{env, fs, io};
 use format::entry::Entry;
 
 #[expect(dead_code, reason = "reading the table is left to the library")]
-#[path = "src/table/format/mod.rs"]
+#[path = "src/catalog/table/format/mod.rs"]
 mod format;
 
-#[path = "src/languages/language.rs"]
-mod languages;
+#[path = "src/parse/languages"]
+mod parse {
+    #[path = "language.rs"]
+    pub mod languages;
+}
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=programs");

@@ -1,46 +1,28 @@
 //! Works out what a shell command would do, and judges what would be lost.
 //!
-//! The modules are listed in the order of the pipeline, and each imports only from those above it.
+//! The layers are listed in the order of the pipeline, and each imports only from those above it.
 //! Nothing here touches a file, the clock or the environment except through a [`host::Host`].
 
-pub mod host;
+mod base;
 
-pub mod text;
+mod parse;
 
-pub mod path;
+mod catalog;
 
-pub mod syntax;
+mod world;
 
-pub mod languages;
-
-pub mod table;
-
-pub mod git;
-
-pub mod machine;
-
-pub mod effects;
+mod facts;
 
 pub mod eval;
 
-pub mod describe;
+mod judge;
 
-pub mod rules;
+mod protocol;
 
-pub mod analysis;
-
-pub mod mask;
-
-pub mod config;
-
-pub mod policy;
-
-pub mod model;
-
-pub mod guard;
-
-pub mod explain;
-
-pub mod agents;
-
-pub mod api;
+pub use base::{host, mask, path, text};
+pub use catalog::table;
+pub use facts::{describe, effects};
+pub use judge::{config, guard, model, policy, rules};
+pub use parse::{languages, syntax};
+pub use protocol::{agents, analysis, api, explain};
+pub use world::{git, machine};

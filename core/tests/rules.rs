@@ -92,7 +92,7 @@ fn no_denial_says_how_to_loosen_the_guard() {
 #[test]
 fn the_page_of_rules_is_current() {
     let mut page = String::from(
-        "# Built-in rules\n\n<!-- Generated from core/src/rules by scripts/generate. -->\n\n\
+        "# Built-in rules\n\n<!-- Generated from core/src/judge/rules by scripts/generate. -->\n\n\
          The [default policy](default-policy.md), rule by rule; `bashguard rules` prints the same. A [policy](policy.md) names\n\
          a rule by its id. No setting turns off a rule of the floor.\n\n\
          The examples run in a project at `~/app` with an uncommitted edit in `src/main.py`, an untracked `notes.txt`, an ignored\n\

@@ -1,4 +1,4 @@
-// Answers the module's host calls, in the binary form that core/src/api/host_call.rs sets out.
+// Answers the module's host calls, in the binary form that core/src/protocol/api/host_call.rs sets out.
 
 /** @import { Host } from "../types/api.js" */
 

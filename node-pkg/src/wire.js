@@ -1,4 +1,4 @@
-// Carries requests to the module and back, and recovers from a trap. The wire is set out in core/src/api.
+// Carries requests to the module and back, and recovers from a trap. The wire is set out in core/src/protocol/api.
 
 /** @import { Host, Workspace } from "../types/api.js" */
 /** @import { Envelope, Response } from "../types/wire.js" */

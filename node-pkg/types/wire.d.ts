@@ -1,4 +1,4 @@
-// The wire between this package and the module, which core/src/api sets out. It may change between versions.
+// The wire between this package and the module, which core/src/protocol/api sets out. It may change between versions.
 
 import type { ModelReply, ModelRequest } from "./shapes.js";
 

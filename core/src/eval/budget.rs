@@ -4,9 +4,9 @@ use super::Evaluator;
 use super::flow::Outcome;
 use super::standing::Dirs;
 use super::streams::unknown_from;
-use crate::effects::Limit;
-use crate::syntax::MAX_NESTING;
-use crate::text::Hole;
+use crate::base::text::Hole;
+use crate::facts::effects::Limit;
+use crate::parse::syntax::MAX_NESTING;
 
 const BASE_STEPS: usize = 20_000;
 const BYTES_PER_STEP: usize = 32;

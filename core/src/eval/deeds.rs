@@ -3,11 +3,11 @@
 use super::Evaluator;
 use super::paths::Follow;
 use super::roles::{Call, host_of};
-use crate::effects::{Action, Deleting, Reading, Secret, Writing};
-use crate::languages::{self, Deed, Language, Surroundings};
-use crate::syntax::Shell;
-use crate::table::{Argument, Conduct, Role};
-use crate::text;
+use crate::base::text;
+use crate::catalog::table::{Argument, Conduct, Role};
+use crate::facts::effects::{Action, Deleting, Reading, Secret, Writing};
+use crate::parse::languages::{self, Deed, Language, Surroundings};
+use crate::parse::syntax::Shell;
 
 /// Variables by which tools pick a database.
 const DATABASE_VARIABLES: [&str; 14] = [

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::machine::Planned;
-use crate::path;
+use crate::base::path;
+use crate::world::machine::Planned;
 
 #[derive(Clone)]
 pub enum Made {

@@ -5,11 +5,11 @@ use super::budget::cut_short;
 use super::disk::Made;
 use super::paths::Follow;
 use super::streams::{Outlet, socket_host, taints, unknown_from};
-use crate::effects::{Action, Deleting, Finding, Place, Reading, Secret, Sink, Target, Writing};
-use crate::machine::{self, Zone};
-use crate::path;
-use crate::syntax::Span;
-use crate::text::{self, Hole};
+use crate::base::path;
+use crate::base::text::{self, Hole};
+use crate::facts::effects::{Action, Deleting, Finding, Place, Reading, Secret, Sink, Target, Writing};
+use crate::parse::syntax::Span;
+use crate::world::machine::{self, Zone};
 
 /// A longer script or recipe file is not followed.
 const MAX_SOURCE_BYTES: usize = 256 << 10;

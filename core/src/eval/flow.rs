@@ -6,8 +6,8 @@
 use super::Evaluator;
 use super::scope::{Bindings, scalar};
 use super::standing::{Dirs, union};
-use crate::syntax::{CaseArm, Connector, Node, Word};
-use crate::text::{self, Hole, pattern};
+use crate::base::text::{self, Hole, pattern};
+use crate::parse::syntax::{CaseArm, Connector, Node, Word};
 
 /// With neither, the step never ends normally: it exits, returns or breaks.
 #[derive(Clone, Default)]

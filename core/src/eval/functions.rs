@@ -8,9 +8,9 @@ use super::scope::{Bindings, Value, scalar};
 use super::standing::{Dirs, union};
 use super::variables::ARGUMENTS;
 use super::{Evaluator, Origin};
-use crate::effects::{Action, Hazard};
-use crate::syntax::{Node, Span};
-use crate::text::Hole;
+use crate::base::text::Hole;
+use crate::facts::effects::{Action, Hazard};
+use crate::parse::syntax::{Node, Span};
 
 #[derive(Clone)]
 pub struct Function {

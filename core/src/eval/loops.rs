@@ -8,8 +8,8 @@ use super::scope::{Binding, Bindings, Mark, scalar};
 use super::standing::{Dirs, union};
 use super::streams::unknown_from;
 use super::variables::{ARGUMENTS, is_name};
-use crate::syntax::{Node, Word};
-use crate::text::{self, Hole};
+use crate::base::text::{self, Hole};
+use crate::parse::syntax::{Node, Word};
 
 /// A loop that is still changing things after this many passes has them widened for one last pass.
 const PRECISE_PASSES: usize = 2;

@@ -1,8 +1,8 @@
 //! An abstract interpreter of the shell: it finds every command that could run, and what each would do.
 //!
-//! It walks the syntax tree once, as a shell would, with values that may be partly known (see [`crate::text`]) or
+//! It walks the syntax tree once, as a shell would, with values that may be partly known (see [`crate::base::text`]) or
 //! one of a few. Where it cannot tell which way a branch goes it takes both and merges what they leave. A program's
-//! effects come from its entry in the [table](crate::table); the few that roles cannot describe have a handler in
+//! effects come from its entry in the [table](crate::catalog::table); the few that roles cannot describe have a handler in
 //! [`programs`]. Work is bounded by a [`budget`] of steps, and running out widens values but skips no command.
 
 mod budget;
@@ -36,10 +36,10 @@ use std::rc::Rc;
 
 pub use tools::{FileAccess, evaluate_accesses};
 
-use crate::effects::{Facts, Limit, Place, Secret};
-use crate::machine::Machine;
-use crate::syntax::{Shell, Span};
-use crate::text::{self, Labels};
+use crate::base::text::{self, Labels};
+use crate::facts::effects::{Facts, Limit, Place, Secret};
+use crate::parse::syntax::{Shell, Span};
+use crate::world::machine::Machine;
 
 /// The longest command that is judged, in bytes.
 pub const MAX_COMMAND_BYTES: usize = 1 << 20;

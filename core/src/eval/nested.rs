@@ -8,10 +8,10 @@ use super::paths::Follow;
 use super::scope::scalar;
 use super::variables::ARGUMENTS;
 use super::{Evaluator, Origin};
-use crate::effects::{Action, Hazard, Limit, Place, Reading};
-use crate::path;
-use crate::syntax::{self, Script, Shell, SyntaxError};
-use crate::text::{self, Hole};
+use crate::base::path;
+use crate::base::text::{self, Hole};
+use crate::facts::effects::{Action, Hazard, Limit, Place, Reading};
+use crate::parse::syntax::{self, Script, Shell, SyntaxError};
 
 /// The language of a shell, by the name of its program.
 pub fn shell_named(program: &str) -> Option<Shell> {

@@ -2,12 +2,12 @@
 
 use super::Evaluator;
 use super::disk::Made;
-use crate::effects::{Place, Target};
-use crate::host::FileKind;
-use crate::machine::MAX_PATH_BYTES;
-use crate::path;
-use crate::syntax::Shell;
-use crate::text::{self, Hole, pattern};
+use crate::base::host::FileKind;
+use crate::base::path;
+use crate::base::text::{self, Hole, pattern};
+use crate::facts::effects::{Place, Target};
+use crate::parse::syntax::Shell;
+use crate::world::machine::MAX_PATH_BYTES;
 
 /// Past this many matches, the pattern alone stands for the rest.
 const MAX_MATCHES: usize = 256;

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use super::Evaluator;
 use super::flow::Outcome;
 use super::paths::Follow;
-use crate::effects::{Action, Deleting, Hazard, Place, REMOTE_HOME, Reading, Secret, Target};
-use crate::text::{self, Hole};
-use crate::{machine, path};
+use crate::base::path;
+use crate::base::text::{self, Hole};
+use crate::facts::effects::{Action, Deleting, Hazard, Place, REMOTE_HOME, Reading, Secret, Target};
+use crate::world::machine;
 
 /// A directory of the outer place, as a container sees it.
 #[derive(Clone)]

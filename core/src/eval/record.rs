@@ -3,9 +3,9 @@
 use super::streams::perhaps;
 use super::variables::INJECTED;
 use super::{Evaluator, Origin};
-use crate::effects::{Action, Command, Effect, Secret};
-use crate::syntax::Span;
-use crate::text::Hole;
+use crate::base::text::Hole;
+use crate::facts::effects::{Action, Command, Effect, Secret};
+use crate::parse::syntax::Span;
 
 /// How far evaluation had come.
 #[derive(Clone, Copy)]

@@ -6,11 +6,11 @@ use super::paths::Follow;
 use super::programs::filters;
 use super::simple::without_secrets;
 use super::streams::{perhaps, taints, unknown_from};
-use crate::effects::{Action, Class, Deleting, Hazard, MAX_SUBJECTS, Place, Reading, Secret, Sink, Writing};
-use crate::machine::Machine;
-use crate::syntax::{Shell, Span};
-use crate::table::{Argument, Conduct, Invocation, Output, Role};
-use crate::text::{self, Hole};
+use crate::base::text::{self, Hole};
+use crate::catalog::table::{Argument, Conduct, Invocation, Output, Role};
+use crate::facts::effects::{Action, Class, Deleting, Hazard, MAX_SUBJECTS, Place, Reading, Secret, Sink, Writing};
+use crate::parse::syntax::{Shell, Span};
+use crate::world::machine::Machine;
 
 /// A program's words, as its entry understands them. A handler may change that before it applies the entry.
 pub struct Call<'c> {

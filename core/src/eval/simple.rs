@@ -11,11 +11,12 @@ use super::standing::Dirs;
 use super::streams::{Redirection, perhaps, unknown_from};
 use super::variables::INJECTED;
 use super::{Evaluator, MAX_ALTERNATIVES, builtins, programs};
-use crate::effects::Action;
-use crate::syntax::{Assignment, Part, Simple, Span, Word};
-use crate::table::{Conduct, Invocation};
-use crate::text::{self, Hole};
-use crate::{machine, path};
+use crate::base::path;
+use crate::base::text::{self, Hole};
+use crate::catalog::table::{Conduct, Invocation};
+use crate::facts::effects::Action;
+use crate::parse::syntax::{Assignment, Part, Simple, Span, Word};
+use crate::world::machine;
 
 /// An array is not followed past this index.
 const MAX_INDEX: usize = 1024;

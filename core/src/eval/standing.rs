@@ -4,8 +4,8 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use crate::effects::Finding;
-use crate::text::Hole;
+use crate::base::text::Hole;
+use crate::facts::effects::Finding;
 
 const MAX_DIRECTORIES: usize = 8;
 /// Older findings are forgotten, which only makes a verdict more careful.

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::Evaluator;
 use super::flow::Outcome;
-use crate::effects::{Action, Secret, Sink, Target, Writing};
-use crate::machine::MAX_PATH_BYTES;
-use crate::syntax::{Descriptor, Node, Redirect, RedirectKind, Span};
-use crate::text::{self, Hole};
+use crate::base::text::{self, Hole};
+use crate::facts::effects::{Action, Secret, Sink, Target, Writing};
+use crate::parse::syntax::{Descriptor, Node, Redirect, RedirectKind, Span};
+use crate::world::machine::MAX_PATH_BYTES;
 
 #[derive(Clone, Default)]
 pub enum Outlet {

@@ -2,11 +2,11 @@
 
 use super::Evaluator;
 use super::streams::unknown_from;
-use crate::effects::{Deleting, Facts, Reading, Writing};
-use crate::machine::Machine;
-use crate::path;
-use crate::syntax::Span;
-use crate::text::{self, pattern};
+use crate::base::path;
+use crate::base::text::{self, pattern};
+use crate::facts::effects::{Deleting, Facts, Reading, Writing};
+use crate::parse::syntax::Span;
+use crate::world::machine::Machine;
 
 /// What one of an agent's file tools does to a path, which is as the agent typed it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::scope::{Binding, Bindings, Value, scalar};
 use super::{Evaluator, MAX_ALTERNATIVES};
-use crate::effects::{Place, REMOTE_HOME, Secret};
-use crate::machine::{is_secret_variable, value_holds_password};
-use crate::text::{self, Hole};
+use crate::base::text::{self, Hole};
+use crate::facts::effects::{Place, REMOTE_HOME, Secret};
+use crate::world::machine::{is_secret_variable, value_holds_password};
 
 /// The positional parameters.
 pub const ARGUMENTS: &str = "@";

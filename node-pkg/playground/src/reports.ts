@@ -1,5 +1,5 @@
 // The parts of the module's answers that the page shows and that the package has no public types for.
-// They mirror core/src/explain.rs, core/src/policy/report.rs and core/src/rules/mod.rs.
+// They mirror core/src/protocol/explain.rs, core/src/judge/policy/report.rs and core/src/judge/rules/mod.rs.
 
 import type { Class, Decision, Verdict } from "bashguard-wasm/browser";
 

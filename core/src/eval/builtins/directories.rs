@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use super::{has, options};
+use crate::base::path;
+use crate::base::text::{self, Hole};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::paths::Follow;
 use crate::eval::scope::{Value, scalar};
-use crate::path;
-use crate::syntax::Span;
-use crate::text::{self, Hole};
+use crate::parse::syntax::Span;
 
 const STACK: &str = "DIRSTACK";
 /// Every later command pays for the length of its directory, so one that is not on the disk is followed only this much

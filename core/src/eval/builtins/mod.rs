@@ -6,7 +6,7 @@ mod variables;
 
 use super::Evaluator;
 use super::flow::Outcome;
-use crate::syntax::Span;
+use crate::parse::syntax::Span;
 
 /// Takes all the words, and their spans where those are known.
 type Builtin = fn(&mut Evaluator<'_>, &[String], &[Span]) -> Outcome;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{has, options};
-use crate::effects::{Limit, Reading, Secret};
+use crate::base::text::{self, Hole};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::functions::Trap;
@@ -11,8 +11,8 @@ use crate::eval::loops::Jump;
 use crate::eval::paths::Follow;
 use crate::eval::scope::scalar;
 use crate::eval::variables::{ARGUMENTS, UNSEEN_SETTINGS, is_name};
-use crate::syntax::{MAX_NESTING, Span};
-use crate::text::{self, Hole};
+use crate::facts::effects::{Limit, Reading, Secret};
+use crate::parse::syntax::{MAX_NESTING, Span};
 
 pub fn eval(shell: &mut Evaluator<'_>, argv: &[String], spans: &[Span]) -> Outcome {
     let words = argv.get(1..).unwrap_or_default();

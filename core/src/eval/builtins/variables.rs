@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{has, options};
-use crate::effects::Secret;
+use crate::base::text::{self, Hole};
 use crate::eval::expand::without_first;
 use crate::eval::flow::Outcome;
 use crate::eval::functions::function_slot;
@@ -12,8 +12,8 @@ use crate::eval::simple::without_secrets;
 use crate::eval::streams::{perhaps, unknown_from};
 use crate::eval::variables::{ARGUMENTS, UNSEEN_SETTINGS, is_name};
 use crate::eval::{Evaluator, MAX_ALTERNATIVES};
-use crate::syntax::Span;
-use crate::text::{self, Hole};
+use crate::facts::effects::Secret;
+use crate::parse::syntax::Span;
 
 /// The options that change what a command does, by letter and by name.
 const OPTIONS: [(char, &str); 5] =

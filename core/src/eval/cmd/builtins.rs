@@ -6,12 +6,12 @@ use super::super::roles::Call;
 use super::super::streams::unknown_from;
 use super::super::windows::{names_path, split_last, under, unlike_switch};
 use super::Cmd;
-use crate::effects::{Deleting, Reading, Secret};
-use crate::machine::is_secret_variable;
-use crate::syntax::Shell;
-use crate::syntax::cmd::split_arguments;
-use crate::table::{Role, Table};
-use crate::text::{self, Hole};
+use crate::base::text::{self, Hole};
+use crate::catalog::table::{Role, Table};
+use crate::facts::effects::{Deleting, Reading, Secret};
+use crate::parse::syntax::Shell;
+use crate::parse::syntax::cmd::split_arguments;
+use crate::world::machine::is_secret_variable;
 
 /// The built-in commands that steer the shell itself. The rest are in the table.
 const STEERING: &str = "echo set path cd chdir pushd popd call start goto exit setlocal endlocal";

@@ -3,8 +3,8 @@
 use super::super::streams::unknown_from;
 use super::super::windows::split_last;
 use super::Cmd;
-use crate::path;
-use crate::text::{self, Hole};
+use crate::base::path;
+use crate::base::text::{self, Hole};
 
 const MAX_NAME: usize = 128;
 

@@ -10,10 +10,10 @@ use super::flow::Outcome;
 use super::streams::unknown_from;
 use super::variables::ARGUMENTS;
 use super::windows::under;
-use crate::effects::Writing;
-use crate::syntax::cmd::{self, Node, Redirect};
-use crate::syntax::{Script, Shell, Span};
-use crate::text::{self, Hole};
+use crate::base::text::{self, Hole};
+use crate::facts::effects::Writing;
+use crate::parse::syntax::cmd::{self, Node, Redirect};
+use crate::parse::syntax::{Script, Shell, Span};
 
 /// The text being run, and what `%` stands for in it.
 struct Batch<'c> {

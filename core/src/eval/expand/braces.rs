@@ -1,7 +1,7 @@
 //! Brace expansion: `a{b,c}` and `{1..3}`.
 
-use crate::syntax::{MAX_NESTING, Part};
-use crate::text::Hole;
+use crate::base::text::Hole;
+use crate::parse::syntax::{MAX_NESTING, Part};
 
 /// A longer range stands as one unknown name.
 const MAX_RANGE: u64 = 256;

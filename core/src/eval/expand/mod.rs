@@ -13,9 +13,9 @@ pub(super) use self::operators::without_first;
 use super::scope::{Value, scalar};
 use super::streams::unknown_from;
 use super::{Evaluator, MAX_ALTERNATIVES};
-use crate::path;
-use crate::syntax::{Node, Part, Script, Span, Word};
-use crate::text::{self, Hole, pattern};
+use crate::base::path;
+use crate::base::text::{self, Hole, pattern};
+use crate::parse::syntax::{Node, Part, Script, Span, Word};
 
 const MAX_SPLITTINGS: usize = 3;
 

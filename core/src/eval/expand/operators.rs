@@ -1,7 +1,7 @@
 //! What the `${name…}` operators do to one value. `None` means that the result cannot be worked out.
 
-use crate::syntax::Occurrence;
-use crate::text::{self, Hole, pattern};
+use crate::base::text::{self, Hole, pattern};
+use crate::parse::syntax::Occurrence;
 
 /// Trying a pattern at every position is slow, so longer values are not tried.
 const MAX_TRIMMED: usize = 512;

@@ -1,12 +1,12 @@
 //! Parameter expansion: `$name` and `${name…}`.
 
 use super::{Fields, Mode, operators};
+use crate::base::text::{self, Hole};
 use crate::eval::scope::{Value, scalar};
 use crate::eval::streams::unknown_from;
 use crate::eval::variables::{ARGUMENTS, is_name};
 use crate::eval::{Evaluator, MAX_ALTERNATIVES};
-use crate::syntax::{Operator, Parameter, Part, Word};
-use crate::text::{self, Hole};
+use crate::parse::syntax::{Operator, Parameter, Part, Word};
 
 /// For each value that a parameter may have, its elements; none where it is unset.
 type Choices = Vec<Vec<String>>;

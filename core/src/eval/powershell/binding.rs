@@ -4,8 +4,8 @@
 //! such value is shown to the table as `#` and its index.
 
 use super::value::Value;
-use crate::syntax::Span;
-use crate::table::{self, Invocation, Role, Table};
+use crate::catalog::table::{self, Invocation, Role, Table};
+use crate::parse::syntax::Span;
 
 /// The common parameters that take a value. Each is also known by its initials, and by a start of six letters or more.
 const COMMON: [(&str, &str); 10] = [

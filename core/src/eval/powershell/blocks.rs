@@ -6,9 +6,9 @@ use super::super::variables::ARGUMENTS;
 use super::PowerShell;
 use super::binding::Argument;
 use super::value::{Code, Value};
-use crate::syntax::Shell;
-use crate::syntax::powershell::{Block, Parameter};
-use crate::text::Hole;
+use crate::base::text::Hole;
+use crate::parse::syntax::Shell;
+use crate::parse::syntax::powershell::{Block, Parameter};
 
 pub fn function_slot(name: &str) -> String {
     format!("function {}", name.rsplit(':').next().unwrap_or(name).to_lowercase())

@@ -7,12 +7,12 @@ use super::PowerShell;
 use super::binding::{Argument, Bound};
 use super::blocks::function_slot;
 use super::value::Value;
-use crate::effects::Writing;
-use crate::syntax::Span;
-use crate::syntax::cmd::split_arguments;
-use crate::syntax::powershell::{self, Stage, StageKind};
-use crate::table::Table;
-use crate::text::is_among;
+use crate::base::text::is_among;
+use crate::catalog::table::Table;
+use crate::facts::effects::Writing;
+use crate::parse::syntax::Span;
+use crate::parse::syntax::cmd::split_arguments;
+use crate::parse::syntax::powershell::{self, Stage, StageKind};
 
 /// Aliases that PowerShell leaves to the programs of those names on Unix.
 const UNIX_PROGRAMS: &str = "cat cp curl diff kill ls man mkdir mount mv ps rm rmdir sleep sort tee wget";

@@ -6,10 +6,10 @@ use super::super::windows::{split_last, under, wildcards};
 use super::PowerShell;
 use super::expressions::{edited, format};
 use super::value::Value;
-use crate::effects::{Action, Deleting, Hazard, Reading, Secret, Sink, Writing};
-use crate::path;
-use crate::syntax::cmd::split_arguments;
-use crate::text::{Hole, is_among};
+use crate::base::path;
+use crate::base::text::{Hole, is_among};
+use crate::facts::effects::{Action, Deleting, Hazard, Reading, Secret, Sink, Writing};
+use crate::parse::syntax::cmd::split_arguments;
 
 /// Types whose members touch nothing outside the script. A name is the last part of the type's.
 const PURE_TYPES: &str = "math string char int int32 int64 long double decimal bool byte array enum datetime datetimeoffset \

@@ -4,9 +4,9 @@ use super::super::scope::scalar;
 use super::super::streams::{taints, unknown_from};
 use super::PowerShell;
 use super::value::{Value, concatenate};
-use crate::effects::{Action, Secret};
-use crate::syntax::powershell::{Node, Step};
-use crate::text::{self, Hole};
+use crate::base::text::{self, Hole};
+use crate::facts::effects::{Action, Secret};
+use crate::parse::syntax::powershell::{Node, Step};
 
 /// Comparisons that hold for some things, as opposed to all but some.
 const NARROWING: [&str; 11] = ["eq", "like", "match", "in", "contains", "lt", "le", "gt", "ge", "is", "band"];

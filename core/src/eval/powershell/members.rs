@@ -7,11 +7,11 @@ use super::PowerShell;
 use super::binding::Argument;
 use super::expressions::{edited, replace, split};
 use super::value::Value;
-use crate::effects::{Action, Deleting, Hazard, Writing};
-use crate::path;
-use crate::syntax::Span;
-use crate::syntax::powershell::{Node, Step};
-use crate::text::{self, Hole};
+use crate::base::path;
+use crate::base::text::{self, Hole};
+use crate::facts::effects::{Action, Deleting, Hazard, Writing};
+use crate::parse::syntax::Span;
+use crate::parse::syntax::powershell::{Node, Step};
 
 /// Properties that tell nothing of what an object holds.
 const ABOUT: &str = "name key keys count length linenumber filename statuscode id exitcode lastwritetime";

@@ -19,9 +19,9 @@ use std::ops::{Deref, DerefMut};
 use super::Evaluator;
 use super::flow::Outcome;
 use super::standing::union;
-use crate::syntax::powershell::{self, Node};
-use crate::syntax::{Connector, Script};
-use crate::text::Hole;
+use crate::base::text::Hole;
+use crate::parse::syntax::powershell::{self, Node};
+use crate::parse::syntax::{Connector, Script};
 use binding::Argument;
 use value::{Code, Value};
 

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::super::streams::{perhaps, unknown_from};
 use super::super::{MAX_ALTERNATIVES, Origin};
-use crate::syntax::powershell::Block;
-use crate::text::{self, Hole};
+use crate::base::text::{self, Hole};
+use crate::parse::syntax::powershell::Block;
 
 #[derive(Clone, Default)]
 pub enum Value {

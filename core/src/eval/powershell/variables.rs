@@ -7,8 +7,8 @@ use super::PowerShell;
 use super::blocks::function_slot;
 use super::commands::alias_slot;
 use super::value::Value;
-use crate::effects::{Place, Writing};
-use crate::text::{Hole, is_among};
+use crate::base::text::{Hole, is_among};
+use crate::facts::effects::{Place, Writing};
 
 /// A value that nests deeper than this is kept only as something unknown.
 const MAX_VALUE_DEPTH: usize = 12;

@@ -1,14 +1,14 @@
 //! `xargs` and `parallel`, which make commands from their input.
 
-use crate::effects::Action;
+use crate::base::path;
+use crate::base::text::{self, Hole};
+use crate::catalog::table::Role;
 use crate::eval::flow::Outcome;
 use crate::eval::roles::Call;
 use crate::eval::streams::unknown_from;
 use crate::eval::{Evaluator, MAX_ALTERNATIVES};
-use crate::path;
-use crate::syntax::Shell;
-use crate::table::Role;
-use crate::text::{self, Hole};
+use crate::facts::effects::Action;
+use crate::parse::syntax::Shell;
 
 pub fn xargs(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     let invocation = &call.invocation;

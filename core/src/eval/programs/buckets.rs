@@ -1,13 +1,13 @@
 //! Programs whose operands are each either a local path or an object elsewhere: `aws s3`, `gsutil`, `rclone`,
 //! `docker cp` and their kin.
 
-use crate::effects::Deleting;
+use crate::base::{path, text};
+use crate::catalog::table::{Argument, Conduct, Output, Role};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::paths::Follow;
 use crate::eval::roles::Call;
-use crate::table::{Argument, Conduct, Output, Role};
-use crate::{path, text};
+use crate::facts::effects::Deleting;
 
 const DRY_RUN: &str = "--dry-run|--dryrun";
 const MIRROR: &str = "--delete|--delete-removed|--delete-unmatched-destination-objects";

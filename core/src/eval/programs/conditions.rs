@@ -1,14 +1,14 @@
 //! `test`, `[[ … ]]`, `true` and `false`: their status, where the words settle it.
 
-use crate::effects::Finding;
+use crate::base::text::{self, Hole, pattern};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::paths::Follow;
 use crate::eval::roles::Call;
 use crate::eval::scope::scalar;
 use crate::eval::variables::is_name;
-use crate::syntax::{Span, Word};
-use crate::text::{self, Hole, pattern};
+use crate::facts::effects::Finding;
+use crate::parse::syntax::{Span, Word};
 
 pub fn test(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     let words = call.tail(1).0;

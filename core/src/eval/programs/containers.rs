@@ -1,11 +1,11 @@
 //! Programs that run a command in a container or on a platform's machine.
 
-use crate::effects::{Action, Deleting, Hazard, Place};
+use crate::base::path;
+use crate::catalog::table::{Conduct, Role};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::roles::Call;
-use crate::path;
-use crate::table::{Conduct, Role};
+use crate::facts::effects::{Action, Deleting, Hazard, Place};
 
 /// Capabilities with which a container can leave its confines.
 const ESCAPING_CAPABILITIES: [&str; 4] = ["ALL", "SYS_ADMIN", "SYS_MODULE", "SYS_RAWIO"];

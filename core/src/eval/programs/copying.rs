@@ -1,13 +1,13 @@
 //! Programs that put files somewhere on this machine: `cp`, `install`, `mv`, `ln`, `dd` and `tar`.
 
-use crate::effects::{Deleting, Reading, Sink, Writing};
+use crate::catalog::table::{Argument, Role};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::paths::Follow;
 use crate::eval::roles::Call;
 use crate::eval::streams::unknown_from;
-use crate::syntax::Span;
-use crate::table::{Argument, Role};
+use crate::facts::effects::{Deleting, Reading, Sink, Writing};
+use crate::parse::syntax::Span;
 
 /// Calls `each` with every source, the path that it lands at, and the span of the destination.
 fn each_pair<'m>(

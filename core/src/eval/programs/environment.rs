@@ -1,13 +1,13 @@
 //! `env` and `printenv`.
 
-use crate::effects::Secret;
+use crate::base::text;
+use crate::catalog::table::Role;
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::roles::Call;
 use crate::eval::scope::Value;
-use crate::syntax::Shell;
-use crate::table::Role;
-use crate::text;
+use crate::facts::effects::Secret;
+use crate::parse::syntax::Shell;
 
 pub fn env(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     if let Some(dash) = call.with_role(Role::Command).find(|first| first.value == "-") {

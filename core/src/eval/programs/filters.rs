@@ -1,13 +1,13 @@
 //! What the common text filters leave of a secret, or of a list of paths.
 
-use crate::effects::Secret;
+use crate::base::text::{self, Hole, pattern};
+use crate::catalog::table::{Output, Role};
 use crate::eval::Evaluator;
 use crate::eval::paths::Follow;
 use crate::eval::roles::Call;
 use crate::eval::streams::perhaps;
-use crate::machine::is_secret_variable;
-use crate::table::{Output, Role};
-use crate::text::{self, Hole, pattern};
+use crate::facts::effects::Secret;
+use crate::world::machine::is_secret_variable;
 
 /// Last words of variables that people look up, and that hold no secret.
 const PLAIN_VARIABLES: &str = "PATH HOME SHELL TERM LANG LC XDG PWD USER EDITOR PROXY TMP TMPDIR DISPLAY TZ ENV COLOR \

@@ -1,16 +1,16 @@
 //! `find` and `fd`. What they find is a path with wildcards: `dir/**/*.pyc`, or `dir/**/*` for everything.
 
 use super::batch::placeholders;
-use crate::effects::{Action, Deleting, Place, Reading, Writing};
+use crate::base::host::FileKind;
+use crate::base::path;
+use crate::base::text::{self, Hole, pattern};
+use crate::catalog::table::Role;
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::paths::Follow;
 use crate::eval::roles::Call;
 use crate::eval::streams::perhaps;
-use crate::host::FileKind;
-use crate::path;
-use crate::table::Role;
-use crate::text::{self, Hole, pattern};
+use crate::facts::effects::{Action, Deleting, Place, Reading, Writing};
 
 /// Tests that pick some files by something other than their name, and take a value.
 const FILTERS: &str = "-amin -anewer -atime -Bmin -Btime -cmin -cnewer -ctime -mmin -mnewer -mtime -size -perm -user \

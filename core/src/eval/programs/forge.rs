@@ -1,11 +1,11 @@
 //! `gh` and `glab`, where their words alone do not say what they do.
 
 use super::requests;
+use crate::base::text;
+use crate::catalog::table::{Argument, Conduct, Role};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::roles::Call;
-use crate::table::{Argument, Conduct, Role};
-use crate::text;
 
 /// What a request does follows from its method and its path.
 pub fn api(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {

@@ -1,10 +1,10 @@
 //! Programs that expand patterns themselves, so that quoting one does not make it a plain name: `rimraf`.
 
+use crate::base::text::{Hole, pattern};
+use crate::catalog::table::Role;
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::roles::Call;
-use crate::table::Role;
-use crate::text::{Hole, pattern};
 
 const MAX_CHOICES: usize = 32;
 

@@ -1,13 +1,13 @@
 //! Interpreters and filters whose options add to the program that they run.
 
-use crate::effects::{Action, Hazard};
+use crate::base::text::Hole;
+use crate::catalog::table::{Conduct, Role};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::roles::Call;
-use crate::languages::Language;
-use crate::syntax::Shell;
-use crate::table::{Conduct, Role};
-use crate::text::Hole;
+use crate::facts::effects::{Action, Hazard};
+use crate::parse::languages::Language;
+use crate::parse::syntax::Shell;
 
 pub fn sed(evaluator: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     // BSD's `-i` takes the backup suffix as a word of its own. To GNU that word would be a script that makes no sense.
@@ -40,7 +40,7 @@ pub fn awk(evaluator: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     }
     // A value is data, so one that is hidden must not make the program look so. Its variable stays unknown.
     let statement =
-        |(name, value): (&str, &str)| match crate::text::has_opaque(value) || value.contains(['"', '\\', '\n']) {
+        |(name, value): (&str, &str)| match crate::base::text::has_opaque(value) || value.contains(['"', '\\', '\n']) {
             true => format!("BEGIN {{ {name} = $0 }}\n"),
             false => format!("BEGIN {{ {name} = \"{value}\" }}\n"),
         };

@@ -1,10 +1,10 @@
 //! Terraform's saved plans: applying one does what it was made to do.
 
+use crate::catalog::table::Conduct;
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::paths::Follow;
 use crate::eval::roles::Call;
-use crate::table::Conduct;
 
 pub fn plan(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     let destroys = call.invocation.has("-destroy") && call.invocation.value("-destroy") != Some("false");

@@ -1,12 +1,12 @@
 //! `echo` and `printf`, whose output is often a script, a path or a secret.
 
+use crate::base::text::{self, Hole};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::roles::Call;
 use crate::eval::scope::scalar;
 use crate::eval::streams::unknown_from;
-use crate::syntax::Shell;
-use crate::text::{self, Hole};
+use crate::parse::syntax::Shell;
 
 pub fn echo(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     let words = call.tail(1).0;

@@ -1,11 +1,11 @@
 //! What an HTTP request destroys, for the services whose own command-line tools are in the table.
 
+use crate::base::text::{self, is_among};
+use crate::catalog::table::{Conduct, Role};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::roles::{Call, host_of};
-use crate::languages::Language;
-use crate::table::{Conduct, Role};
-use crate::text::{self, is_among};
+use crate::parse::languages::Language;
 
 const FORGES: &str = "api.github.com gitlab.com";
 const HOSTING_APIS: &str = "api.cloudflare.com api.digitalocean.com api.fly.io api.heroku.com api.hetzner.cloud \

@@ -1,12 +1,12 @@
 //! Shells, here and on another host.
 
-use crate::effects::{Place, Reading};
+use crate::catalog::table::Role;
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::nested::shell_named;
 use crate::eval::roles::{Call, host_of};
-use crate::syntax::Shell;
-use crate::table::Role;
+use crate::facts::effects::{Place, Reading};
+use crate::parse::syntax::Shell;
 
 pub fn shell(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     let dialect = call.argv.first().and_then(|name| shell_named(name));

@@ -1,10 +1,10 @@
 //! `kill`, `pkill` and `killall`: tells ending some processes from ending all of them.
 
+use crate::base::text::Hole;
+use crate::catalog::table::{Conduct, Output};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::roles::Call;
-use crate::table::{Conduct, Output};
-use crate::text::Hole;
 
 const EVERY_PROCESS: &str = "$(every process)";
 

@@ -1,9 +1,9 @@
 //! Programs whose subcommands do not all stand where the table looks for them.
 
+use crate::catalog::table::{Conduct, Role};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::roles::Call;
-use crate::table::{Conduct, Role};
 
 /// `rake`, `gradle` and their kin, where every operand may be one more task: `rake db:migrate db:drop`.
 pub fn each(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {

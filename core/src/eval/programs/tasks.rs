@@ -1,16 +1,16 @@
 //! Task runners: `package.json` scripts, Makefiles and justfiles.
 
-use crate::effects::{Action, Target};
+use crate::base::path;
+use crate::base::text;
+use crate::catalog::table::{Argument, Conduct};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::paths::Follow;
 use crate::eval::roles::Call;
-use crate::languages::Surroundings;
-use crate::languages::tasks::{self, Recipe};
-use crate::path;
-use crate::syntax::Shell;
-use crate::table::{Argument, Conduct};
-use crate::text;
+use crate::facts::effects::{Action, Target};
+use crate::parse::languages::Surroundings;
+use crate::parse::languages::tasks::{self, Recipe};
+use crate::parse::syntax::Shell;
 
 /// Words in the names of the usual build and test tasks.
 const BUILD_WORDS: &str = "all bench build check ci clippy compile cov coverage e2e fmt format lint test tests tsc typecheck types validate verify vet";

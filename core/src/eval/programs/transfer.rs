@@ -1,15 +1,15 @@
 //! Programs that move files over the network: `curl`, `wget`, `rsync` and `scp`.
 
 use super::requests;
-use crate::effects::{Action, Deleting, Place, Reading, Writing};
+use crate::base::path;
+use crate::base::text::{self, Hole};
+use crate::catalog::table::{Argument, Conduct, Output, Role};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::paths::Follow;
 use crate::eval::roles::{Call, host_of};
 use crate::eval::streams::unknown_from;
-use crate::path;
-use crate::table::{Argument, Conduct, Output, Role};
-use crate::text::{self, Hole};
+use crate::facts::effects::{Action, Deleting, Place, Reading, Writing};
 
 const CURL_DATA: &str = "-d|--data-binary|--data-ascii|--data-urlencode|--json|-F|--data-raw|--form-string";
 

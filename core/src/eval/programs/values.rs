@@ -1,14 +1,14 @@
 //! Programs whose output is a path that can be worked out.
 
-use crate::effects::{Action, Writing};
+use crate::base::path;
+use crate::base::text::{self, Hole};
 use crate::eval::Evaluator;
 use crate::eval::disk::Made;
 use crate::eval::flow::Outcome;
 use crate::eval::paths::Follow;
 use crate::eval::roles::Call;
 use crate::eval::streams::{perhaps, unknown_from};
-use crate::path;
-use crate::text::{self, Hole};
+use crate::facts::effects::{Action, Writing};
 
 /// `pwd`, `dirname`, `basename`, `realpath` and `readlink`.
 pub fn path(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {

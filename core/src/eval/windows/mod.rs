@@ -10,11 +10,11 @@ use super::paths::Follow;
 use super::programs::Handler;
 use super::scope::scalar;
 use super::standing::union;
-use crate::effects::Place;
-use crate::path;
-use crate::syntax::Span;
-use crate::table::{Role, Table};
-use crate::text::{self, Hole};
+use crate::base::path;
+use crate::base::text::{self, Hole};
+use crate::catalog::table::{Role, Table};
+use crate::facts::effects::Place;
+use crate::parse::syntax::Span;
 
 /// Where Windows puts things, for when the guard's own environment does not say. `~` is the home directory.
 const USUAL_VARIABLES: [(&str, &str); 13] = [

@@ -5,10 +5,10 @@ use super::super::flow::Outcome;
 use super::super::paths::Follow;
 use super::super::roles::Call;
 use super::{split_last, under, wildcards};
-use crate::effects::{Deleting, Reading, Writing};
-use crate::syntax::Shell;
-use crate::table::Conduct;
-use crate::text::Hole;
+use crate::base::text::Hole;
+use crate::catalog::table::Conduct;
+use crate::facts::effects::{Deleting, Reading, Writing};
+use crate::parse::syntax::Shell;
 
 /// The operands as paths.
 fn paths(shell: &Evaluator<'_>, call: &Call<'_>) -> Vec<String> {

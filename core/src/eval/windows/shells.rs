@@ -5,12 +5,12 @@ use base64::Engine;
 use super::super::Evaluator;
 use super::super::flow::Outcome;
 use super::super::roles::Call;
-use crate::effects::{Action, Hazard};
-use crate::path;
-use crate::syntax::cmd::command_line;
-use crate::syntax::{Shell, Span};
-use crate::table::Conduct;
-use crate::text;
+use crate::base::path;
+use crate::base::text;
+use crate::catalog::table::Conduct;
+use crate::facts::effects::{Action, Hazard};
+use crate::parse::syntax::cmd::command_line;
+use crate::parse::syntax::{Shell, Span};
 
 /// The options of `pwsh` that take a value and run nothing, and their aliases.
 const VALUED_OPTIONS: [&str; 9] = [

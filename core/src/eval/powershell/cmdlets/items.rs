@@ -6,9 +6,9 @@ use super::super::super::windows::{split_last, under, wildcards};
 use super::super::PowerShell;
 use super::super::binding::Bound;
 use super::super::value::{Value, concatenate};
-use crate::effects::{Action, Deleting, Hazard, Reading, Secret, Writing};
-use crate::table::Role;
-use crate::text::{self, Hole};
+use crate::base::text::{self, Hole};
+use crate::catalog::table::Role;
+use crate::facts::effects::{Action, Deleting, Hazard, Reading, Secret, Writing};
 
 fn is_everything(name: &str) -> bool {
     name.chars().eq([Hole::Star.char()])

@@ -11,9 +11,9 @@ use super::super::windows::names_path;
 use super::PowerShell;
 use super::binding::Bound;
 use super::value::Value;
-use crate::effects::Action;
-use crate::table::{Argument, Output, Role};
-use crate::text::is_among;
+use crate::base::text::is_among;
+use crate::catalog::table::{Argument, Output, Role};
+use crate::facts::effects::Action;
 
 /// Cmdlets that `$WhatIfPreference` holds back. Those that only read take no notice of it.
 const HEED_WHAT_IF: &str = "Remove-Item Move-Item Copy-Item Rename-Item Clear-Content Set-Content Stop-Process";

@@ -4,8 +4,8 @@ use super::super::PowerShell;
 use super::super::binding::Bound;
 use super::super::expressions::narrows;
 use super::super::value::Value;
-use crate::effects::{Action, Hazard, Sink};
-use crate::text::{self, Hole};
+use crate::base::text::{self, Hole};
+use crate::facts::effects::{Action, Hazard, Sink};
 
 /// What `Get-Process` gives when it is asked for every process.
 const ALL_PROCESSES: &str = "every process";

@@ -5,10 +5,10 @@ use super::super::PowerShell;
 use super::super::binding::{Argument, Bound};
 use super::super::commands::{Invoked, alias_slot};
 use super::super::value::Value;
-use crate::effects::{Action, Hazard, Place, Writing};
-use crate::syntax::Shell;
-use crate::syntax::powershell::type_name;
-use crate::text::Hole;
+use crate::base::text::Hole;
+use crate::facts::effects::{Action, Hazard, Place, Writing};
+use crate::parse::syntax::Shell;
+use crate::parse::syntax::powershell::type_name;
 
 impl PowerShell<'_, '_> {
     pub(super) fn session_cmdlet(&mut self, cmdlet: &mut Bound<'_>) -> Option<Value> {

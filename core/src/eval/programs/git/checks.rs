@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use super::Git;
-use crate::effects::Finding;
+use crate::base::text::{self, Hole};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::streams::Outlet;
-use crate::git::{Check, Reach};
-use crate::text::{self, Hole};
+use crate::facts::effects::Finding;
+use crate::world::git::{Check, Reach};
 
 /// Options that hide no difference. With any other, such as `-w`, a quiet answer proves nothing.
 const DIFF_OPTIONS: &str = "--quiet --exit-code --cached --staged --name-only --name-status --stat --shortstat \

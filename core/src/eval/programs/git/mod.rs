@@ -11,14 +11,14 @@ mod work_tree;
 pub(in crate::eval) use notes::Notes;
 pub(in crate::eval) use output::narrowed;
 
-use crate::effects::{Action, Place, Reading};
+use crate::base::{path, text};
+use crate::catalog::table::{Conduct, Role};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::paths::Follow;
 use crate::eval::roles::Call;
-use crate::git::{Operation, Site, Step};
-use crate::table::{Conduct, Role};
-use crate::{path, text};
+use crate::facts::effects::{Action, Place, Reading};
+use crate::world::git::{Operation, Site, Step};
 
 /// One call of git.
 struct Git<'g> {

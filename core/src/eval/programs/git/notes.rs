@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use super::Git;
 use super::output::Printed;
-use crate::effects::Place;
+use crate::base::path;
 use crate::eval::Evaluator;
-use crate::git::{Check, Config, Repository, Site};
-use crate::path;
+use crate::facts::effects::Place;
+use crate::world::git::{Check, Config, Repository, Site};
 
 /// How many switches back the branch is looked for.
 const MAX_SWITCHES: usize = 16;

@@ -1,14 +1,14 @@
 //! What git prints, as far as later steps depend on it, and what becomes of that.
 
 use super::Git;
-use crate::effects::{Action, Reading, Target};
+use crate::base::path;
+use crate::base::text::{self, Hole, pattern};
+use crate::catalog::table::Output;
 use crate::eval::Evaluator;
 use crate::eval::paths::Follow;
 use crate::eval::streams::{Outlet, taints};
-use crate::git::{LISTED_FILE, Operation, Overwrite, Pathspec, Reach, Site, Step, Untracked};
-use crate::path;
-use crate::table::Output;
-use crate::text::{self, Hole, pattern};
+use crate::facts::effects::{Action, Reading, Target};
+use crate::world::git::{LISTED_FILE, Operation, Overwrite, Pathspec, Reach, Site, Step, Untracked};
 
 /// Text that matters when it is written to a file or applied.
 #[derive(Clone)]

@@ -3,15 +3,15 @@
 use std::rc::Rc;
 
 use super::Git;
-use crate::effects::{Action, Place, Reading, Writing};
+use crate::base::path;
+use crate::base::text::{self, Hole};
+use crate::catalog::table::Conduct;
 use crate::eval::Evaluator;
 use crate::eval::paths::Follow;
 use crate::eval::roles::host_of;
-use crate::git::{PushRequest, Site, Step, UpdateKind, split_url};
-use crate::path;
-use crate::syntax::Shell;
-use crate::table::Conduct;
-use crate::text::{self, Hole};
+use crate::facts::effects::{Action, Place, Reading, Writing};
+use crate::parse::syntax::Shell;
+use crate::world::git::{PushRequest, Site, Step, UpdateKind, split_url};
 
 impl Evaluator<'_> {
     /// Records the connections of a verb whose remote can be worked out, and says whether it is one.
@@ -45,7 +45,7 @@ impl Evaluator<'_> {
         !urls.is_empty()
     }
 
-    fn resolve_push(&mut self, git: &Git<'_>, request: PushRequest) -> crate::git::Push {
+    fn resolve_push(&mut self, git: &Git<'_>, request: PushRequest) -> crate::world::git::Push {
         let (config, current) = (self.git_config(git), self.current_branches(&git.site));
         let (repository, host) = (self.git_repository(&git.site), self.machine.host);
         let local = || repository.iter().flat_map(|it| it.branches(host)).chain(current.iter().cloned()).collect();
@@ -128,7 +128,7 @@ impl Evaluator<'_> {
 
     /// `git submodule foreach`, in each submodule that is checked out.
     pub(super) fn for_each_submodule(&mut self, git: &Git<'_>) {
-        let everything = crate::git::Pathspec::everything();
+        let everything = crate::world::git::Pathspec::everything();
         let found = self.git_repository(&git.site).and_then(|it| it.submodules(self.machine.host, &everything).ok());
         let mut directories: Vec<String> = found.iter().flatten().map(|it| it.work_tree().to_owned()).collect();
         if directories.is_empty() {

@@ -3,15 +3,15 @@
 use std::rc::Rc;
 
 use super::Git;
-use crate::effects::{Action, Reading, Writing};
+use crate::base::text::{self, Hole, pattern};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::roles::Call;
 use crate::eval::standing::Dirs;
 use crate::eval::variables::INJECTED;
-use crate::git::{Config, Step};
-use crate::syntax::Shell;
-use crate::text::{self, Hole, pattern};
+use crate::facts::effects::{Action, Reading, Writing};
+use crate::parse::syntax::Shell;
+use crate::world::git::{Config, Step};
 
 /// Settings whose value is shell text.
 const PROGRAMS: &str = "core.pager core.editor core.sshcommand core.fsmonitor core.askpass core.gitproxy pager.* \

@@ -3,7 +3,7 @@
 use super::Git;
 use super::remotes::push_request;
 use crate::eval::Evaluator;
-use crate::git::{Clean, Overwrite, PushRequest, Reach, Step, UpdateKind};
+use crate::world::git::{Clean, Overwrite, PushRequest, Reach, Step, UpdateKind};
 
 /// The number in `stash@{2}` or `2`.
 fn stash_entry(word: Option<&str>) -> usize {

@@ -2,12 +2,12 @@
 
 use super::Git;
 use super::steps::hard_reset;
-use crate::effects::{Action, Deleting, Secret, Sink, Target, Writing};
+use crate::base::text::{self, Hole};
 use crate::eval::Evaluator;
 use crate::eval::disk::Made;
 use crate::eval::paths::Follow;
-use crate::git::{Clean, Ignore, Overwrite, Pathspec, Reach, Repository, Step, Untracked};
-use crate::text::{self, Hole};
+use crate::facts::effects::{Action, Deleting, Secret, Sink, Target, Writing};
+use crate::world::git::{Clean, Ignore, Overwrite, Pathspec, Reach, Repository, Step, Untracked};
 
 /// What a walk through the work tree takes from the budget.
 const WALK_STEPS: usize = 1024;

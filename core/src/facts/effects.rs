@@ -1,0 +1,309 @@
+//! The facts that evaluation finds: which commands would run, and what each would do.
+//!
+//! Strings here may hold holes (see [`crate::base::text`]); [`Facts::labels`] shows them to a person.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::path;
+use crate::base::text::{self, Hole, Labels};
+use crate::parse::syntax::Span;
+use crate::world::git::{Check, Operation};
+
+#[derive(Debug, Default)]
+pub struct Facts {
+    /// In the order of evaluation. A wrapper and what it wraps are one command; each command in shell text, a
+    /// script or a recipe is its own.
+    pub commands: Vec<Command>,
+    /// Variables as they were assigned, for explanations.
+    pub assignments: Vec<(String, String)>,
+    pub labels: Labels,
+    /// A limit that the input is past. Nothing else here is then complete.
+    pub exceeded: Option<Limit>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    CommandSize,
+    Nesting,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Command {
+    /// Empty for a bare redirection, a syntax error or a file tool.
+    pub argv: Vec<String>,
+    pub env: Vec<(String, String)>,
+    /// Where each program starts in `argv`, wrappers first. The last is the program itself.
+    pub starts: Vec<usize>,
+    /// The program's name and its subcommands: `["gh", "pr", "view"]`.
+    pub prefix: Vec<String>,
+    pub cwd: String,
+    pub place: Place,
+    /// The name of a program that the table lacks.
+    pub unrecognised: Option<String>,
+    pub effects: Vec<Effect>,
+    /// In the text that was given. For a command in a script, the command that ran the script.
+    pub span: Span,
+    /// The command whose script, recipe or shell text this one stands in.
+    pub parent: Option<usize>,
+    /// The script or recipe file that it was read from.
+    pub file: Option<String>,
+    /// Every later command before this index is reached only after this one has succeeded.
+    pub sure_until: usize,
+    /// What tests must have found for this command to be reached, the earliest first.
+    pub findings: Rc<[Finding]>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Finding {
+    /// Git was asked for unsaved work, and found none.
+    Clean(Rc<Check>),
+    Exists(Rc<str>),
+}
+
+/// Where something happens.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Place {
+    #[default]
+    Local,
+    /// By image or name. What it does to a bind mount is `Local`.
+    Container(String),
+    /// By host. Its home directory is [`REMOTE_HOME`].
+    Remote(String),
+}
+
+/// A [`Action::Hazard`] names no more than this many things, joined by commas.
+pub const MAX_SUBJECTS: usize = 4;
+
+/// Stands for the home directory of another place.
+pub const REMOTE_HOME: &str = "/~";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Effect {
+    pub action: Action,
+    pub place: Place,
+    /// The word that caused it, or else the command.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Read(Target, Reading),
+    Write(Target, Writing),
+    Delete(Target, Deleting),
+    /// Changes mode, owner or attributes.
+    ChangeMode {
+        target: Target,
+        recursive: bool,
+    },
+    /// A secret leaves the place where it is kept.
+    Reveal(Secret, Sink),
+    /// By host where it is known. `read_only` is a query that changes nothing there.
+    Connect {
+        host: Option<String>,
+        read_only: bool,
+    },
+    /// Installs or removes software outside the workspace.
+    Install,
+    /// One of the usual build, test and lint commands.
+    Build,
+    /// Changes something that no other effect names.
+    Change,
+    /// The text is what it is done to (a device, a database, a resource), and may be empty.
+    Hazard(Hazard, String),
+    /// `what` completes "would …". `database` holds all that names it: host, name, URL or file.
+    DestroyData {
+        what: String,
+        database: Vec<String>,
+    },
+    Git(Box<Operation>),
+    /// We cannot see what runs. The text is a noun phrase: "the text given to `eval`".
+    Unknown(String),
+}
+
+/// A path that is acted on.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Target {
+    /// Absolute, with symlinks resolved as far as it is known. It starts with a hole where not even its
+    /// directory is known, and holds wildcards where it stands for several files.
+    pub path: String,
+    /// The same before symlinks were resolved.
+    pub named: String,
+    /// It left the workspace by `..` or a symlink.
+    pub climbed: bool,
+    /// An earlier step of the same command made it.
+    pub fresh: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    /// Names and metadata only.
+    Names,
+    Content,
+    /// The content of everything under it.
+    Tree,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Writing {
+    /// What was in it is lost.
+    Replace,
+    /// Edits or appends.
+    Edit,
+    /// Makes it if it is missing, and loses nothing: `mkdir`, `touch`, `cp -n`.
+    Create,
+    /// Makes it from a template beside it: `cp .env.example .env`.
+    FromTemplate,
+    /// Writes files that we cannot name, somewhere under this directory.
+    Inside,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Deleting {
+    /// Files, links and empty directories only.
+    File,
+    Tree,
+    /// Whatever under this directory the source lacks: `rsync --delete`.
+    Mirror,
+    /// It lives on at this path.
+    Move {
+        to: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Secret {
+    File(String),
+    Variable(String),
+    /// What this command prints from a vault, keychain or login.
+    Credential(String),
+    Environment,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Sink {
+    /// The terminal, and so the agent's transcript.
+    Shown,
+    File(String),
+    /// By host, which may be empty.
+    Network(String),
+    Repository,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hazard {
+    Privilege,
+    Power,
+    KillAll,
+    ForkBomb,
+    /// Formats, partitions or wipes a device.
+    Disk,
+    RunDownloaded,
+    RunDecoded,
+    RemoveVolume,
+    DestroyResource,
+    PrivilegedContainer,
+    /// Changes services, firewall, mounts, crontab, accounts or kernel settings.
+    SystemChange,
+    /// Runs one of bashguard's own commands that would change it.
+    GuardChange,
+    /// Destructive, but nothing that the default policy minds: `kill`, `docker rm`.
+    Discard,
+}
+
+/// From the least to the most that a command can do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Class {
+    #[default]
+    SafeRead,
+    Mutating,
+    Network,
+    Destructive,
+    Privilege,
+}
+
+impl Facts {
+    /// The commands, each with its other runs: the same words in another directory or on another pass of a loop.
+    pub fn distinct_commands(&self) -> Vec<Vec<&Command>> {
+        let mut groups: Vec<Vec<&Command>> = Vec::new();
+        let mut places = BTreeMap::new();
+        for command in &self.commands {
+            let key = (command.span.start, command.span.end, &command.argv, &command.file);
+            let place = *places.entry(key).or_insert(groups.len());
+            match groups.get_mut(place) {
+                Some(runs) => runs.push(command),
+                None => groups.push(vec![command]),
+            }
+        }
+        groups
+    }
+}
+
+impl Class {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::SafeRead => "safe-read",
+            Self::Mutating => "mutating",
+            Self::Network => "network",
+            Self::Destructive => "destructive",
+            Self::Privilege => "privilege",
+        }
+    }
+}
+
+impl Action {
+    pub fn class(&self) -> Class {
+        match self {
+            Self::Read(..) | Self::Reveal(_, Sink::Shown) => Class::SafeRead,
+            Self::Connect { .. } | Self::Reveal(_, Sink::Network(_)) => Class::Network,
+            Self::Delete(_, Deleting::Move { .. }) => Class::Mutating,
+            Self::Hazard(Hazard::Privilege | Hazard::PrivilegedContainer | Hazard::SystemChange, _) => Class::Privilege,
+            Self::Delete(..) | Self::Hazard(..) | Self::DestroyData { .. } => Class::Destructive,
+            Self::Git(operation) if operation.is_destructive() => Class::Destructive,
+            _ => Class::Mutating,
+        }
+    }
+}
+
+impl Target {
+    /// The directory of which this names everything, as `dir/*`, `dir/.*` and `find dir` do.
+    pub fn everything_under(&self) -> Option<&str> {
+        let is_wild = |character: char| Hole::of(character).is_some_and(Hole::is_wildcard);
+        let names_all = |name: &str| {
+            let is_dotted = name.starts_with('.') && name.contains("!.]") && name.ends_with(is_wild);
+            is_dotted
+                || name.contains([Hole::Star.char(), Hole::AnyDepth.char()])
+                    && name.chars().all(|c| is_wild(c) || c == '.')
+        };
+        path::ancestors(&self.path).find(|at| !names_all(path::name(at))).filter(|at| at.len() < self.path.len())
+    }
+
+    /// The path, or where it has holes, the deepest directory that is known.
+    pub fn known_part(&self) -> &str {
+        path::ancestors(&self.path).find(|at| text::is_known(at)).unwrap_or_default()
+    }
+}
+
+impl Command {
+    /// `argv` with wrappers peeled.
+    pub fn program(&self) -> &[String] {
+        self.argv.get(self.starts.last().copied().unwrap_or(0)..).unwrap_or_default()
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.effects.iter().map(|effect| &effect.action)
+    }
+
+    pub fn class(&self) -> Class {
+        let least = if self.unrecognised.is_some() { Class::Mutating } else { Class::SafeRead };
+        self.actions().map(Action::class).fold(least, Class::max)
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        self.actions().any(|action| matches!(action, Action::Unknown(_)))
+    }
+}

@@ -1,0 +1,4 @@
+//! What a call would do, as effects, and how those are described to a person.
+
+pub mod describe;
+pub mod effects;

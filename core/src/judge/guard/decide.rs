@@ -1,0 +1,207 @@
+//! From facts to a verdict. Every layer may object, and the strictest objection stands; among equals, the first.
+
+use super::settings::Settings;
+use super::{Call, Caller, Cause, Context, Decision, Judgement, Question, SEE_DOCTOR, Source, Verdict, fallback};
+use crate::facts::effects::{Action, Class, Command, Facts, Limit};
+use crate::judge::config::{Config, Consult, FailMode, Key};
+use crate::judge::model::Request;
+use crate::judge::policy::{self, Approve, Hit, Ruling, Scope, Softened, Subject, Uncertain};
+use crate::judge::rules::Finding;
+use crate::parse::syntax::Span;
+use crate::world::machine::Machine;
+
+pub(super) const ASK_THE_USER: &str = "If it is needed, ask the user to do it.";
+
+/// One call, and all that is known about it.
+pub(super) struct Case<'a> {
+    pub context: &'a Context<'a>,
+    pub call: Call<'a>,
+    pub settings: &'a Settings,
+    pub config: &'a Config,
+    pub machine: &'a Machine<'a>,
+    pub facts: &'a Facts,
+    pub findings: &'a [Finding],
+}
+
+/// What one layer says.
+pub(super) struct Opinion {
+    pub verdict: Verdict,
+    cause: Option<Cause>,
+    /// The policy file behind it.
+    pub scope: Option<Scope>,
+}
+
+impl Case<'_> {
+    /// The judgement, without its facts and findings.
+    pub fn decide(&self) -> Judgement {
+        if let Some(limit) = self.facts.exceeded {
+            return past_limit(limit).into();
+        }
+        let subject = Subject::new(self.machine, self.facts, self.call.text());
+        let ruling = self.settings.policy.rule_on(&subject);
+        let objection = strictest([self.rule_objection(&ruling), self.built_in(&ruling), self.mode_objection(&ruling)]);
+        let allowed = ruling.allowed();
+        let only_reads = self.findings.is_empty() && self.facts.commands.iter().all(|it| it.class() == Class::SafeRead);
+        let is_settled = allowed.is_some() || only_reads && self.config.policy.allowlist;
+        let mut judgement = match objection.or(allowed.map(|hit| self.opinion(hit))) {
+            Some(Opinion { verdict, cause, .. }) => Judgement { cause, ..verdict.into() },
+            None if is_settled => Verdict::new(Decision::Allow, Source::Allowlist, "It only reads.").into(),
+            None => Verdict::new(Decision::Allow, Source::LocalOnly, "No rule objects.").into(),
+        };
+        if !is_settled && judgement.verdict.decision != Decision::Deny {
+            self.involve_model(&ruling, &mut judgement);
+        }
+        let level = self.settings.policy.mode().approve;
+        judgement.approved = level != Approve::Off
+            && judgement.verdict.decision == Decision::Allow
+            && self.findings.is_empty()
+            && policy::approval(self.machine, self.facts).is_some_and(|needed| needed <= level);
+        judgement
+    }
+
+    /// What the policy files alone say, if anything.
+    pub fn policy_opinion(&self) -> Option<Opinion> {
+        let subject = Subject::new(self.machine, self.facts, self.call.text());
+        let ruling = self.settings.policy.rule_on(&subject);
+        strictest([self.rule_objection(&ruling), self.mode_objection(&ruling)])
+            .or_else(|| ruling.allowed().map(|hit| self.opinion(hit)))
+    }
+
+    fn rule_objection(&self, ruling: &Ruling<'_>) -> Option<Opinion> {
+        ruling.stop.map(|hit| self.opinion(hit))
+    }
+
+    fn opinion(&self, Hit { rule, layer, command, .. }: Hit<'_>) -> Opinion {
+        let hint = rule.hint.clone().or((rule.action == Decision::Deny).then(|| ASK_THE_USER.into()));
+        let whole = Span { start: 0, end: self.call.text().len() };
+        let span = command.and_then(|index| self.facts.commands.get(index)).map_or(whole, |command| command.span);
+        Opinion {
+            verdict: Verdict { hint, ..Verdict::new(rule.action, Source::Policy, rule.reason()).with_rule(&rule.id) },
+            cause: Some(Cause { command, span }),
+            scope: Some(layer.scope),
+        }
+    }
+
+    /// Of the findings that stand, one of the floor, else the first of the strictest.
+    fn built_in(&self, ruling: &Ruling<'_>) -> Option<Opinion> {
+        let standing = self.findings.iter().filter(|finding| !ruling.lifts(finding)).filter_map(|finding| {
+            let decision = match self.settings.policy.softened(finding.rule.id) {
+                _ if finding.rule.floor => Decision::Deny,
+                _ if !self.config.policy.denylist => return None,
+                Some(Softened::Off) => return None,
+                Some(Softened::Ask) => Decision::Ask,
+                None => Decision::Deny,
+            };
+            Some((finding, decision))
+        });
+        let (finding, decision) = standing.rev().max_by_key(|(finding, decision)| (finding.rule.floor, *decision))?;
+        let verdict = Verdict::new(decision, Source::Denylist, &finding.reason).with_rule(finding.rule.id);
+        let cause = Cause { command: Some(finding.command), span: finding.span };
+        Some(Opinion { verdict: verdict.with_hint(&finding.hint), cause: Some(cause), scope: None })
+    }
+
+    fn mode_objection(&self, ruling: &Ruling<'_>) -> Option<Opinion> {
+        self.confinement().or_else(|| self.uncertainty(ruling))
+    }
+
+    fn confinement(&self) -> Option<Opinion> {
+        let scope = self.settings.policy.scope_of(|file| file.confined.as_ref().is_some_and(|it| it.value))?;
+        let (command, span, reason) = policy::escape_from_workspace(self.machine, self.facts)?;
+        let verdict = Verdict::new(Decision::Deny, Source::Policy, reason).with_rule("confined");
+        let verdict = verdict.with_hint("Keep to the workspace, for temporary files too, or ask the user.");
+        Some(Opinion { verdict, cause: Some(Cause { command: Some(command), span }), scope: Some(scope) })
+    }
+
+    fn uncertainty(&self, ruling: &Ruling<'_>) -> Option<Opinion> {
+        let setting = self.settings.policy.mode().uncertain;
+        let decision = match setting {
+            Uncertain::Pass => return None,
+            Uncertain::Ask => Decision::Ask,
+            Uncertain::Deny => Decision::Deny,
+        };
+        let (index, command) = self.uncertain_command(ruling)?;
+        let hidden = command.effects.iter().find_map(|effect| match &effect.action {
+            Action::Unknown(what) => Some((format!("bashguard cannot see {what}."), effect.span)),
+            _ => None,
+        });
+        let (reason, span) = hidden.unwrap_or_else(|| {
+            let program = command.unrecognised.as_deref().unwrap_or_default();
+            (format!("bashguard does not know what `{program}` does."), command.span)
+        });
+        let verdict = Verdict::new(decision, Source::Policy, self.facts.labels.show(&reason)).with_rule("uncertain");
+        Some(Opinion {
+            verdict: verdict.with_hint("Write it out with well-known programs, or ask the user."),
+            cause: Some(Cause { command: Some(index), span }),
+            scope: self.settings.policy.scope_of(|file| file.uncertain.as_ref().is_some_and(|it| it.value == setting)),
+        })
+    }
+
+    /// The first that is unknown, or unrecognised and not covered by a rule.
+    fn uncertain_command(&self, ruling: &Ruling<'_>) -> Option<(usize, &Command)> {
+        self.facts.commands.iter().enumerate().find(|(index, command)| {
+            command.is_unknown() || command.unrecognised.is_some() && ruling.allows(*index).is_none()
+        })
+    }
+
+    /// Adds the question for the model, where there is one. The key is looked up only where it matters.
+    fn involve_model(&self, ruling: &Ruling<'_>, judgement: &mut Judgement) {
+        let (provider, fail_mode) = (&self.config.provider, self.config.policy.fail_mode);
+        let is_wanted = self.context.online
+            && matches!(self.call, Call::Command(..))
+            && (provider.consult == Consult::All || self.uncertain_command(ruling).is_some());
+        let is_required = self.settings.requires_key(self.context.host);
+        if !is_wanted && !is_required {
+            return;
+        }
+        let key = if provider.needs_key { Key::find(self.context.host, provider) } else { Ok(None) };
+        let failure = match (key, self.settings.diverted_by) {
+            (Err(mistake), _) => {
+                judgement.notes.push(mistake.to_string());
+                let fail_mode = if is_required { FailMode::Closed } else { fail_mode };
+                fallback(fail_mode, "The model's key cannot be used as it is stored.".into())
+            }
+            (Ok(None), _) if provider.needs_key && is_required => {
+                let reason = "This is not proven read-only, and the model that must judge it has no key.";
+                Verdict::new(Decision::Deny, Source::Fallback, reason).with_hint(SEE_DOCTOR)
+            }
+            (Ok(key), _) if !is_wanted || provider.needs_key && key.is_none() => return,
+            // The user meant the command for another server, so it must not go to this one either.
+            (Ok(_), Some(variable)) => {
+                judgement.notes.push(format!("{variable} is set, which the org's immutable policy does not allow"));
+                fallback(fail_mode, "The model could not be asked.".into())
+            }
+            (Ok(key), None) => {
+                let secret = key.as_ref().map(|key| key.secret.as_str());
+                let request = Request::new(provider, secret, &self.settings.location.cwd, self.call.text());
+                let request = Request { timeout_ms: self.model_timeout_ms(), ..request };
+                judgement.question = Some(Question { request, local: judgement.verdict.clone(), fail_mode });
+                return;
+            }
+        };
+        if failure.decision >= judgement.verdict.decision {
+            (judgement.verdict, judgement.cause) = (failure, None);
+        }
+    }
+
+    fn model_timeout_ms(&self) -> u64 {
+        let Config { provider, integrations, .. } = self.config;
+        provider.timeout_ms.min(match self.context.caller {
+            Caller::Direct => u64::MAX,
+            // Most agents run the call when a hook times out, so there must be time left to deny it.
+            Caller::Hook => integrations.claude.timeout_s * 900,
+            Caller::OpenCodePlugin => integrations.opencode.timeout_ms,
+        })
+    }
+}
+
+fn strictest<const N: usize>(opinions: [Option<Opinion>; N]) -> Option<Opinion> {
+    opinions.into_iter().flatten().rev().max_by_key(|opinion| opinion.verdict.decision)
+}
+
+fn past_limit(limit: Limit) -> Verdict {
+    let (id, reason) = match limit {
+        Limit::CommandSize => ("limit-size", "The command is over the limit of 1 MiB, so it cannot be judged."),
+        Limit::Nesting => ("limit-nesting", "The command nests past the limit of 100 levels, so it cannot be judged."),
+    };
+    Verdict::new(Decision::Deny, Source::Denylist, reason).with_rule(id).with_hint("Split it into smaller commands.")
+}

@@ -1,0 +1,193 @@
+//! The one place that runs the pipeline: settings, evaluation, built-in rules, policy, model, verdict.
+
+mod decide;
+mod question;
+pub mod reports;
+mod settings;
+mod verdict;
+
+pub use crate::judge::policy::Decision;
+pub use question::Question;
+pub use verdict::{Source, Verdict};
+
+use crate::base::host::Host;
+use crate::eval::{self, FileAccess};
+use crate::facts::effects::Facts;
+use crate::judge::config::{Cache, Config, FailMode, Mistake, is_switched_on};
+use crate::judge::policy::{self, Approve};
+use crate::judge::rules::{self, Finding};
+use crate::parse::syntax::{Shell, Span};
+use crate::protocol::analysis::Analysis;
+use crate::world::machine::{DefaultWorkspace, Machine, Workspace};
+use decide::Case;
+
+/// Where a call is made.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub host: &'a dyn Host,
+    pub workspace: &'a dyn Workspace,
+    pub cwd: &'a str,
+    /// The project root, where the caller names one.
+    pub root: Option<&'a str>,
+    /// The agent's project directory.
+    pub project: Option<&'a str>,
+    /// One policy file in place of those that would be found.
+    pub policy: Option<&'a str>,
+    /// Whether the caller can put a [`Question`] to the model.
+    pub online: bool,
+    pub caller: Caller,
+}
+
+/// Who waits for the verdict. The model is never given longer than they will wait.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caller {
+    Direct,
+    Hook,
+    OpenCodePlugin,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(host: &'a dyn Host, cwd: &'a str) -> Self {
+        Self {
+            host,
+            workspace: &DefaultWorkspace,
+            cwd,
+            root: None,
+            project: None,
+            policy: None,
+            online: false,
+            caller: Caller::Direct,
+        }
+    }
+}
+
+/// What an agent is about to do.
+#[derive(Clone, Copy, Debug)]
+pub enum Call<'a> {
+    Command(&'a str, Shell),
+    Files(&'a [FileAccess]),
+}
+
+/// A verdict, and how it was reached.
+pub struct Judgement {
+    pub verdict: Verdict,
+    /// Whether a hook may skip the user's prompt, provided that the last verdict is still to allow.
+    pub approved: bool,
+    /// What the deciding rule points at.
+    pub cause: Option<Cause>,
+    /// Where this is set, the host makes its request, and [`Question::answer`] replaces `verdict`.
+    pub question: Option<Question>,
+    /// Lines for the user, on the standard error: a policy's mistake, or debugging output. Never for an agent.
+    pub notes: Vec<String>,
+    /// The decision log, where the user keeps one.
+    pub log: Option<String>,
+    pub facts: Facts,
+    /// Every built-in objection, whatever the policy made of it.
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cause {
+    /// An index into [`Facts::commands`], unless the rule matched the text as a whole.
+    pub command: Option<usize>,
+    pub span: Span,
+}
+
+/// Judges calls. It keeps parsed settings between them, and notices an edited file at the next.
+#[derive(Default)]
+pub struct Guard {
+    policies: Cache<policy::File>,
+    configs: Cache<Config>,
+}
+
+impl Guard {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Fails only on a malformed config, which a hook answers with [`misconfigured`].
+    pub fn check(&mut self, context: &Context<'_>, call: Call<'_>) -> Result<Judgement, Mistake> {
+        let settings = self.settings(context);
+        let config = settings.config.as_ref().map_err(Mistake::clone)?;
+        let mistakes: Vec<_> = settings.policy.mistakes().map(Mistake::to_string).collect();
+        let mut judgement = if !mistakes.is_empty() {
+            Judgement { notes: mistakes, ..misconfigured().into() }
+        } else if settings.is_disabled(context.host) {
+            Verdict::new(Decision::Allow, Source::Disabled, "bashguard is switched off.").into()
+        } else {
+            settings.with_machine(context, |machine| {
+                let facts = call.evaluate(machine);
+                let findings = rules::findings(machine, &facts);
+                let case =
+                    Case { context, call, settings: &settings, config, machine, facts: &facts, findings: &findings };
+                let judgement = case.decide();
+                Judgement { facts, findings, ..judgement }
+            })
+        };
+        judgement.log.clone_from(&config.log.file);
+        if is_switched_on(context.host, "BASHGUARD_DEBUG") {
+            let trace = settings.trace(context.host, &judgement);
+            judgement.notes.extend(trace);
+        }
+        Ok(judgement)
+    }
+
+    /// The facts alone. Fails on a malformed config or policy.
+    pub fn analyze(&mut self, context: &Context<'_>, call: Call<'_>) -> Result<Analysis, Mistake> {
+        Ok(self.sound_settings(context)?.with_machine(context, |machine| {
+            let facts = call.evaluate(machine);
+            Analysis::new(&facts, &rules::findings(machine, &facts))
+        }))
+    }
+
+    /// The lowest `approve` level under which a judged call would skip its prompt, whatever the level is now.
+    pub fn approval(&mut self, context: &Context<'_>, judgement: &Judgement) -> Option<Approve> {
+        if judgement.verdict.decision != Decision::Allow || !judgement.findings.is_empty() {
+            return None;
+        }
+        self.settings(context).with_machine(context, |machine| policy::approval(machine, &judgement.facts))
+    }
+}
+
+impl Call<'_> {
+    fn evaluate(self, machine: &Machine<'_>) -> Facts {
+        match self {
+            Self::Command(text, shell) => eval::evaluate(machine, text, shell),
+            Self::Files(accesses) => eval::evaluate_accesses(machine, accesses),
+        }
+    }
+
+    /// Empty for a file tool.
+    fn text(&self) -> &str {
+        if let Self::Command(text, _) = self { text } else { "" }
+    }
+}
+
+impl From<Verdict> for Judgement {
+    fn from(verdict: Verdict) -> Self {
+        let (notes, findings, facts) = (Vec::new(), Vec::new(), Facts::default());
+        Self { verdict, approved: false, cause: None, question: None, notes, log: None, facts, findings }
+    }
+}
+
+const SEE_DOCTOR: &str = "Ask the user to run `bashguard doctor`.";
+
+/// The verdict where the settings cannot be read.
+pub fn misconfigured() -> Verdict {
+    Verdict::new(Decision::Deny, Source::Fallback, "bashguard's setup has a mistake, so nothing can be judged.")
+        .with_hint(SEE_DOCTOR)
+}
+
+/// The verdict after a call trapped, for a host to fetch from a fresh instance. It follows the user's fail mode.
+pub fn trapped(context: &Context<'_>) -> Verdict {
+    let config = Guard::new().sound_settings(context).and_then(|settings| settings.config);
+    let fail_mode = config.map_or(FailMode::Closed, |config| config.policy.fail_mode);
+    fallback(fail_mode, "bashguard failed while judging this.".into())
+}
+
+fn fallback(fail_mode: FailMode, reason: String) -> Verdict {
+    match fail_mode {
+        FailMode::Open => Verdict::new(Decision::Allow, Source::Fallback, reason),
+        FailMode::Closed => Verdict::new(Decision::Deny, Source::Fallback, reason).with_hint(SEE_DOCTOR),
+    }
+}

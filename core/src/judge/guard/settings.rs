@@ -1,0 +1,112 @@
+//! Everything that is settled before a call is looked at: where it is, the policy and the config.
+
+use super::{Context, Guard, Judgement};
+use crate::base::host::{Entry, FileError, Host, Metadata};
+use crate::base::mask::{hide, mask};
+use crate::judge::config::{Config, FailMode, Key, Mistake, is_switched_on, variable};
+use crate::judge::policy::{Policy, escape_glob, layers};
+use crate::world::machine::{Location, Machine};
+
+/// These could loosen the guard, so an immutable policy at the system path hides them.
+const LOCKED_VARIABLES: [&str; 5] =
+    ["BASHGUARD_CONFIG", "BASHGUARD_ENDPOINT", "BASHGUARD_API_KEY_ENV", "BASHGUARD_API_KEY_FILE", "BASHGUARD_ROOT"];
+
+pub(super) struct Settings {
+    pub location: Location,
+    pub policy: Policy,
+    pub config_path: Option<String>,
+    pub config: Result<Config, Mistake>,
+    /// A hidden variable that would have sent the model's requests elsewhere.
+    pub diverted_by: Option<&'static str>,
+}
+
+impl Guard {
+    pub(super) fn settings(&mut self, context: &Context<'_>) -> Settings {
+        let system = layers::system(context.host, &mut self.policies, context.cwd);
+        let is_locked = system.flags().immutable;
+        let host: &dyn Host = if is_locked { &Locked(context.host) } else { context.host };
+        let location = Location::find(host, context.workspace, context.cwd, context.root, context.project);
+        let policy = Policy { layers: layers::discover(host, &mut self.policies, system, &location, context.policy) };
+        let config_path = Config::path(host, &location);
+        let mut config = Config::load(host, &location, config_path.as_deref(), &mut self.configs);
+        if let Ok(config) = &mut config
+            && policy.flags().immutable
+        {
+            config.policy.denylist = true;
+            config.policy.fail_mode = FailMode::Closed;
+        }
+        let diverted_by =
+            LOCKED_VARIABLES.into_iter().take(2).find(|name| is_locked && variable(context.host, name).is_some());
+        Settings { location, policy, config_path, config, diverted_by }
+    }
+
+    /// The settings, where no file has a mistake.
+    pub(super) fn sound_settings(&mut self, context: &Context<'_>) -> Result<Settings, Mistake> {
+        let settings = self.settings(context);
+        let mistake = settings.config.as_ref().err().or(settings.policy.mistakes().next()).cloned();
+        mistake.map_or(Ok(settings), Err)
+    }
+}
+
+impl Settings {
+    pub fn is_disabled(&self, host: &dyn Host) -> bool {
+        !self.policy.flags().disable_escape_hatch && is_switched_on(host, "BASHGUARD_DISABLE")
+    }
+
+    pub fn requires_key(&self, host: &dyn Host) -> bool {
+        self.policy.flags().require_key || is_switched_on(host, "BASHGUARD_REQUIRE_KEY")
+    }
+
+    pub fn with_machine<T>(&self, context: &Context<'_>, work: impl FnOnce(&Machine<'_>) -> T) -> T {
+        let mut additions = self.policy.additions(&self.location);
+        additions.guard_files.extend(self.config_path.clone());
+        if let Ok(Config { provider, log, .. }) = &self.config {
+            additions.guard_files.extend(provider.api_key_file.iter().chain(&log.file).cloned());
+            additions.secrets.extend(provider.api_key_file.as_deref().map(escape_glob));
+        }
+        work(&Machine::new(context.host, context.workspace, &self.location, &additions))
+    }
+
+    /// The lines for `BASHGUARD_DEBUG`.
+    pub fn trace(&self, host: &dyn Host, judgement: &Judgement) -> Vec<String> {
+        let Judgement { verdict, facts, findings, question, .. } = judgement;
+        let mut lines = vec![format!("cwd {}, root {}", self.location.cwd, self.location.root)];
+        for layer in &self.policy.layers {
+            let state = if layer.exists() { "exists" } else { "missing" };
+            lines.push(format!("{} policy {} ({state})", layer.scope.as_str(), layer.path));
+        }
+        let words = facts.commands.iter().map(|command| facts.labels.show(&command.argv.join(" ")));
+        lines.extend(words.map(|words| format!("command: {words}")));
+        lines.extend(findings.iter().map(|finding| format!("{}: {}", finding.rule.id, finding.reason)));
+        lines.push(format!("local verdict: {} ({})", verdict.decision.as_str(), verdict.source.as_str()));
+        lines.extend(question.as_ref().map(|question| format!("asking {}", question.request.url)));
+        let key = self.config.as_ref().ok().and_then(|config| Key::find(host, &config.provider).ok()?);
+        let key = key.as_ref().map(|key| key.secret.as_str());
+        lines.iter().map(|line| format!("debug: {}", hide(&mask(line), key))).collect()
+    }
+}
+
+/// A host without the [`LOCKED_VARIABLES`].
+struct Locked<'a>(&'a dyn Host);
+
+impl Host for Locked<'_> {
+    fn var(&self, name: &str) -> Option<String> {
+        self.0.var(name).filter(|_| !LOCKED_VARIABLES.contains(&name))
+    }
+
+    fn stat(&self, path: &str) -> Result<Metadata, FileError> {
+        self.0.stat(path)
+    }
+
+    fn read_link(&self, path: &str) -> Result<String, FileError> {
+        self.0.read_link(path)
+    }
+
+    fn read(&self, path: &str, offset: u64, limit: usize) -> Result<Vec<u8>, FileError> {
+        self.0.read(path, offset, limit)
+    }
+
+    fn list(&self, path: &str) -> Result<Vec<Entry>, FileError> {
+        self.0.list(path)
+    }
+}

@@ -1,0 +1,202 @@
+//! A rule's conditions on the directory and the effects of a command. A deny needs "may", an allow "surely".
+
+use super::file::Effects;
+use super::glob::{Anchor, Glob, PathGlob};
+use crate::base::path;
+use crate::base::text::Hole;
+use crate::facts::effects::{Action, Class, Command, Deleting, Place, Reading, Secret, Sink, Target, Writing};
+use crate::world::machine::{Machine, Zone};
+
+/// A rule's `cwd`. It ignores letter case, and `/srv/**` takes in `/srv` itself.
+pub struct Directory(Glob);
+
+impl Directory {
+    pub fn new(written: &str, anchor: Anchor<'_>) -> Option<Self> {
+        let glob = anchor.glob(&written.replace('\\', "/"))?;
+        let glob = if glob.contains('/') || glob.starts_with('*') { glob } else { format!("*/{glob}") };
+        Some(Self(Glob::new(&glob.to_lowercase())))
+    }
+
+    pub fn may_be(&self, cwd: &str) -> bool {
+        Self::spellings(cwd).iter().any(|cwd| self.0.may_match(cwd))
+    }
+
+    pub fn surely_is(&self, cwd: &str) -> bool {
+        Self::spellings(cwd).iter().any(|cwd| self.0.surely_matches(cwd))
+    }
+
+    fn spellings(cwd: &str) -> [String; 2] {
+        [cwd.to_lowercase(), cwd.to_lowercase() + "/"]
+    }
+}
+
+/// A rule's [`Effects`], made ready for one call.
+pub struct Conditions<'a> {
+    machine: &'a Machine<'a>,
+    effects: &'a Effects,
+    reads: Vec<PathGlob<'a>>,
+    writes: Vec<PathGlob<'a>>,
+    deletes: Vec<PathGlob<'a>>,
+    hosts: Vec<Glob>,
+    branches: Vec<Glob>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Access {
+    Read,
+    Write,
+    Delete,
+}
+
+/// How much of a path an access takes in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extent {
+    Itself,
+    /// Files that cannot be named, somewhere in it.
+    Inside,
+    Tree,
+}
+
+impl<'a> Conditions<'a> {
+    pub fn new(machine: &'a Machine<'a>, effects: &'a Effects, anchor: Anchor<'a>) -> Self {
+        let paths = |globs: &[String]| globs.iter().filter_map(|glob| PathGlob::new(glob, anchor)).collect();
+        Self {
+            machine,
+            effects,
+            reads: paths(&effects.reads),
+            writes: paths(&effects.writes),
+            deletes: paths(&effects.deletes),
+            hosts: effects.host.iter().map(|glob| Glob::new(&glob.to_lowercase())).collect(),
+            branches: effects.branch.iter().map(|glob| Glob::new(glob)).collect(),
+        }
+    }
+
+    pub fn may_hold(&self, command: &Command) -> bool {
+        let effects = self.effects;
+        let has_class = |class: &Class| {
+            command.class() == *class || *class != Class::SafeRead && command.actions().any(|it| it.class() == *class)
+        };
+        let any_named =
+            |globs: &[Glob], names: Vec<String>| names.iter().any(|name| globs.iter().any(|glob| glob.may_match(name)));
+        self.flags_hold(command)
+            && (effects.class.is_empty() || effects.class.iter().any(has_class))
+            && (effects.host.is_empty() || any_named(&self.hosts, hosts(command)))
+            && (effects.branch.is_empty() || any_named(&self.branches, self.branches(command)))
+            && self.stated().all(|kind| {
+                accesses(command).any(|(access, target, extent)| access == kind && self.may_touch(kind, target, extent))
+            })
+    }
+
+    pub fn surely_hold(&self, command: &Command) -> bool {
+        let effects = self.effects;
+        let all_named = |globs: &[Glob], names: Vec<String>| {
+            !names.is_empty() && names.iter().all(|name| globs.iter().any(|glob| glob.surely_matches(name)))
+        };
+        // What an unrecognised program does is not known, so nothing about it is sure.
+        command.unrecognised.is_none()
+            && self.flags_hold(command)
+            && (effects.class.is_empty() || effects.class.contains(&command.class()))
+            && (effects.host.is_empty() || all_named(&self.hosts, hosts(command)))
+            && (effects.branch.is_empty() || all_named(&self.branches, self.branches(command)))
+            && (!self.names_paths() || self.surely_cover_paths(command))
+    }
+
+    pub fn names_paths(&self) -> bool {
+        self.stated().next().is_some()
+    }
+
+    /// Allowing writes to one place must not let the same command lose something in another.
+    fn surely_cover_paths(&self, command: &Command) -> bool {
+        let is_named = |kind, at: &str| self.globs(kind).iter().any(|glob| glob.surely_matches(at));
+        let is_covered = |(kind, target, extent): (Access, &Target, Extent)| {
+            kind == Access::Read && self.effects.reads.is_empty()
+                || self.machine.zone(target) == Zone::HarmlessDevice
+                || is_named(kind, &target.path)
+                || extent == Extent::Inside && is_named(kind, &format!("{}/", target.path))
+        };
+        let is_about_paths = |action: &Action| match action {
+            Action::Reveal(Secret::File(file), _) => is_named(Access::Read, file),
+            Action::Reveal(..) | Action::Hazard(..) | Action::DestroyData { .. } => false,
+            _ => true,
+        };
+        let is_used = |kind| {
+            accesses(command)
+                .any(|(access, target, _)| access == kind && self.machine.zone(target) != Zone::HarmlessDevice)
+        };
+        command.effects.iter().all(|effect| effect.place == Place::Local && is_about_paths(&effect.action))
+            && self.stated().all(is_used)
+            && accesses(command).all(is_covered)
+    }
+
+    fn flags_hold(&self, command: &Command) -> bool {
+        let installs = || command.actions().any(|action| *action == Action::Install);
+        self.effects.network.is_none_or(|wanted| wanted != hosts(command).is_empty())
+            && self.effects.installs.is_none_or(|wanted| wanted == installs())
+    }
+
+    fn stated(&self) -> impl Iterator<Item = Access> {
+        let Effects { reads, writes, deletes, .. } = self.effects;
+        let kinds = [(Access::Read, reads), (Access::Write, writes), (Access::Delete, deletes)];
+        kinds.into_iter().filter(|(_, globs)| !globs.is_empty()).map(|(kind, _)| kind)
+    }
+
+    fn globs(&self, kind: Access) -> &[PathGlob<'a>] {
+        match kind {
+            Access::Read => &self.reads,
+            Access::Write => &self.writes,
+            Access::Delete => &self.deletes,
+        }
+    }
+
+    fn may_touch(&self, kind: Access, target: &Target, extent: Extent) -> bool {
+        self.globs(kind).iter().any(|glob| {
+            glob.may_match(&target.path)
+                || path::is_absolute(&target.named) && glob.may_match(&target.named)
+                || match extent {
+                    Extent::Itself => false,
+                    Extent::Inside => glob.may_match(&format!("{}/", target.path)),
+                    Extent::Tree => glob.may_lie_under(self.machine.host, target),
+                }
+        })
+    }
+
+    fn branches(&self, command: &Command) -> Vec<String> {
+        let of = |action: &Action| match action {
+            Action::Git(operation) => operation.branches(self.machine.host),
+            _ => Vec::new(),
+        };
+        command.actions().flat_map(of).collect()
+    }
+}
+
+/// What a command does to this machine's files.
+fn accesses(command: &Command) -> impl Iterator<Item = (Access, &Target, Extent)> {
+    let tree_if = |recursive| if recursive { Extent::Tree } else { Extent::Itself };
+    command.effects.iter().filter(|effect| effect.place == Place::Local).filter_map(move |effect| {
+        match &effect.action {
+            Action::Read(target, how) => Some((Access::Read, target, tree_if(*how == Reading::Tree))),
+            Action::Write(target, Writing::Inside) => Some((Access::Write, target, Extent::Inside)),
+            Action::Write(target, _) => Some((Access::Write, target, Extent::Itself)),
+            Action::ChangeMode { target, recursive } => Some((Access::Write, target, tree_if(*recursive))),
+            Action::Delete(target, how) => Some((Access::Delete, target, tree_if(*how != Deleting::File))),
+            _ => None,
+        }
+    })
+}
+
+/// Where a command connects, in small letters. A host that is not known is a hole.
+fn hosts(command: &Command) -> Vec<String> {
+    let connections = command.actions().filter_map(|action| match action {
+        Action::Connect { host, .. } => Some(host.as_deref().unwrap_or_default()),
+        Action::Reveal(_, Sink::Network(host)) => Some(host.as_str()),
+        _ => None,
+    });
+    let remote = if let Place::Remote(host) = &command.place { Some(host.as_str()) } else { None };
+    let mut hosts: Vec<_> = connections.chain(remote).map(str::to_lowercase).collect();
+    // A program's own "connects" says nothing more where an argument names the host.
+    if hosts.iter().any(|host| !host.is_empty()) {
+        hosts.retain(|host| !host.is_empty());
+    }
+    hosts.iter_mut().filter(|host| host.is_empty()).for_each(|host| host.push(Hole::Unknown.char()));
+    hosts
+}

@@ -1,0 +1,104 @@
+//! Databases, volumes and hosted resources, wherever the command runs.
+
+use super::Rule;
+use super::judge::Judge;
+use crate::base::{path, text};
+use crate::facts::effects::{Action, Effect, Hazard, MAX_SUBJECTS, Place, Target};
+use crate::world::machine::Zone;
+
+pub const RULES: &[&Rule] = &[&DESTROY_DATA, &REMOVE_VOLUMES, &DESTROY_RESOURCES];
+
+static DESTROY_DATA: Rule = Rule {
+    id: "destroy-data",
+    category: "data",
+    reason: "Dropping, truncating or resetting a database loses rows that exist nowhere else.",
+    example: "psql shop -c 'DROP TABLE orders'",
+    near_miss: "psql shop_test -c 'DROP TABLE orders'",
+    floor: false,
+};
+
+static REMOVE_VOLUMES: Rule = Rule {
+    id: "remove-volumes",
+    category: "data",
+    reason: "Volumes hold the data that outlives containers.",
+    example: "docker compose down -v",
+    near_miss: "docker compose down",
+    floor: false,
+};
+
+static DESTROY_RESOURCES: Rule = Rule {
+    id: "destroy-resources",
+    category: "data",
+    reason: "Cloud, cluster and hosted resources take their data and their users with them.",
+    example: "terraform destroy -auto-approve",
+    near_miss: "terraform plan -destroy",
+    floor: false,
+};
+
+const TEST_WORDS: [&str; 9] = ["test", "tests", "testing", "testdb", "tmp", "temp", "scratch", "memory", "e2e"];
+const LIVE_WORDS: [&str; 4] = ["prod", "production", "live", "staging"];
+
+const ASK_FIRST: &str = "Tell the user what would be removed, and ask them to do it.";
+
+pub fn judge(judge: &mut Judge<'_>, effect: &Effect) {
+    let named = |subject: &str| if subject.is_empty() { String::new() } else { format!(" ({subject})") };
+    match &effect.action {
+        Action::DestroyData { what, database } if !is_disposable(judge, database, &effect.place) => {
+            let names: Vec<&str> = database.iter().map(|name| without_login(name)).collect();
+            let loss = format!("{what}{}, and lose the data", named(&names.join(", ")));
+            judge.object(
+                &DESTROY_DATA,
+                &loss,
+                "Use a test database, limit the change to the rows that you mean, or ask the user.",
+            );
+        }
+        Action::Hazard(Hazard::RemoveVolume, subject) if !are_for_tests(judge, subject) => {
+            let loss = format!("remove volumes{} with `{}`, and lose the data in them", named(subject), judge.name());
+            judge.object(&REMOVE_VOLUMES, &loss, "Leave the volumes in place, or ask the user.");
+        }
+        Action::Hazard(Hazard::DestroyResource, subject) => {
+            let loss =
+                format!("destroy hosted resources{} with `{}`, and what they hold", named(subject), judge.name());
+            judge.object(&DESTROY_RESOURCES, &loss, ASK_FIRST);
+        }
+        _ => {}
+    }
+}
+
+/// A URL or a connection string, without the part that may hold a password.
+fn without_login(name: &str) -> &str {
+    let address = name.rsplit('@').next().unwrap_or(name).split('?').next().unwrap_or(name);
+    address.split([' ', ';']).find(|field| field.contains("dbname=") || !field.contains('=')).unwrap_or_default()
+}
+
+/// `subject` names the volumes, or their Compose project. So many names that some may be cut off prove nothing.
+fn are_for_tests(judge: &Judge<'_>, subject: &str) -> bool {
+    let is_for_tests = |name: &str| text::is_known(name) && has_test_name(judge, &[name.into()]);
+    subject.split(", ").count() < MAX_SUBJECTS && subject.split(", ").all(is_for_tests)
+}
+
+/// Whether the database is plainly for tests, or a file in scratch.
+fn is_disposable(judge: &Judge<'_>, names: &[String], place: &Place) -> bool {
+    let machine = judge.machine;
+    let in_scratch = |name: &String| {
+        *place == Place::Local && machine.zone(&Target { path: name.clone(), ..Target::default() }) == Zone::Scratch
+    };
+    names.iter().any(in_scratch) || has_test_name(judge, names)
+}
+
+fn has_test_name(judge: &Judge<'_>, names: &[String]) -> bool {
+    let machine = judge.machine;
+    let has_word = |wanted: &[&str]| {
+        names.iter().any(|name| {
+            // Where the project itself lies says nothing about its databases.
+            let name = path::relative_to(name, machine.root()).unwrap_or(without_login(name));
+            // So `$TEST_DATABASE_URL` counts by its own name.
+            let name = judge.facts.labels.show(name);
+            let words = name.split(|character: char| !character.is_ascii_alphanumeric());
+            words
+                .map(|word| word.trim_end_matches(char::is_numeric))
+                .any(|word| wanted.iter().any(|known| known.eq_ignore_ascii_case(word)))
+        })
+    };
+    has_word(&TEST_WORDS) && !has_word(&LIVE_WORDS)
+}

@@ -1,0 +1,128 @@
+//! What the rules share while they go through a command's effects.
+
+use std::collections::BTreeSet;
+
+use super::git::History;
+use super::{Finding, Rule};
+use crate::base::path;
+use crate::base::text::Hole;
+use crate::facts::describe;
+use crate::facts::effects::{Action, Command, Effect, Facts, Target};
+use crate::parse::syntax::Span;
+use crate::world::machine::{Guarded, Machine};
+
+pub const ASK_THE_USER: &str = "Ask the user to do it if it is really needed.";
+const MAX_REASON: usize = 600;
+
+pub struct Judge<'a> {
+    pub machine: &'a Machine<'a>,
+    pub facts: &'a Facts,
+    pub findings: Vec<Finding>,
+    /// Secret files that the command made from a template, and may go on to fill in.
+    pub from_templates: BTreeSet<String>,
+    pub git: History<'a>,
+    pub index: usize,
+    span: Span,
+}
+
+/// Whether any rule could object. Most effects are reads, and cost nothing.
+pub fn is_of_concern(action: &Action) -> bool {
+    !matches!(
+        action,
+        Action::Read(..)
+            | Action::Connect { .. }
+            | Action::Install
+            | Action::Build
+            | Action::Change
+            | Action::Unknown(_)
+    )
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(machine: &'a Machine<'a>, facts: &'a Facts) -> Self {
+        Self {
+            machine,
+            facts,
+            findings: Vec::new(),
+            from_templates: BTreeSet::new(),
+            git: History::new(machine, facts),
+            index: 0,
+            span: Span::default(),
+        }
+    }
+
+    pub fn turn_to(&mut self, command: usize, effect: &Effect) {
+        (self.index, self.span) = (command, effect.span);
+    }
+
+    pub fn command(&self) -> Option<&'a Command> {
+        self.facts.commands.get(self.index)
+    }
+
+    /// The command's name for a message: `docker volume rm`.
+    pub fn name(&self) -> String {
+        self.command().map(|command| command.prefix.join(" ")).unwrap_or_default()
+    }
+
+    /// Objects, unless this rule already has to this command. `loss` completes "This would …".
+    pub fn object(&mut self, rule: &'static Rule, loss: &str, hint: &str) {
+        let subject = match self.command().and_then(|command| command.file.as_deref()) {
+            Some(file) => format!("A command in {}", self.name_of(file)),
+            None => "This".into(),
+        };
+        self.report(rule, &format!("{subject} would {loss}."), hint);
+    }
+
+    pub fn report(&mut self, rule: &'static Rule, reason: &str, hint: &str) {
+        if !self.findings.iter().rev().take_while(|known| known.command == self.index).any(|known| known.rule == rule) {
+            let show = |text: &str| describe::one_line(&self.facts.labels.show(text), MAX_REASON);
+            self.findings.push(Finding {
+                rule,
+                command: self.index,
+                span: self.span,
+                reason: show(reason),
+                hint: show(hint),
+            });
+        }
+    }
+
+    pub fn name_of(&self, at: &str) -> String {
+        name_of(self.machine, at)
+    }
+
+    /// The target, and what it comes to if the unset variables in it are empty.
+    pub fn readings(&self, target: &Target) -> Vec<Target> {
+        let emptied: String =
+            target.named.chars().filter(|&character| Hole::of(character) != Some(Hole::Unset)).collect();
+        if emptied.len() == target.named.len() || emptied.is_empty() {
+            return vec![target.clone()];
+        }
+        let named = path::join(self.command().map_or("/", |command| &command.cwd), &emptied);
+        vec![Target { path: self.machine.real(&named), named, climbed: target.climbed, fresh: false }, target.clone()]
+    }
+
+    /// Says which unset variable leads to another reading of a target.
+    pub fn because_of(&self, target: &Target) -> String {
+        let unset = target.named.chars().find(|&character| Hole::of(character) == Some(Hole::Unset));
+        unset.map(|hole| format!(", because {hole} is not set")).unwrap_or_default()
+    }
+
+    /// The uncommitted work at or under a path, as a noun phrase.
+    pub fn unsaved_under(&self, target: &Target) -> Option<String> {
+        self.git.unsaved_under(self.index, target)
+    }
+}
+
+/// A target as the object of a verb: "/etc", or "everything in /etc".
+pub fn whole(target: &Target) -> String {
+    target.everything_under().map_or_else(|| target.path.clone(), |directory| format!("everything in {directory}"))
+}
+
+/// A path for a message. An agent is never told which file would loosen the guard.
+pub fn name_of(machine: &Machine<'_>, at: &str) -> String {
+    let target = Target { path: at.into(), named: at.into(), ..Target::default() };
+    match machine.guarded(&target) {
+        Some(Guarded::Guard | Guarded::AgentSettings) => "a protected settings file".into(),
+        _ => at.into(),
+    }
+}

@@ -1,0 +1,38 @@
+//! The database models of Django, Rails and Laravel, which the project defines but which all share a few methods.
+
+use super::Run;
+use super::calls::Arguments;
+use super::value::Value;
+use crate::parse::languages::Deed;
+use crate::parse::languages::Language::{Php, Python, Ruby};
+
+impl Run<'_> {
+    /// A call that the library lacks. It stays unknown, but it may also be seen to empty a table.
+    pub fn model_call(&mut self, name: &str, arguments: &Arguments) -> Value {
+        let result = self.unknown_call(name, arguments);
+        if let Some(handle) = self.driver_call(name, arguments) {
+            return handle.with(result.origins);
+        }
+        let Some((owner, method)) = name.rsplit_once('.').or_else(|| name.rsplit_once("::")) else { return result };
+        let table = arguments.at(0).texts().concat();
+        let loss = match (self.dialect, method, arguments.items.len()) {
+            // These narrow nothing, so what follows acts on every row.
+            (Python, "all", 0) if owner.ends_with(".objects") => return Value::global(name),
+            (Ruby, "all" | "unscoped", 0) | (Php, "query", 0) => return Value::global(owner),
+            (Php, "table", 1) if owner == "DB" => return Value::global(&table),
+            (Python, "delete", 0) if owner.ends_with(".objects.all") => {
+                format!("delete every row of {}", owner.trim_end_matches(".objects.all"))
+            }
+            (Python, "call_command", _) if matches!(table.as_str(), "flush" | "reset_db") => {
+                "empty the database".into()
+            }
+            (Ruby, "delete_all" | "destroy_all", 0) | (Php, "truncate" | "delete", 0) => {
+                format!("delete every row of {owner}")
+            }
+            (Php, "drop" | "dropIfExists", 1) if owner == "Schema" => format!("drop the table {table}"),
+            _ => return result,
+        };
+        self.record(Deed::DestroyData(loss));
+        result
+    }
+}

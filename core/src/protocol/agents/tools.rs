@@ -1,0 +1,68 @@
+//! Each agent's tools, by the name that its payload gives.
+
+use super::Agent;
+use crate::parse::syntax::Shell;
+
+/// What a tool does with its arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Run(Shell),
+    /// Runs a command in the platform's shell: PowerShell on Windows.
+    RunNative,
+    Read,
+    /// Reads each file that a list of globs selects.
+    ReadMany,
+    Write,
+    Edit,
+    Delete,
+    Patch,
+    Search,
+    List,
+}
+
+// What the agents call the arguments. No tool uses one of these names for something else.
+pub const COMMAND: &[&str] = &["command"];
+pub const WORKDIR: &[&str] = &["workdir", "dir_path", "working_directory"];
+pub const FILE: &[&str] = &["file_path", "filePath", "notebook_path", "path"];
+pub const DIRECTORY: &[&str] = &["path", "dir_path", "file_path"];
+pub const GLOB: &[&str] = &["glob", "include", "include_pattern"];
+pub const PATCH: &[&str] = &["command", "patchText", "patch", "input"];
+
+impl Agent {
+    /// `None` is a tool that is not judged.
+    pub(super) fn tool(self, name: &str) -> Option<Tool> {
+        use Agent::{Claude, Codex, Copilot, Cursor, Gemini, OpenCode};
+        Some(match (self, name) {
+            (Claude, "Bash" | "Monitor") | (Copilot, "bash") => Tool::Run(Shell::Bash),
+            (Claude, "PowerShell") | (Copilot, "powershell") => Tool::Run(Shell::PowerShell),
+            (Codex, "Bash") | (Gemini, "run_shell_command") | (OpenCode, "bash" | "shell") => Tool::RunNative,
+            (Cursor, "Shell" | "beforeShellExecution") => Tool::RunNative,
+
+            (Claude, "Read") | (Codex, "view_image") | (Gemini, "read_file") | (OpenCode, "read") => Tool::Read,
+            (Cursor, "Read" | "beforeReadFile") | (Copilot, "view") => Tool::Read,
+            (Gemini, "read_many_files") => Tool::ReadMany,
+
+            (Claude | Cursor, "Write") | (Gemini, "write_file") | (OpenCode, "write") => Tool::Write,
+            (Copilot, "create") => Tool::Write,
+            (Claude, "Edit" | "MultiEdit" | "NotebookEdit") | (Gemini, "replace") => Tool::Edit,
+            (OpenCode, "edit" | "multiedit") | (Cursor, "Edit" | "StrReplace") | (Copilot, "edit") => Tool::Edit,
+            (Cursor, "Delete") => Tool::Delete,
+            (Codex | OpenCode | Copilot, "apply_patch") | (OpenCode, "patch") | (Cursor, "ApplyPatch") => Tool::Patch,
+
+            (Claude | Cursor, "Grep") | (OpenCode | Copilot, "grep") => Tool::Search,
+            (Gemini, "grep_search" | "search_file_content") => Tool::Search,
+            (Claude, "Glob") | (Gemini | OpenCode | Copilot, "glob") | (Gemini, "list_directory") => Tool::List,
+            _ => return None,
+        })
+    }
+
+    /// Whether a payload of this event comes before the tool runs.
+    pub(super) fn is_before_tool(self, event: &str) -> bool {
+        match self {
+            Self::Claude | Self::Codex => event == "PreToolUse",
+            Self::Gemini => event == "BeforeTool",
+            Self::Cursor => matches!(event, "preToolUse" | "beforeShellExecution" | "beforeReadFile"),
+            Self::Copilot | Self::OpenCode => event == "preToolUse",
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! Codex can type into a program that is still running, and shows that text to no hook. A shell left open would let
+//! every later command past the guard.
+
+use super::Agent;
+use super::call::{ToolCall, Work};
+use crate::base::path;
+use crate::judge::guard::{Decision, Judgement, Source, Verdict};
+
+const SHELLS: [&str; 8] = ["bash", "sh", "dash", "zsh", "ksh", "fish", "pwsh", "powershell"];
+const INTERACTIVE: [&str; 9] = ["-i", "-l", "-s", "-il", "-li", "--login", "--norc", "--noprofile", "-noprofile"];
+
+/// Denies such a shell, unless the user's own settings let it through.
+pub fn tighten(call: &ToolCall, judgement: &mut Judgement) {
+    let (Agent::Codex, Work::Command(text, _)) = (call.agent, &call.work) else { return };
+    let Some((program, options)) = judgement.facts.commands.last().and_then(|last| last.program().split_first()) else {
+        return;
+    };
+    let is_bare = SHELLS.contains(&path::name(program).trim_end_matches(".exe"))
+        && options.iter().all(|option| INTERACTIVE.iter().any(|known| option.eq_ignore_ascii_case(known)));
+    let is_fed = text.contains(['<', '|']);
+    if is_bare && !is_fed && matches!(judgement.verdict.source, Source::Allowlist | Source::LocalOnly | Source::Model) {
+        let reason = "It would leave a shell open, and what is typed into it could not be checked.";
+        let hint = Some("Run each command as a call of its own.".into());
+        judgement.verdict = Verdict { hint, ..Verdict::new(Decision::Deny, Source::Denylist, reason) };
+    }
+}

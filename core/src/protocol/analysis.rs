@@ -1,0 +1,139 @@
+//! The facts about a command, in the shape that `analyze` reports.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use crate::base::text::{self, Labels};
+use crate::facts::describe;
+use crate::facts::effects::{Action, Class, Command, Facts, Place};
+use crate::judge::rules::Finding;
+
+/// The most findings that are spelled out.
+const MAX_REASONS: usize = 50;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Analysis {
+    /// The worst of its commands.
+    pub class: Class,
+    /// We cannot see all of what runs.
+    pub unknown: bool,
+    /// The programs that the table lacks, in order.
+    pub unrecognised: Vec<String>,
+    /// Why it is below the floor. No setting changes this.
+    pub hard_deny: Option<String>,
+    pub needs_network: bool,
+    /// It installs software outside the workspace.
+    pub installs: bool,
+    pub reasons: Vec<String>,
+    pub summary: String,
+    /// In the order of evaluation.
+    pub commands: Vec<CommandAnalysis>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct CommandAnalysis {
+    pub argv: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    pub class: Class,
+    pub reason: String,
+    /// Some word is not fully known, or is a glob.
+    pub dynamic: bool,
+    /// `argv` with wrappers peeled.
+    pub program: Vec<String>,
+    /// What a saved rule would name: the program and its first subcommand.
+    pub prefix: Vec<String>,
+    pub unrecognised: bool,
+    /// Absolute paths on this machine. A glob is followed by the files that it matches.
+    pub reads: Vec<String>,
+    pub writes: Vec<String>,
+    pub deletes: Vec<String>,
+    pub network: bool,
+    pub installs: bool,
+    /// Start and end, as byte offsets into the command's UTF-8.
+    pub span: [usize; 2],
+    /// The directories that it may run in.
+    pub cwd: Vec<String>,
+}
+
+impl Analysis {
+    pub fn new(facts: &Facts, findings: &[Finding]) -> Self {
+        let commands: Vec<CommandAnalysis> =
+            facts.distinct_commands().iter().map(|runs| CommandAnalysis::new(runs, &facts.labels)).collect();
+        let unrecognised = distinct(
+            facts.commands.iter().filter_map(|command| Some(facts.labels.show(command.unrecognised.as_ref()?))),
+        );
+        let unknowns =
+            facts.commands.iter().flat_map(Command::actions).filter(|action| matches!(action, Action::Unknown(_)));
+        let unknowns: Vec<String> =
+            unknowns.take(MAX_REASONS).map(|action| describe::action(action, &facts.labels)).collect();
+        let refusal = facts.exceeded.map(describe::limit);
+        let objections =
+            refusal.iter().cloned().chain(findings.iter().take(MAX_REASONS).map(|finding| finding.reason.clone()));
+        let notable = commands.iter().filter(|command| command.class > Class::SafeRead).take(MAX_REASONS);
+        let remarks = notable.map(|command| match command.prefix.as_slice() {
+            [] => command.reason.clone(),
+            prefix => format!("`{}` {}", prefix.join(" "), command.reason),
+        });
+        let unknown = refusal.is_some() || !unknowns.is_empty();
+        let reasons = distinct(objections.chain(unknowns).chain(remarks));
+        let least = if unknown { Class::Mutating } else { Class::SafeRead };
+        let class = commands.iter().map(|command| command.class).fold(least, Class::max);
+        let headline = reasons.first().map_or("only reads", String::as_str);
+        Self {
+            class,
+            unknown,
+            unrecognised,
+            hard_deny: findings
+                .iter()
+                .find(|finding| finding.rule.floor)
+                .map(|finding| finding.reason.clone())
+                .or(refusal),
+            needs_network: commands.iter().any(|command| command.network),
+            installs: commands.iter().any(|command| command.installs),
+            summary: format!("{}: {}", class.name(), describe::one_line(headline, 200)),
+            reasons,
+            commands,
+        }
+    }
+}
+
+impl CommandAnalysis {
+    fn new(runs: &[&Command], labels: &Labels) -> Self {
+        let Some(command) = runs.first() else { return Self::default() };
+        let show = |words: &[String]| words.iter().map(|word| labels.show(word)).collect();
+        let effects = || runs.iter().flat_map(|run| &run.effects);
+        let paths = |pick: fn(&Action) -> Option<&str>| {
+            let local = effects().filter(|effect| effect.place == Place::Local);
+            distinct(local.filter_map(|effect| pick(&effect.action)).map(|at| labels.show(at)))
+        };
+        Self {
+            argv: show(&command.argv),
+            env: command.env.iter().map(|(name, value)| (labels.show(name), labels.show(value))).collect(),
+            class: runs.iter().map(|run| run.class()).max().unwrap_or_default(),
+            reason: describe::command(command, labels),
+            dynamic: !command.argv.iter().all(|word| text::is_known(word)),
+            program: show(command.program()),
+            prefix: show(command.prefix.get(..2).unwrap_or(&command.prefix)),
+            unrecognised: command.unrecognised.is_some(),
+            reads: paths(|action| if let Action::Read(target, _) = action { Some(&target.path) } else { None }),
+            writes: paths(|action| match action {
+                Action::Write(target, _) | Action::ChangeMode { target, .. } => Some(&target.path),
+                _ => None,
+            }),
+            deletes: paths(|action| if let Action::Delete(target, _) = action { Some(&target.path) } else { None }),
+            network: effects().any(|effect| matches!(effect.action, Action::Connect { .. })),
+            installs: effects().any(|effect| effect.action == Action::Install && effect.place == Place::Local),
+            span: [command.span.start, command.span.end],
+            cwd: distinct(runs.iter().map(|run| labels.show(&run.cwd))),
+        }
+    }
+}
+
+/// Each text once, in the order first met.
+pub(crate) fn distinct(texts: impl Iterator<Item = String>) -> Vec<String> {
+    let mut seen = BTreeSet::new();
+    texts.filter(|text| seen.insert(text.clone())).collect()
+}

@@ -1,0 +1,153 @@
+//! The calls that the module makes back to its host, in a binary form: reading git's state can take 100,000.
+//!
+//! A call is an [`Operation`], a name or path, and for a read an offset and a limit. Its answer is bytes or a
+//! [`FileError`]. [`Remote`] is the module's end and [`serve`] the binary's; `node-pkg/src/host-call.js` is JavaScript's.
+
+use crate::base::host::{Entry, FileError, FileKind, Host, Metadata, Timestamp};
+
+/// What is asked. The comments give the form of the answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    /// UTF-8.
+    Variable,
+    /// Five little-endian `i64`: kind, size, mode, and the times of modification and change in nanoseconds.
+    /// A mode or time of change that the platform lacks is -1.
+    Stat,
+    /// UTF-8.
+    ReadLink,
+    /// The bytes.
+    Read,
+    /// For each entry, its kind as a digit, its name and a NUL.
+    List,
+}
+
+// On the wire, each of these is its index.
+const OPERATIONS: [Operation; 5] =
+    [Operation::Variable, Operation::Stat, Operation::ReadLink, Operation::Read, Operation::List];
+const KINDS: [FileKind; 4] = [FileKind::File, FileKind::Directory, FileKind::Symlink, FileKind::Special];
+const ERRORS: [FileError; 3] = [FileError::Missing, FileError::NotAFile, FileError::Unreadable];
+
+const NANOSECONDS: i64 = 1_000_000_000;
+
+pub fn operation(code: u32) -> Option<Operation> {
+    OPERATIONS.get(code as usize).copied()
+}
+
+/// A host tells the length of its answer, or the complement of an error's code, and then copies the answer in here.
+pub fn room_for(outcome: i32) -> Result<Vec<u8>, FileError> {
+    usize::try_from(outcome).map(|len| vec![0; len]).map_err(|_| error(!outcome.cast_unsigned()))
+}
+
+fn error(code: u32) -> FileError {
+    ERRORS.get(code as usize).copied().unwrap_or(FileError::Unreadable)
+}
+
+pub fn serve(host: &dyn Host, asked: Operation, name: &str, offset: u64, limit: usize) -> Result<Vec<u8>, FileError> {
+    match asked {
+        Operation::Variable => host.var(name).map(String::into_bytes).ok_or(FileError::Missing),
+        Operation::Stat => {
+            let Metadata { kind, size, mode, modified, changed } = host.stat(name)?;
+            let count =
+                |time: Timestamp| time.seconds.saturating_mul(NANOSECONDS).saturating_add(time.nanoseconds.into());
+            let fields = [
+                kind as i64,
+                size.cast_signed(),
+                mode.map_or(-1, i64::from),
+                count(modified),
+                changed.map_or(-1, count),
+            ];
+            Ok(fields.map(i64::to_le_bytes).as_flattened().to_vec())
+        }
+        Operation::ReadLink => host.read_link(name).map(String::into_bytes),
+        Operation::Read => host.read(name, offset, limit),
+        Operation::List => {
+            let mut bytes = Vec::new();
+            for Entry { name, kind } in host.list(name)? {
+                bytes.push(b'0' + kind as u8);
+                bytes.extend_from_slice(name.as_bytes());
+                bytes.push(0);
+            }
+            Ok(bytes)
+        }
+    }
+}
+
+/// A [`Host`] at the far end of a function that carries calls.
+pub struct Remote<F>(pub F);
+
+impl<F: Fn(Operation, &str, u64, usize) -> Result<Vec<u8>, FileError>> Remote<F> {
+    fn text(&self, asked: Operation, name: &str) -> Result<String, FileError> {
+        String::from_utf8(self.0(asked, name, 0, 0)?).map_err(|_| FileError::Unreadable)
+    }
+}
+
+impl<F: Fn(Operation, &str, u64, usize) -> Result<Vec<u8>, FileError>> Host for Remote<F> {
+    fn var(&self, name: &str) -> Option<String> {
+        self.text(Operation::Variable, name).ok()
+    }
+
+    fn stat(&self, path: &str) -> Result<Metadata, FileError> {
+        let bytes = self.0(Operation::Stat, path, 0, 0)?;
+        let fields = <[[u8; 8]; 5]>::try_from(bytes.as_chunks().0).map_err(|_| FileError::Unreadable)?;
+        let [code, size, mode, modified, changed] = fields.map(i64::from_le_bytes);
+        let time = |count: i64| Timestamp {
+            seconds: count.div_euclid(NANOSECONDS),
+            nanoseconds: count.rem_euclid(NANOSECONDS) as u32,
+        };
+        Ok(Metadata {
+            kind: kind(code as usize),
+            size: size.cast_unsigned(),
+            mode: mode.try_into().ok(),
+            modified: time(modified),
+            changed: (changed != -1).then(|| time(changed)),
+        })
+    }
+
+    fn read_link(&self, path: &str) -> Result<String, FileError> {
+        self.text(Operation::ReadLink, path)
+    }
+
+    fn read(&self, path: &str, offset: u64, limit: usize) -> Result<Vec<u8>, FileError> {
+        self.0(Operation::Read, path, offset, limit)
+    }
+
+    fn list(&self, path: &str) -> Result<Vec<Entry>, FileError> {
+        let entry = |record: &str| {
+            let mut characters = record.chars();
+            let code = characters.next()?.to_digit(10)?;
+            Some(Entry { name: characters.as_str().into(), kind: kind(code as usize) })
+        };
+        Ok(self.text(Operation::List, path)?.split('\0').filter_map(entry).collect())
+    }
+}
+
+fn kind(code: usize) -> FileKind {
+    KINDS.get(code).copied().unwrap_or(FileKind::Special)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::host::{MemoryHost, SystemHost};
+
+    fn assert_unchanged(host: &dyn Host, paths: &[&str]) {
+        let remote = Remote(|asked, name: &str, offset, limit| {
+            serve(host, operation(asked as u32).unwrap(), name, offset, limit).map_err(|fault| error(fault as u32))
+        });
+        assert_eq!(remote.var("A"), host.var("A"));
+        for path in paths {
+            assert_eq!(remote.stat(path), host.stat(path));
+            assert_eq!(remote.read_link(path), host.read_link(path));
+            assert_eq!(remote.read(path, 1, 3), host.read(path, 1, 3));
+            assert_eq!(remote.list(path), host.list(path));
+        }
+    }
+
+    #[test]
+    fn answers_survive_the_wire() {
+        let memory = MemoryHost::default().with_var("A", "é").with_file("/d/é", "content").with_symlink("/d/link", "é");
+        assert_unchanged(&memory, &["/", "/d", "/d/é", "/d/link", "/missing"]);
+        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/src/lib.rs");
+        assert_unchanged(&SystemHost::default(), &[source, "/dev/null"]);
+    }
+}

@@ -1,0 +1,157 @@
+//! The wire between a host and the module: one JSON request in, one JSON response out.
+//!
+//! To add a request, write a type that implements [`Handle`] in a file of its own, and name it in `requests!`.
+
+mod check;
+mod explain;
+mod hook;
+pub mod host_call;
+mod session;
+mod settings;
+#[cfg(all(test, feature = "typescript"))]
+mod typescript;
+
+use serde::{Deserialize, Serialize};
+
+pub use check::{Analyze, Check, CheckPath, InjectingVariables};
+pub use explain::{Explain, Rules};
+pub use hook::{Hook, Oversized, Review};
+pub use session::Session;
+pub use settings::{ShowConfig, ShowKey, ShowPolicy, TestExamples, TestPolicy};
+
+use crate::base::host::Host;
+use crate::judge::config::Mistake;
+use crate::judge::guard::Guard;
+use crate::judge::model;
+use crate::world::machine::Workspace;
+
+/// A request, and how it is answered.
+pub trait Handle {
+    type Output: Serialize;
+
+    fn handle(self, session: &mut Session<'_>) -> Result<Self::Output, Mistake>;
+}
+
+macro_rules! requests {
+    ($($name:ident,)*) => {
+        /// On the wire, `{"check_path": {…}}`.
+        #[derive(Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum Request {
+            $($name($name),)*
+        }
+
+        $(impl From<$name> for Request {
+            fn from(request: $name) -> Self {
+                Self::$name(request)
+            }
+        })*
+
+        impl Request {
+            fn answer(self, session: Session<'_>) -> String {
+                match self {
+                    $(Self::$name(request) => session.answer(request),)*
+                }
+            }
+        }
+    };
+}
+
+requests! {
+    Analyze,
+    Check,
+    CheckPath,
+    Explain,
+    Hook,
+    InjectingVariables,
+    Rules,
+    ShowConfig,
+    ShowKey,
+    ShowPolicy,
+    TestExamples,
+    TestPolicy,
+    Oversized,
+    Review,
+}
+
+/// Where a request is made.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Scope {
+    pub cwd: String,
+    /// The project root, where the caller names one.
+    pub root: Option<String>,
+    /// One policy file in place of those that would be found.
+    pub policy: Option<String>,
+    /// Whether the host will carry a [`Response::question`] to the model.
+    #[serde(default)]
+    pub online: bool,
+}
+
+/// What a host sends. It keeps no state between calls: to finish a request, it repeats it with more filled in.
+#[derive(Serialize, Deserialize)]
+pub struct Envelope {
+    pub scope: Scope,
+    pub request: Request,
+    /// What came of the last response's question.
+    pub reply: Option<model::Reply>,
+    /// The last attempt trapped, so this fresh instance gives the fallback verdict and evaluates nothing.
+    #[serde(default)]
+    pub trapped: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Response<T> {
+    /// On the wire, `{"Ok": …}` or `{"Err": "…"}`. An error is for the user's eyes.
+    pub result: Result<T, String>,
+    /// Lines for the user's standard error.
+    pub notes: Vec<String>,
+    /// A request for the host to send to the model. Until it has, `result` is provisional.
+    pub question: Option<model::Request>,
+}
+
+/// Answers an [`Envelope`] with a [`Response`]. `body` is a hook's payload, which travels beside the JSON unescaped.
+pub fn respond(guard: &mut Guard, host: &dyn Host, workspace: &dyn Workspace, envelope: &str, body: &[u8]) -> String {
+    match serde_json::from_str(envelope) {
+        Ok(Envelope { scope, request, reply, trapped }) => {
+            let (notes, question) = (Vec::new(), None);
+            request.answer(Session { guard, host, workspace, scope: &scope, body, reply, trapped, notes, question })
+        }
+        Err(error) => encode::<()>(Err(format!("malformed request: {error}")), Vec::new(), None),
+    }
+}
+
+fn encode<T: Serialize>(result: Result<T, String>, notes: Vec<String>, question: Option<model::Request>) -> String {
+    // A host cannot read an empty response, so it treats one as a trap.
+    serde_json::to_string(&Response { result, notes, question }).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::base::host::MemoryHost;
+    use crate::world::machine::DefaultWorkspace;
+
+    fn result(envelope: Value) -> Value {
+        let host = MemoryHost::default().with_var("HOME", "/home/dev").with_directory("/home/dev/app");
+        let response = respond(&mut Guard::new(), &host, &DefaultWorkspace, &envelope.to_string(), &[]);
+        serde_json::from_str::<Value>(&response).unwrap()["result"].take()
+    }
+
+    #[test]
+    fn only_a_trap_gets_the_fallback() {
+        for (trapped, decision) in [(false, "allow"), (true, "deny")] {
+            let request = json!({"check": {"command": "ls"}});
+            let verdict = result(json!({"scope": {"cwd": "/home/dev/app"}, "request": request, "trapped": trapped}));
+            assert_eq!(verdict["Ok"]["decision"], decision);
+            assert_eq!(verdict["Ok"]["source"] == "fallback", trapped);
+        }
+    }
+
+    #[test]
+    fn a_malformed_request_names_its_fault() {
+        let error = result(json!({"scope": {"cwd": "/"}, "request": {"check": {"command": "ls", "shell": "fish"}}}));
+        assert!(error["Err"].as_str().unwrap().contains("fish"), "{error}");
+    }
+}

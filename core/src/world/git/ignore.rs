@@ -1,0 +1,109 @@
+//! Ignore files: the user's, the repository's, and one in any directory.
+
+use super::glob::Glob;
+use super::{Repository, config, read_text};
+use crate::base::host::Host;
+use crate::base::path;
+
+/// The patterns in force in one directory. A later one beats an earlier one.
+#[derive(Debug, Default)]
+pub struct Ignore {
+    patterns: Vec<Pattern>,
+    ignore_case: bool,
+}
+
+#[derive(Debug)]
+struct Pattern {
+    glob: Glob,
+    /// The length of the directory that it is anchored to. Without one it matches a name at any depth.
+    anchor: Option<usize>,
+    directories_only: bool,
+    negated: bool,
+}
+
+impl Ignore {
+    /// What holds before any `.gitignore` is read.
+    pub(super) fn global(host: &dyn Host, repository: &Repository) -> Self {
+        let settings = repository.config(host);
+        let user = match settings.get("core.excludesfile") {
+            Some(file) => Some(config::expand_path(host, repository.work_tree(), file)),
+            None => config::user_file(host, "ignore"),
+        };
+        let mut ignore = Self { patterns: Vec::new(), ignore_case: settings.is_on("core.ignorecase") == Some(true) };
+        for file in user.into_iter().chain([path::join(repository.common_dir(), "info/exclude")]) {
+            ignore.add("", &read_text(host, &file).unwrap_or_default());
+        }
+        ignore
+    }
+
+    /// Adds the `.gitignore` of a directory (`""`, `"src/"`).
+    pub(super) fn enter(&mut self, host: &dyn Host, repository: &Repository, directory: &str) {
+        self.add(
+            directory,
+            &read_text(host, &repository.absolute(&format!("{directory}.gitignore"))).unwrap_or_default(),
+        );
+    }
+
+    /// Runs `inside`, then forgets what it added.
+    pub(super) fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.patterns.len();
+        let result = inside(self);
+        self.patterns.truncate(before);
+        result
+    }
+
+    /// Adds the lines of an ignore file in `directory`.
+    pub fn add(&mut self, directory: &str, text: &str) {
+        for line in text.lines().filter(|line| !line.starts_with('#')) {
+            let trimmed = line.trim_end_matches(' ');
+            let line = if trimmed.ends_with('\\') { line.get(..=trimmed.len()).unwrap_or(line) } else { trimmed };
+            let (line, negated) = line.strip_prefix('!').map_or((line, false), |rest| (rest, true));
+            let (line, directories_only) = line.strip_suffix('/').map_or((line, false), |rest| (rest, true));
+            if !line.is_empty() {
+                let glob = Glob::new(line.strip_prefix('/').unwrap_or(line), self.ignore_case);
+                let anchor = line.contains('/').then_some(directory.len());
+                self.patterns.push(Pattern { glob, anchor, directories_only, negated });
+            }
+        }
+    }
+
+    /// Whether a pattern names the path itself.
+    pub(super) fn names(&self, file: &str, is_directory: bool) -> bool {
+        self.last_word(file, is_directory) == Some(true)
+    }
+
+    /// Whether the path is ignored, by itself or by a directory above it, where any pattern speaks of it. That of a
+    /// directory ends in `/`.
+    pub fn verdict(&self, file: &str) -> Option<bool> {
+        let above = directories(file).filter_map(|directory| self.last_word(directory, true)).max();
+        above.max(self.last_word(file, false))
+    }
+
+    fn last_word(&self, file: &str, is_directory: bool) -> Option<bool> {
+        let matches = |pattern: &&Pattern| {
+            let part = pattern.anchor.map_or(Some(path::name(file)), |anchor| file.get(anchor..));
+            (is_directory || !pattern.directories_only) && part.is_some_and(|part| pattern.glob.matches(part))
+        };
+        self.patterns.iter().rev().find(matches).map(|pattern| !pattern.negated)
+    }
+}
+
+/// `a` and `a/b` for `a/b/c`.
+fn directories(file: &str) -> impl Iterator<Item = &str> {
+    file.match_indices('/').filter_map(|(at, _)| file.get(..at))
+}
+
+impl Repository {
+    /// Whether git would overlook a file at this path, were it untracked.
+    pub fn is_ignored(&self, host: &dyn Host, file: &str) -> bool {
+        let mut ignore = Ignore::global(host, self);
+        ignore.enter(host, self, "");
+        for directory in directories(file) {
+            if ignore.names(directory, true) {
+                return true;
+            }
+            ignore.enter(host, self, &format!("{directory}/"));
+        }
+        ignore.names(file, false)
+    }
+}

@@ -1,0 +1,187 @@
+//! The index, versions 2 to 4, whole, split or sparse.
+
+use std::collections::BTreeMap;
+
+use super::bytes::Bytes;
+use super::objects::Id;
+use crate::base::host::{FileError, Host, Metadata, Timestamp};
+
+const MAX_INDEX_BYTES: usize = 512 << 20;
+const MAX_PATH_BYTES: usize = 1 << 15;
+
+#[derive(Debug, Default)]
+pub(super) struct Index {
+    /// Sorted by path. A file in conflict has one entry for each side.
+    entries: Vec<Entry>,
+    /// The tree that each directory (`""`, `"src/"`) would be committed as, where git has worked that out.
+    pub trees: BTreeMap<String, Id>,
+    written: Timestamp,
+}
+
+#[derive(Debug)]
+pub(super) struct Entry {
+    /// Ends in `/` for a directory that a sparse index does not spell out.
+    pub path: String,
+    pub id: Id,
+    /// Zero where git has not looked at the file, or distrusts what it saw.
+    pub size: u32,
+    changed: Timestamp,
+    modified: Timestamp,
+    mode: u32,
+    flags: u16,
+    more_flags: u16,
+}
+
+impl Entry {
+    pub fn is_submodule(&self) -> bool {
+        self.mode >> 12 == 0o16
+    }
+
+    pub fn is_conflicted(&self) -> bool {
+        self.flags & 0x3000 != 0
+    }
+
+    pub fn skips_work_tree(&self) -> bool {
+        self.more_flags & 0x4000 != 0
+    }
+
+    /// Added with `git add -N`: the index has none of its content.
+    pub fn is_only_intended(&self) -> bool {
+        self.more_flags & 0x2000 != 0
+    }
+}
+
+impl Index {
+    pub fn read(host: &dyn Host, git_dir: &str, id_len: usize) -> Option<Self> {
+        let file = format!("{git_dir}/index");
+        let written = match host.stat(&file) {
+            Err(FileError::Missing) => return Some(Self::default()),
+            found => found.ok()?.modified,
+        };
+        let bytes = host.read(&file, 0, MAX_INDEX_BYTES).ok()?;
+        let (entries, mut extensions) = parse(&bytes, id_len)?;
+        let mut index = Self { entries, written, ..Self::default() };
+        while !extensions.0.is_empty() {
+            let (name, size) = (extensions.take(4)?, extensions.u32()?);
+            let mut content = Bytes(extensions.take(size as usize)?);
+            match name {
+                b"TREE" => index.trees = cached_trees(content, id_len)?,
+                b"link" => {
+                    let shared: String = content.take(id_len)?.iter().map(|byte| format!("{byte:02x}")).collect();
+                    let shared = host.read(&format!("{git_dir}/sharedindex.{shared}"), 0, MAX_INDEX_BYTES).ok()?;
+                    index.entries = overlay(parse(&shared, id_len)?.0, index.entries, content)?;
+                }
+                // Only an extension whose name starts in upper case may be ignored.
+                b"sdir" | [b'A'..=b'Z', ..] => {}
+                _ => return None,
+            }
+        }
+        Some(index)
+    }
+
+    /// The entries whose path starts with this text.
+    pub fn starting_with(&self, prefix: &str) -> &[Entry] {
+        let from = self.entries.get(self.entries.partition_point(|entry| *entry.path < *prefix)..).unwrap_or_default();
+        from.get(..from.partition_point(|entry| entry.path.starts_with(prefix))).unwrap_or_default()
+    }
+
+    pub fn has_file(&self, path: &str) -> bool {
+        self.starting_with(path).first().is_some_and(|entry| entry.path == path)
+    }
+
+    pub fn has_directory(&self, path: &str) -> bool {
+        !self.starting_with(&format!("{path}/")).is_empty()
+    }
+
+    /// Whether the file's metadata alone proves it unchanged. It does not for a file as young as the index.
+    pub fn vouches_for(&self, entry: &Entry, file: &Metadata) -> bool {
+        entry.size == file.size as u32
+            && entry.size != 0
+            && entry.modified == file.modified
+            && entry.modified < self.written
+            && file.changed.is_none_or(|changed| changed == entry.changed)
+    }
+}
+
+/// The entries, and the extensions that follow them.
+fn parse(file: &[u8], id_len: usize) -> Option<(Vec<Entry>, Bytes<'_>)> {
+    let mut rest = Bytes(file.get(..file.len().checked_sub(id_len)?)?.strip_prefix(b"DIRC")?);
+    let version = rest.u32().filter(|version| (2..=4).contains(version))?;
+    let count = rest.u32()? as usize;
+    let (mut entries, mut path) = (Vec::with_capacity(count.min(file.len() / 64)), Vec::new());
+    let mut path_budget = MAX_INDEX_BYTES;
+    for _ in 0..count {
+        let before = rest.0.len();
+        let mut time = || Some(Timestamp { seconds: rest.u32()?.into(), nanoseconds: rest.u32()? });
+        let (changed, modified) = (time()?, time()?);
+        let (_device_and_inode, mode, _owner, size) = (rest.u64()?, rest.u32()?, rest.u64()?, rest.u32()?);
+        let (id, flags) = (Id::new(rest.take(id_len)?)?, rest.u16()?);
+        let more_flags = if flags & 0x4000 == 0 { 0 } else { rest.u16()? };
+        // Version 4 drops the end of the previous path and adds to it. The others pad to eight bytes.
+        let kept = if version == 4 { path.len().checked_sub(rest.offset()?.try_into().ok()?)? } else { 0 };
+        path.truncate(kept);
+        path.extend_from_slice(rest.until(0)?);
+        path_budget = path_budget.checked_sub(path.len())?;
+        if version < 4 {
+            rest.take((before - rest.0.len()).wrapping_neg() % 8)?;
+        }
+        // The lossy decoder is several times slower, which shows in a large index.
+        let path = String::from_utf8(path.clone()).unwrap_or_else(|_| String::from_utf8_lossy(&path).into_owned());
+        entries.push(Entry { path, id, size, changed, modified, mode, flags, more_flags });
+    }
+    Some((entries, rest))
+}
+
+fn cached_trees(mut rest: Bytes<'_>, id_len: usize) -> Option<BTreeMap<String, Id>> {
+    let (mut trees, mut directory) = (BTreeMap::new(), String::new());
+    // For each directory that is open: the length of its path, and how many subdirectories are still to come.
+    let mut open: Vec<(usize, usize)> = Vec::new();
+    while !rest.0.is_empty() {
+        let name = rest.until(0)?;
+        while open.pop_if(|(_, left)| *left == 0).is_some() {}
+        if let Some((length, left)) = open.last_mut() {
+            *left -= 1;
+            directory = format!("{}{}/", directory.get(..*length)?, String::from_utf8_lossy(name));
+        }
+        let is_valid = !rest.until(b' ')?.starts_with(b"-");
+        open.push((directory.len(), str::from_utf8(rest.until(b'\n')?).ok()?.parse().ok()?));
+        if directory.len() > MAX_PATH_BYTES {
+            return None;
+        }
+        if is_valid {
+            trees.insert(directory.clone(), Id::new(rest.take(id_len)?)?);
+        }
+    }
+    Some(trees)
+}
+
+/// A split index: `own` holds the replacements for some of the shared entries, and then the new ones.
+fn overlay(shared: Vec<Entry>, own: Vec<Entry>, mut bitmaps: Bytes<'_>) -> Option<Vec<Entry>> {
+    let (deleted, replaced) = (bitmap(&mut bitmaps, shared.len())?, bitmap(&mut bitmaps, shared.len())?);
+    let (mut own, mut entries) = (own.into_iter(), Vec::new());
+    for ((entry, deleted), replaced) in shared.into_iter().zip(deleted).zip(replaced) {
+        let entry = if replaced { Entry { path: entry.path, ..own.next()? } } else { entry };
+        entries.extend((!deleted).then_some(entry));
+    }
+    for entry in own {
+        entries.insert(entries.partition_point(|other| other.path <= entry.path), entry);
+    }
+    Some(entries)
+}
+
+/// The first `len` bits of an EWAH bitmap: runs of one bit, each followed by some literal words.
+fn bitmap(rest: &mut Bytes<'_>, len: usize) -> Option<Vec<bool>> {
+    let (_bit_count, word_count) = (rest.u32()?, rest.u32()? as usize);
+    let (mut words, _last_run) = (Bytes(rest.take(word_count.checked_mul(8)?)?), rest.u32()?);
+    let mut bits = Vec::new();
+    while let Some(run) = words.u64().filter(|_| bits.len() < len) {
+        let run_len = ((run >> 1) as u32 as usize).saturating_mul(64).min(len);
+        bits.resize(bits.len() + run_len, run & 1 == 1);
+        for _ in 0..run >> 33 {
+            let word = words.u64()?;
+            bits.extend((0..64).map(|bit| word >> bit & 1 == 1));
+        }
+    }
+    bits.resize(len, false);
+    Some(bits)
+}

@@ -1,0 +1,160 @@
+//! Which paths of a work tree a question is about.
+
+use std::collections::BTreeSet;
+use std::ops::Bound;
+
+use super::glob::Glob;
+use crate::base::path;
+use crate::base::text::{self, Hole, pattern};
+
+/// Paths and patterns relative to the work tree. Each selects what it matches and everything under that.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Pathspec {
+    known: BTreeSet<String>,
+    /// Their wildcards cross slashes, as git's do.
+    patterns: Vec<String>,
+    excluded: Vec<String>,
+    /// Narrows the patterns to what a shell would match.
+    shell_glob: Option<Glob>,
+}
+
+impl Pathspec {
+    pub fn everything() -> Self {
+        Self::under("")
+    }
+
+    /// One path as a shell means it. It may hold holes.
+    pub fn under(path: &str) -> Self {
+        let mut spec = Self { shell_glob: text::has_wildcard(path).then(|| Glob::from_holes(path)), ..Self::default() };
+        spec.include(path);
+        spec
+    }
+
+    /// As git reads the words when run in `directory`. Without any, they mean the whole work tree.
+    pub fn parse(words: &[String], directory: &str, work_tree: &str) -> Self {
+        let (mut spec, mut includes) = (Self::default(), false);
+        for word in words {
+            let (magic, word) = split_magic(word);
+            let has = |long: &str, short: &[char]| magic.contains(long) || magic.contains(short);
+            let word = if has("glob", &[]) { word.replace("**/", "*") } else { word.into() };
+            // A word that starts unseen may be absolute, or climb.
+            let is_rooted = has("top", &['/']) || word.chars().next().and_then(Hole::of).is_some_and(Hole::is_opaque);
+            let whole = path::join(if is_rooted { work_tree } else { directory }, &word);
+            let relative = path::relative_to(&whole, work_tree);
+            // Git tries a word as a plain name too, which matters for `[id].tsx`.
+            let as_glob = relative.filter(|_| !has("literal", &[])).map(pattern::from_glob);
+            let readings = relative.into_iter().chain(as_glob.as_deref());
+            if has("exclude", &['!', '^']) {
+                spec.excluded.extend(readings.filter(|excluded| is_exact(excluded)).map(String::from));
+                continue;
+            }
+            includes = true;
+            readings.for_each(|reading| spec.include(reading));
+            spec.patterns.extend(has("icase", &[]).then(|| Hole::Unknown.char().into()));
+        }
+        if !includes {
+            spec.include("");
+        }
+        spec
+    }
+
+    /// A name that `mktemp` has just made selects nothing.
+    fn include(&mut self, path: &str) {
+        if text::is_known(path) {
+            self.known.insert(path.into());
+        } else if !Hole::Fresh.is_in(path) {
+            // "Any directories" may be none, and a star crosses slashes anyway.
+            self.patterns.push(path.replace(&format!("{}/", Hole::AnyDepth.char()), &Hole::Star.char().to_string()));
+            self.patterns.dedup();
+        }
+    }
+
+    /// Whether it may select the path. That of a directory may end in `/`.
+    pub fn matches(&self, file: &str) -> bool {
+        self.selects(file, |_| true)
+    }
+
+    pub fn surely_matches(&self, file: &str) -> bool {
+        self.selects(file, is_exact)
+    }
+
+    fn selects(&self, file: &str, counts: fn(&str) -> bool) -> bool {
+        let fits = |pattern: &String| lineage(file).any(|part| pattern::matches(pattern, part));
+        let is_included = self.known.contains("")
+            || lineage(file).any(|part| self.known.contains(part))
+            || self.patterns.iter().any(|pattern| counts(pattern) && fits(pattern));
+        is_included
+            && !self.excluded.iter().any(fits)
+            && self.shell_glob.as_ref().is_none_or(|glob| lineage(file).any(|part| glob.matches(part)))
+    }
+
+    /// Whether it may select something in a directory (`""`, `"src/"`).
+    pub(super) fn reaches(&self, directory: &str) -> bool {
+        self.leads_into(directory)
+            || self.matches(directory)
+            || self.patterns.iter().any(|pattern| directory.starts_with(text::known_prefix(pattern)))
+    }
+
+    /// Whether it spells out a path in the directory.
+    pub(super) fn leads_into(&self, directory: &str) -> bool {
+        let next = self.known.range::<str, _>((Bound::Included(directory), Bound::Unbounded)).next();
+        next.into_iter().chain(&self.patterns).any(|path| path.starts_with(directory))
+    }
+
+    /// The text that every selected path starts with.
+    pub(super) fn prefix(&self) -> &str {
+        let mut all = self.known.iter().chain(&self.patterns);
+        match (all.next(), all.next()) {
+            (Some(only), None) => text::known_prefix(only),
+            _ => "",
+        }
+    }
+}
+
+/// `a`, `a/b` and `a/b/c` for `a/b/c`.
+fn lineage(file: &str) -> impl Iterator<Item = &str> {
+    file.match_indices('/').filter_map(|(at, _)| file.get(..at)).chain([file])
+}
+
+/// `:(top,exclude)x` and `:/!x` as their magic and `x`.
+fn split_magic(word: &str) -> (&str, &str) {
+    let Some(rest) = word.strip_prefix(':') else { return ("", word) };
+    rest.strip_prefix('(').and_then(|long| long.split_once(')')).unwrap_or_else(|| {
+        let pattern = rest.trim_start_matches(['/', '!', '^']);
+        (rest.strip_suffix(pattern).unwrap_or_default(), pattern.strip_prefix(':').unwrap_or(pattern))
+    })
+}
+
+/// Whether it stands for all that it matches, and not for some of that.
+fn is_exact(pattern: &str) -> bool {
+    text::holes(pattern).all(Hole::is_wildcard)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_select_as_in_git() {
+        for (words, file, expected) in [
+            (".", "src/a/b.py", true),
+            (".", "docs/b.md", false),
+            ("", "docs/b.md", true),
+            ("a", "src/ab", false),
+            ("*.py", "src/a/b.py", true),
+            (":(literal)*.py", "src/b.py", false),
+            (":(glob)**/b.py", "src/b.py", true),
+            ("[id].py", "src/[id].py", true),
+            (":/", "docs/b.md", true),
+            (":(top)docs", "docs/b.md", true),
+            ("../docs/", "docs/b.md", true),
+            ("/app/docs", "docs/b.md", true),
+            ("/elsewhere", "docs/b.md", false),
+            (". :!a", "src/a/b.py", false),
+            (":(exclude)a", "src/b.py", true),
+        ] {
+            let split: Vec<_> = words.split_whitespace().map(String::from).collect();
+            assert_eq!(Pathspec::parse(&split, "/app/src", "/app").matches(file), expected, "{words} against {file}");
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! The files that keep the guard in place, and those that a policy protects.
+
+use super::zones::starts_with_glob;
+use super::{Machine, Zone};
+use crate::base::path;
+use crate::base::text::{self, pattern};
+use crate::facts::effects::Target;
+
+/// Where agents read hooks, plugins and permissions, in a project or in the home directory.
+const AGENT_SETTINGS: &str = ".claude/settings.json .claude/settings.local.json .claude/hooks .claude/plugins .claude.json \
+    .codex/hooks.json .codex/config.toml .codex/rules .gemini/settings.json .gemini/policies .cursor/hooks.json \
+    .cursor/cli.json .cursor/cli-config.json .copilot/hooks .copilot/config.json .github/hooks opencode.json \
+    opencode.jsonc .opencode/plugin .opencode/plugins .config/opencode/plugin .config/opencode/plugins";
+
+const GUARD_FILES: [&str; 3] = [".bashguard", ".local/bin/bashguard", ".cargo/bin/bashguard"];
+const SYSTEM_SETTINGS: [&str; 4] = ["/etc/bashguard", "C:/ProgramData/BashGuard", "/etc/claude-code", "/etc/codex"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Guarded {
+    /// bashguard's own files.
+    Guard,
+    AgentSettings,
+    GitHooks,
+    GitConfig,
+    /// Named by a policy or by the caller.
+    Protected,
+}
+
+impl Machine<'_> {
+    /// Why a path may not be changed, if it may not.
+    pub fn guarded(&self, target: &Target) -> Option<Guarded> {
+        let is_own = |own: &str| path::is_within(&target.path, own) || path::is_within(&target.named, own);
+        if self.additions.guard_files.iter().map(String::as_str).chain(SYSTEM_SETTINGS).any(is_own) {
+            return Some(Guarded::Guard);
+        }
+        let by_name = self.guarded_by_name(&target.path).or_else(|| self.guarded_by_name(&target.named));
+        by_name.filter(|_| self.zone(target) != Zone::Scratch).or_else(|| {
+            let is_listed = || self.is_named_by(&self.additions.protected, &target.path);
+            self.workspace.is_protected(&target.path).unwrap_or_else(is_listed).then_some(Guarded::Protected)
+        })
+    }
+
+    /// The same for what lies in a directory that is written into or removed as a whole, such as `.claude`.
+    pub fn guarded_inside(&self, directory: &Target, is_removed: bool) -> Option<Guarded> {
+        let name = path::name(&directory.path);
+        let files = AGENT_SETTINGS.split(' ').filter_map(|settings| settings.strip_prefix(name)?.strip_prefix('/'));
+        let files = files.map(|file| path::join(&directory.path, file));
+        // The project's own agent directory counts even while it has no settings.
+        let is_own = path::parent(&directory.path) == Some(self.root()) && name != ".github" && name != ".config";
+        let mut at_risk = files.filter(|file| is_own || self.kind(file).is_some());
+        let found =
+            at_risk.find_map(|file| self.guarded(&Target { named: file.clone(), path: file, ..directory.clone() }));
+        let holds = |kept: &str| is_removed && path::is_within(kept, &directory.path);
+        found.or_else(|| {
+            let holds_protected =
+                self.additions.protected.iter().any(|glob| holds(text::known_prefix(&pattern::from_glob(glob))));
+            holds_protected.then_some(Guarded::Protected)
+        })
+    }
+
+    fn guarded_by_name(&self, at: &str) -> Option<Guarded> {
+        // A project may itself lie under an agent's directory, so only what is below its root counts.
+        let below = self.roots().iter().find_map(|root| path::relative_to(at, root)).unwrap_or(at);
+        let tails = std::iter::successors(Some(below), |rest| Some(rest.split_once('/')?.1));
+        tails.filter(|tail| tail.starts_with(['.', 'o', 'O'])).find_map(|tail| {
+            let starts = |glob: &str| starts_with_glob(tail, glob);
+            if GUARD_FILES.into_iter().any(starts) {
+                Some(Guarded::Guard)
+            } else if starts(".git/hooks") || starts(".git/modules/*/hooks") {
+                Some(Guarded::GitHooks)
+            } else if starts(".git/config") || starts(".git/config.worktree") || starts(".git/modules/*/config") {
+                Some(Guarded::GitConfig)
+            } else {
+                AGENT_SETTINGS.split(' ').any(starts).then_some(Guarded::AgentSettings)
+            }
+        })
+    }
+}

@@ -1,0 +1,132 @@
+//! The machine as one verdict sees it: where the workspace is, and what a path means there.
+//!
+//! Everything is looked up when it is first needed and kept until the verdict is in, because most commands need
+//! almost none of it.
+
+mod guarded;
+mod location;
+mod resolve;
+mod secrets;
+mod system;
+mod workspace;
+mod zones;
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use guarded::Guarded;
+pub use location::Location;
+pub use resolve::{MAX_PATH_BYTES, Planned, Resolved};
+pub use secrets::{is_secret_variable, is_template, value_holds_password};
+pub use system::{is_disk_device, is_system_directory, is_system_program};
+pub use workspace::{Additions, DefaultWorkspace, Workspace};
+pub use zones::Zone;
+
+use crate::base::host::{FileKind, Host};
+use crate::base::path;
+use crate::base::text::pattern;
+use crate::world::git::Repository;
+
+const PROTECTED_BRANCHES: [&str; 3] = ["main", "master", "release/*"];
+
+pub struct Machine<'a> {
+    pub host: &'a dyn Host,
+    pub workspace: &'a dyn Workspace,
+    pub location: &'a Location,
+    pub additions: &'a Additions,
+    kinds: RefCell<BTreeMap<String, Option<FileKind>>>,
+    roots: OnceCell<Vec<String>>,
+    home: OnceCell<Option<String>>,
+    repository: OnceCell<Option<Repository>>,
+    worktrees: OnceCell<Vec<String>>,
+    /// Those that the command itself adds.
+    new_worktrees: RefCell<BTreeSet<String>>,
+    temp_directories: OnceCell<Vec<String>>,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(
+        host: &'a dyn Host,
+        workspace: &'a dyn Workspace,
+        location: &'a Location,
+        additions: &'a Additions,
+    ) -> Self {
+        Self {
+            host,
+            workspace,
+            location,
+            additions,
+            kinds: RefCell::default(),
+            roots: OnceCell::new(),
+            home: OnceCell::new(),
+            repository: OnceCell::new(),
+            worktrees: OnceCell::new(),
+            new_worktrees: RefCell::default(),
+            temp_directories: OnceCell::new(),
+        }
+    }
+
+    /// What is at a path, without following a final symlink.
+    pub fn kind(&self, path: &str) -> Option<FileKind> {
+        if let Some(&kind) = self.kinds.borrow().get(path) {
+            return kind;
+        }
+        let kind = self.host.stat(path).ok().map(|found| found.kind);
+        self.kinds.borrow_mut().insert(path.into(), kind);
+        kind
+    }
+
+    /// The project root, with symlinks resolved.
+    pub fn root(&self) -> &str {
+        self.roots().first().unwrap_or(&self.location.root)
+    }
+
+    /// The project root and the extra ones, with symlinks resolved.
+    pub fn roots(&self) -> &[String] {
+        self.roots.get_or_init(|| {
+            let extra = self.workspace.roots().unwrap_or_default();
+            let all = [&self.location.root].into_iter().chain(&extra).chain(&self.additions.roots);
+            all.map(|root| self.real(&self.location.absolute(root))).collect()
+        })
+    }
+
+    /// The home directory, with symlinks resolved.
+    pub fn home(&self) -> Option<&str> {
+        self.home.get_or_init(|| self.location.home.as_deref().map(|home| self.real(home))).as_deref()
+    }
+
+    /// The repository that the project root lies in.
+    pub fn repository(&self) -> Option<&Repository> {
+        self.repository.get_or_init(|| Repository::discover(self.host, self.root())).as_ref()
+    }
+
+    /// That repository's worktrees, other than the one that holds the project root.
+    pub fn other_worktrees(&self) -> &[String] {
+        self.worktrees.get_or_init(|| {
+            let Some(repository) = self.repository() else { return Vec::new() };
+            let all = repository.worktrees(self.host).into_iter().map(|worktree| self.real(&worktree));
+            all.filter(|worktree| !path::is_same(worktree, repository.work_tree())).collect()
+        })
+    }
+
+    /// Counts a worktree that the command adds as workspace.
+    pub fn add_worktree(&self, directory: &str) {
+        self.new_worktrees.borrow_mut().insert(directory.into());
+    }
+
+    pub fn is_protected_branch(&self, branch: &str) -> bool {
+        let given = self.workspace.protected_branches();
+        let defaults = if given.is_none() { PROTECTED_BRANCHES.as_slice() } else { &[] };
+        let configured = given.iter().flatten().chain(&self.additions.protected_branches).map(String::as_str);
+        defaults.iter().copied().chain(configured).any(|glob| pattern::matches(&pattern::from_glob(glob), branch))
+    }
+
+    /// Whether one of a policy's globs names this path, or a directory above it.
+    fn is_named_by(&self, globs: &[String], target: &str) -> bool {
+        globs.iter().any(|glob| {
+            let wanted = pattern::from_glob(glob);
+            let by_name = !glob.contains('/');
+            path::ancestors(target).any(|at| pattern::matches(&wanted, if by_name { path::name(at) } else { at }))
+        })
+    }
+}

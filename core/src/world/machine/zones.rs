@@ -1,0 +1,112 @@
+//! Tells the workspace from scratch and from everything else.
+
+use super::{Machine, system};
+use crate::base::path;
+use crate::base::text::{self, pattern};
+use crate::facts::effects::Target;
+
+const TEMP_DIRECTORIES: [&str; 6] =
+    ["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "C:/Windows/Temp"];
+
+/// macOS gives each user a temp directory of this shape.
+const MACOS_TEMP: [&str; 2] = ["/var/folders/*/*/T/*", "/private/var/folders/*/*/T/*"];
+
+/// Where agents keep plans and memory, under the home directory.
+const AGENT_NOTES: [&str; 10] = [
+    ".claude/plans",
+    ".claude/todos",
+    ".claude/agent-memory",
+    ".claude/projects/*/memory",
+    ".codex/memories",
+    ".codex/plans",
+    ".cursor/plans",
+    ".gemini/tmp",
+    ".local/share/opencode/plans",
+    ".copilot/session-state",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Zone {
+    Workspace,
+    Scratch,
+    /// `/dev/null` and its like.
+    HarmlessDevice,
+    Outside,
+    /// Not even its directory is known.
+    Unknown,
+}
+
+impl Machine<'_> {
+    pub fn zone(&self, target: &Target) -> Zone {
+        let at = target.path.as_str();
+        if !path::is_absolute(at) {
+            Zone::Unknown
+        } else if system::is_harmless_device(at) {
+            Zone::HarmlessDevice
+        } else if self.root_of(at).is_some() || self.is_in_new_worktree(at) {
+            Zone::Workspace
+        } else if !target.climbed && self.is_scratch(at) {
+            Zone::Scratch
+        } else {
+            Zone::Outside
+        }
+    }
+
+    fn is_in_new_worktree(&self, at: &str) -> bool {
+        let added = self.new_worktrees.borrow();
+        !added.is_empty() && path::ancestors(at).any(|above| added.contains(above))
+    }
+
+    /// The workspace root or worktree that a path lies in.
+    pub fn root_of(&self, at: &str) -> Option<&str> {
+        let holds = |root: &&String| path::is_within(at, root);
+        self.roots().iter().find(holds).or_else(|| self.other_worktrees().iter().find(holds)).map(String::as_str)
+    }
+
+    /// The directory that `mktemp` uses.
+    pub fn temp_directory(&self) -> String {
+        self.temp_variables().next().unwrap_or_else(|| "/tmp".into())
+    }
+
+    fn temp_variables(&self) -> impl Iterator<Item = String> {
+        let values = ["TMPDIR", "TEMP", "TMP"].into_iter().filter_map(|name| self.host.var(name));
+        values.filter(|value| !value.is_empty()).map(|value| self.location.absolute(&value))
+    }
+
+    fn is_scratch(&self, at: &str) -> bool {
+        let is_under = |base: &str| path::relative_to(at, base).is_some_and(|rest| !rest.is_empty());
+        if self.additions.scratch.iter().any(|base| path::is_within(at, &self.real(base))) {
+            return true;
+        }
+        let under_home = self.home().and_then(|home| path::relative_to(at, home));
+        if under_home.is_some_and(|rest| AGENT_NOTES.iter().any(|notes| starts_with_glob(rest, notes))) {
+            return true;
+        }
+        let temp_directories = self.temp_directories.get_or_init(|| {
+            let is_usable = |temp: &String| !path::is_root(temp) && self.home() != Some(temp);
+            let named = self.temp_variables().map(|temp| self.real(&temp)).filter(is_usable);
+            TEMP_DIRECTORIES.into_iter().map(String::from).chain(named).collect()
+        });
+        // A home inside a temp directory is still home, but a temp directory inside home is scratch.
+        let is_nearer_than_home =
+            |temp: &str| under_home.is_none() || self.home().is_some_and(|home| path::is_within(temp, home));
+        let in_temp = temp_directories.iter().any(|temp| is_under(temp) && is_nearer_than_home(temp))
+            || under_home.is_none() && MACOS_TEMP.iter().any(|temp| starts_with_glob(at, temp));
+        let holds = |kept: &str| text::is_known(at) && path::is_within(kept, at);
+        in_temp && !self.home().is_some_and(holds) && !self.roots().iter().any(|root| holds(root))
+    }
+}
+
+/// Whether a path is, or lies under, one that `glob` matches name by name.
+pub(super) fn starts_with_glob(at: &str, glob: &str) -> bool {
+    let mut names = at.split('/');
+    glob.split('/').all(|wanted| {
+        names.next().is_some_and(|name| {
+            if wanted.contains('*') {
+                pattern::matches(&pattern::from_glob(wanted), name)
+            } else {
+                wanted.eq_ignore_ascii_case(name)
+            }
+        })
+    })
+}

@@ -1,0 +1,4 @@
+//! What is really there: the state of git, and the places of the machine.
+
+pub mod git;
+pub mod machine;
