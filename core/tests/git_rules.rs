@@ -11,7 +11,8 @@ use crate::support::{self, APP};
 fn judge(host: &dyn Host, command: &str) -> String {
     let (location, additions) = (Location::find(host, &DefaultWorkspace, APP, None, None), Additions::default());
     let machine = Machine::new(host, &DefaultWorkspace, &location, &additions);
-    let findings = rules::findings(&machine, &eval::evaluate(&machine, command, Shell::Bash));
+    let facts = eval::evaluate(&machine, command, Shell::Bash);
+    let findings = rules::findings(&machine.with_worktrees(&facts.new_worktrees), &facts);
     findings.first().map(|found| format!("{}: {}", found.rule.id, found.reason)).unwrap_or_default()
 }
 

@@ -26,7 +26,10 @@ fn effects_of(command: &str, shell: Shell) -> BTreeSet<String> {
     let host = MemoryHost::default().with_var("HOME", HOME).with_directory(CWD).with_directory("/tmp");
     let location = Location::find(&host, &DefaultWorkspace, CWD, Some(CWD), None);
     let facts = evaluate(&Machine::new(&host, &DefaultWorkspace, &location, &Additions::default()), command, shell);
-    let effects = facts.commands.iter().flat_map(|command| &command.effects).map(|effect| describe(effect, &facts));
+    let effects = facts.commands.iter().flat_map(|command| &command.effects);
+    // A copy is also a read and a write, which is how the examples give it.
+    let effects =
+        effects.filter(|effect| !matches!(effect.action, Action::Copy { .. })).map(|effect| describe(effect, &facts));
     let unrecognised = facts.commands.iter().filter(|command| command.unrecognised.is_some());
     effects.chain(unrecognised.map(|command| format!("{}unrecognised", place(&command.place)))).collect()
 }
@@ -62,6 +65,7 @@ fn describe(effect: &Effect, facts: &Facts) -> String {
         Action::Connect { host, read_only } => {
             format!("{} {}", if *read_only { "query" } else { "network" }, host.as_deref().unwrap_or_default())
         }
+        Action::Copy { from, .. } => on("copy", from),
         Action::Reveal(..) => "reveal".into(),
         Action::Install => "install".into(),
         Action::Build => "build".into(),

@@ -6,7 +6,7 @@ use super::roles::{Call, host_of};
 use crate::base::text;
 use crate::catalog::table::{Argument, Conduct, Role};
 use crate::facts::effects::{Action, Deleting, Reading, Secret, Writing};
-use crate::parse::languages::{self, Deed, Language, Surroundings};
+use crate::parse::languages::{self, Deed, Destruction, Language, Surroundings};
 use crate::parse::syntax::Shell;
 
 /// Variables by which tools pick a database.
@@ -132,11 +132,13 @@ impl Evaluator<'_> {
         }
     }
 
-    fn destroy_data(&mut self, call: &Call<'_>, what: String, connected_to: Vec<String>) {
+    fn destroy_data(&mut self, call: &Call<'_>, what: Destruction, connected_to: Vec<String>) {
         self.change_data(call);
         // A database that is dropped by name is seldom the one that the client is connected to.
-        let dropped = what.strip_prefix("drop the database ").filter(|name| !name.is_empty());
-        let database = dropped.map_or(connected_to, |name| vec![name.into()]);
+        let database = match &what {
+            Destruction::DropDatabase(Some(name)) => vec![name.clone()],
+            _ => connected_to,
+        };
         self.record(Action::DestroyData { what, database });
     }
 

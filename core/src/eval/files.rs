@@ -7,7 +7,7 @@ use super::paths::Follow;
 use super::streams::{Outlet, socket_host, taints, unknown_from};
 use crate::base::path;
 use crate::base::text::{self, Hole};
-use crate::facts::effects::{Action, Deleting, Finding, Place, Reading, Secret, Sink, Target, Writing};
+use crate::facts::effects::{Action, Deleting, Place, Premise, Reading, Secret, Sink, Target, Writing};
 use crate::parse::syntax::Span;
 use crate::world::machine::{self, Zone};
 
@@ -211,7 +211,7 @@ impl Evaluator<'_> {
         let source = self.target(from, Follow::Yes);
         let cause = std::mem::replace(&mut self.cause, at_destination);
         let destination = self.target(to, Follow::Yes);
-        let was_found = self.dirs.findings.contains(&Finding::Exists(destination.path.as_str().into()));
+        let was_found = self.dirs.premises.contains(&Premise::Exists(destination.path.as_str().into()));
         let is_guarded = keeps || self.doubts > 0 && self.disk.tested.contains(&destination.path) && !was_found;
         let writing = if self.is_directory(&source.path) || text::has_wildcard(to) {
             Writing::Inside
@@ -226,7 +226,26 @@ impl Evaluator<'_> {
         if writing == Writing::Inside && text::is_known(&destination.path) {
             self.make_entry(&destination.path);
         }
+        self.record_copies(from, source, &destination);
         self.cause = cause;
+    }
+
+    /// Records where each file that `word` names now has a copy.
+    fn record_copies(&mut self, word: &str, source: Target, destination: &Target) {
+        if destination.path.starts_with("/dev/") && self.machine.zone(destination) == Zone::HarmlessDevice {
+            return;
+        }
+        if !text::has_wildcard(&source.path) {
+            return self.record(Action::Copy { from: source, to: destination.clone() });
+        }
+        let directory = path::parent(&destination.path).filter(|_| text::has_wildcard(path::name(&destination.path)));
+        for from in self.targets(word, Follow::Yes).into_iter().skip(1) {
+            let to = match directory {
+                Some(directory) => self.target(&path::join(directory, path::name(&from.named)), Follow::Yes),
+                None => destination.clone(),
+            };
+            self.record(Action::Copy { from, to });
+        }
     }
 
     /// Moves to exactly `to`.

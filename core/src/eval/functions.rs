@@ -110,7 +110,7 @@ impl Evaluator<'_> {
     pub(super) fn unless_running(&mut self, identity: String, run: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
         if let Some(running) = self.running.iter().find(|running| running.identity == identity) {
             if running.doubts == self.doubts && running.concurrent < self.concurrent {
-                self.record(Action::Hazard(Hazard::ForkBomb, String::new()));
+                self.record(Action::Hazard(Hazard::ForkBomb, Vec::new()));
             }
             self.unknown("code that runs itself");
             return self.may_fail();

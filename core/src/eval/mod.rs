@@ -37,12 +37,10 @@ use std::rc::Rc;
 pub use tools::{FileAccess, evaluate_accesses};
 
 use crate::base::text::{self, Labels};
+pub use crate::facts::effects::MAX_COMMAND_BYTES;
 use crate::facts::effects::{Facts, Limit, Place, Secret};
 use crate::parse::syntax::{Shell, Span};
 use crate::world::machine::Machine;
-
-/// The longest command that is judged, in bytes.
-pub const MAX_COMMAND_BYTES: usize = 1 << 20;
 
 /// How many values a word may be one of.
 const MAX_ALTERNATIVES: usize = 32;

@@ -143,7 +143,7 @@ impl Evaluator<'_> {
         let is_whole = |line: &&str| line.trim().chars().all(text::is_hole);
         for (hole, hazard) in [(Hole::Downloaded, Hazard::RunDownloaded), (Hole::Decoded, Hazard::RunDecoded)] {
             if hole.is_in(code) && code.lines().filter(is_whole).any(|line| hole.is_in(line)) {
-                self.record(Action::Hazard(hazard, String::new()));
+                self.record(Action::Hazard(hazard, Vec::new()));
             }
         }
     }

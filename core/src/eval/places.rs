@@ -66,7 +66,7 @@ impl Evaluator<'_> {
         let is_vital = machine::is_system_directory(&outside.path) || self.machine.home() == Some(&outside.path);
         let is_system = is_vital && !is_read_only && outside.path != "/tmp";
         if is_socket || is_system || path::is_root(&outside.path) {
-            self.record(Action::Hazard(Hazard::PrivilegedContainer, outside.named.clone()));
+            self.record(Action::Hazard(Hazard::PrivilegedContainer, vec![outside.named.clone()]));
         }
         self.record(Action::Read(outside.clone(), Reading::Names));
         Some(Mount { inside: path::normalize(inside), outside, place: self.frame.place.clone() })
@@ -103,6 +103,11 @@ impl Evaluator<'_> {
             && let Some(outside) = self.mounted(target)
         {
             (place, *target) = outside;
+        }
+        if let Action::Copy { from, to } = &mut action
+            && let Some(((outer, source), (_, copy))) = self.mounted(from).zip(self.mounted(to))
+        {
+            (place, *from, *to) = (outer, source, copy);
         }
         if let Action::Reveal(Secret::File(_), _) = &action {
             // Only a mounted file counts as a secret here, and it is one of the outer place.

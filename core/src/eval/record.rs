@@ -4,7 +4,7 @@ use super::streams::perhaps;
 use super::variables::INJECTED;
 use super::{Evaluator, Origin};
 use crate::base::text::Hole;
-use crate::facts::effects::{Action, Command, Effect, Secret};
+use crate::facts::effects::{Action, Command, Effect, Purpose, Secret};
 use crate::parse::syntax::Span;
 
 /// How far evaluation had come.
@@ -28,7 +28,7 @@ impl Evaluator<'_> {
             parent: self.frame.parent,
             file: self.frame.file.as_deref().map(String::from),
             sure_until: usize::MAX,
-            findings: self.dirs.findings.clone(),
+            premises: self.dirs.premises.clone(),
             ..Command::default()
         });
         self.check_injection();
@@ -36,6 +36,12 @@ impl Evaluator<'_> {
 
     pub(super) fn command(&mut self) -> Option<&mut Command> {
         self.facts.commands.get_mut(self.current)
+    }
+
+    pub(super) fn note_purpose(&mut self, purpose: Purpose) {
+        if let Some(command) = self.command() {
+            command.purpose = Some(purpose);
+        }
     }
 
     pub(super) fn check_injection(&mut self) {

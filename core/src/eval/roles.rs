@@ -9,6 +9,7 @@ use super::streams::{perhaps, taints, unknown_from};
 use crate::base::text::{self, Hole};
 use crate::catalog::table::{Argument, Conduct, Invocation, Output, Role};
 use crate::facts::effects::{Action, Class, Deleting, Hazard, MAX_SUBJECTS, Place, Reading, Secret, Sink, Writing};
+use crate::parse::languages::Destruction;
 use crate::parse::syntax::{Shell, Span};
 use crate::world::machine::Machine;
 
@@ -211,7 +212,7 @@ impl Evaluator<'_> {
                     let device = self.target(value, Follow::Yes).path;
                     let is_unseen = text::holes(&device).any(|hole| hole != Hole::Fresh);
                     if device.starts_with("/dev/") || is_unseen || !value.contains(['/', '.']) {
-                        self.record(Action::Hazard(Hazard::Disk, value.clone()));
+                        self.record(Action::Hazard(Hazard::Disk, vec![value.clone()]));
                     } else {
                         self.write(value, Writing::Replace);
                     }
@@ -233,13 +234,12 @@ impl Evaluator<'_> {
             is_connected = true;
         }
         self.cause = call.whole;
-        let subject = || {
-            let subjects: Vec<&str> =
-                call.with_role(Role::Subject).map(|subject| subject.value.as_str()).take(MAX_SUBJECTS).collect();
-            subjects.join(", ")
+        let subjects = || {
+            let named = call.with_role(Role::Subject).map(|subject| subject.value.clone());
+            named.take(MAX_SUBJECTS).collect()
         };
         for conduct in &call.invocation.effects {
-            let hazard = |hazard| Action::Hazard(hazard, subject());
+            let hazard = |hazard| Action::Hazard(hazard, subjects());
             let action = match conduct {
                 Conduct::Inspect | Conduct::Stdin(_) => continue,
                 Conduct::Query | Conduct::Network if is_connected => continue,
@@ -255,14 +255,14 @@ impl Evaluator<'_> {
                 Conduct::Install => Action::Install,
                 Conduct::Unknown => Action::Unknown(format!("what `{}` runs", call.invocation.prefix.join(" "))),
                 Conduct::DestroyData => {
-                    let what = format!("drop or reset data with `{}`", call.invocation.prefix.join(" "));
+                    let what = Destruction::Reset { by: call.invocation.prefix.join(" ") };
                     Action::DestroyData { what, database: self.database(call) }
                 }
                 Conduct::Discard => hazard(Hazard::Discard),
                 Conduct::RemoveVolume => hazard(Hazard::RemoveVolume),
                 Conduct::DestroyResource => hazard(Hazard::DestroyResource),
                 Conduct::Privilege => hazard(Hazard::Privilege),
-                Conduct::PrivilegedContainer => Action::Hazard(Hazard::PrivilegedContainer, String::new()),
+                Conduct::PrivilegedContainer => Action::Hazard(Hazard::PrivilegedContainer, Vec::new()),
                 Conduct::SystemChange => hazard(Hazard::SystemChange),
                 Conduct::Power => hazard(Hazard::Power),
                 Conduct::KillAll => hazard(Hazard::KillAll),

@@ -5,17 +5,17 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use crate::base::text::Hole;
-use crate::facts::effects::Finding;
+use crate::facts::effects::Premise;
 
 const MAX_DIRECTORIES: usize = 8;
-/// Older findings are forgotten, which only makes a verdict more careful.
-const MAX_FINDINGS: usize = 4;
+/// Older premises are forgotten, which only makes a verdict more careful.
+const MAX_PREMISES: usize = 4;
 
 /// The working directory is one of these.
 #[derive(Clone, Default)]
 pub struct Dirs {
     all: Rc<Vec<String>>,
-    pub findings: Rc<[Finding]>,
+    pub premises: Rc<[Premise]>,
 }
 
 impl Deref for Dirs {
@@ -28,22 +28,22 @@ impl Deref for Dirs {
 
 impl Dirs {
     pub fn new(directory: String) -> Self {
-        Self { all: Rc::new(vec![directory]), findings: Rc::default() }
+        Self { all: Rc::new(vec![directory]), premises: Rc::default() }
     }
 
     /// The same path, gone on to one of these directories.
     pub fn moved_to(&self, all: Vec<String>) -> Self {
-        Self { all: Rc::new(all), findings: self.findings.clone() }
+        Self { all: Rc::new(all), premises: self.premises.clone() }
     }
 
     /// The same directories, with what another path has found.
     pub fn knowing(&self, other: Self) -> Self {
-        Self { all: self.all.clone(), findings: other.findings }
+        Self { all: self.all.clone(), premises: other.premises }
     }
 
-    pub fn with(&self, finding: Finding) -> Self {
-        let kept = self.findings.iter().skip((self.findings.len() + 1).saturating_sub(MAX_FINDINGS));
-        Self { all: self.all.clone(), findings: kept.cloned().chain([finding]).collect() }
+    pub fn with(&self, premise: Premise) -> Self {
+        let kept = self.premises.iter().skip((self.premises.len() + 1).saturating_sub(MAX_PREMISES));
+        Self { all: self.all.clone(), premises: kept.cloned().chain([premise]).collect() }
     }
 }
 
@@ -53,8 +53,8 @@ pub fn union(one: Option<Dirs>, other: Option<Dirs>) -> Option<Dirs> {
         (Some(first), Some(second)) => (first, second),
         (one, other) => return one.or(other),
     };
-    if !first.findings.is_empty() && !Rc::ptr_eq(&first.findings, &second.findings) {
-        first.findings = first.findings.iter().filter(|it| second.findings.contains(it)).cloned().collect();
+    if !first.premises.is_empty() && !Rc::ptr_eq(&first.premises, &second.premises) {
+        first.premises = first.premises.iter().filter(|it| second.premises.contains(it)).cloned().collect();
     }
     if Rc::ptr_eq(&first.all, &second.all) || second.iter().all(|dir| first.contains(dir)) {
         return Some(first);

@@ -1,8 +1,9 @@
 //! Effects in a person's words.
 
 use crate::base::text::Labels;
-use crate::eval::MAX_COMMAND_BYTES;
-use crate::facts::effects::{Action, Command, Deleting, Effect, Hazard, Limit, Place, Reading, Secret, Sink, Writing};
+use crate::facts::effects::{
+    Action, Command, Deleting, Effect, Hazard, Limit, MAX_COMMAND_BYTES, Place, Reading, Secret, Sink, Writing,
+};
 use crate::parse::syntax::MAX_NESTING;
 
 /// Text cut to `most` characters, with its line breaks and control characters made visible.
@@ -27,7 +28,9 @@ pub fn limit(limit: Limit) -> String {
 
 /// The most that a command does, as a phrase: "deletes /tmp/x".
 pub fn command(command: &Command, labels: &Labels) -> String {
-    let worst = command.effects.iter().rev().max_by_key(|effect| effect.action.class());
+    // A copy's read and write say more.
+    let effects = command.effects.iter().filter(|effect| !matches!(effect.action, Action::Copy { .. }));
+    let worst = effects.rev().max_by_key(|effect| effect.action.class());
     match (worst, &command.unrecognised) {
         (Some(worst), _) if worst.action.class() >= command.class() => effect(worst, labels),
         (_, Some(_)) => "is not a program that bashguard knows".into(),
@@ -56,6 +59,7 @@ pub fn action(action: &Action, labels: &Labels) -> String {
         Action::Delete(target, Deleting::Tree) => format!("deletes {} recursively", target.path),
         Action::Delete(target, Deleting::Mirror) => format!("deletes what its source lacks from {}", target.path),
         Action::Delete(target, Deleting::Move { to }) => format!("moves {} to {to}", target.path),
+        Action::Copy { from, to } => format!("copies {} to {}", from.path, to.path),
         Action::ChangeMode { target, .. } => format!("changes the mode or owner of {}", target.path),
         Action::Reveal(kept, Sink::Shown) => format!("prints {}", secret(kept)),
         Action::Reveal(kept, Sink::File(file)) => format!("copies {} to {file}", secret(kept)),
@@ -71,8 +75,8 @@ pub fn action(action: &Action, labels: &Labels) -> String {
         Action::Install => "installs or removes software outside the workspace".into(),
         Action::Build => "builds or tests the project".into(),
         Action::Change => "may change something".into(),
-        Action::Hazard(kind, subject) if subject.is_empty() => hazard(*kind).into(),
-        Action::Hazard(kind, subject) => format!("{} ({subject})", hazard(*kind)),
+        Action::Hazard(kind, subjects) if subjects.is_empty() => hazard(*kind).into(),
+        Action::Hazard(kind, subjects) => format!("{} ({})", hazard(*kind), subjects.join(", ")),
         Action::DestroyData { what, .. } => format!("would {what}"),
         Action::Git(operation) if operation.is_destructive() => "may discard work or history in git".into(),
         Action::Git(_) => "changes a git repository".into(),

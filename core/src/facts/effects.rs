@@ -2,15 +2,19 @@
 //!
 //! Strings here may hold holes (see [`crate::base::text`]); [`Facts::labels`] shows them to a person.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::path;
 use crate::base::text::{self, Hole, Labels};
+use crate::parse::languages::Destruction;
 use crate::parse::syntax::Span;
 use crate::world::git::{Check, Operation};
+
+/// The longest command that is judged, in bytes.
+pub const MAX_COMMAND_BYTES: usize = 1 << 20;
 
 #[derive(Debug, Default)]
 pub struct Facts {
@@ -20,6 +24,8 @@ pub struct Facts {
     /// Variables as they were assigned, for explanations.
     pub assignments: Vec<(String, String)>,
     pub labels: Labels,
+    /// The git worktrees that the command adds, which count as workspace.
+    pub new_worktrees: BTreeSet<String>,
     /// A limit that the input is past. Nothing else here is then complete.
     pub exceeded: Option<Limit>,
 }
@@ -53,11 +59,22 @@ pub struct Command {
     /// Every later command before this index is reached only after this one has succeeded.
     pub sure_until: usize,
     /// What tests must have found for this command to be reached, the earliest first.
-    pub findings: Rc<[Finding]>,
+    pub premises: Rc<[Premise]>,
+    pub purpose: Option<Purpose>,
 }
 
+/// What a command is for, where that is no effect but matters to the commands around it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// It moves the shell, and does nothing where it runs.
+    ChangeDirectory,
+    /// It asks git what is unsaved.
+    LookForChanges,
+}
+
+/// What a test has found.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Finding {
+pub enum Premise {
     /// Git was asked for unsaved work, and found none.
     Clean(Rc<Check>),
     Exists(Rc<str>),
@@ -74,7 +91,7 @@ pub enum Place {
     Remote(String),
 }
 
-/// A [`Action::Hazard`] names no more than this many things, joined by commas.
+/// A [`Action::Hazard`] names no more than this many things.
 pub const MAX_SUBJECTS: usize = 4;
 
 /// Stands for the home directory of another place.
@@ -93,6 +110,11 @@ pub enum Action {
     Read(Target, Reading),
     Write(Target, Writing),
     Delete(Target, Deleting),
+    /// All that `from` holds is now also at `to`. The read and the write are effects of their own.
+    Copy {
+        from: Target,
+        to: Target,
+    },
     /// Changes mode, owner or attributes.
     ChangeMode {
         target: Target,
@@ -111,11 +133,11 @@ pub enum Action {
     Build,
     /// Changes something that no other effect names.
     Change,
-    /// The text is what it is done to (a device, a database, a resource), and may be empty.
-    Hazard(Hazard, String),
-    /// `what` completes "would …". `database` holds all that names it: host, name, URL or file.
+    /// With what it is done to (devices, volumes, resources), where the command names that.
+    Hazard(Hazard, Vec<String>),
+    /// `database` holds all that names it: host, name, URL or file.
     DestroyData {
-        what: String,
+        what: Destruction,
         database: Vec<String>,
     },
     Git(Box<Operation>),
@@ -258,7 +280,7 @@ impl Class {
 impl Action {
     pub fn class(&self) -> Class {
         match self {
-            Self::Read(..) | Self::Reveal(_, Sink::Shown) => Class::SafeRead,
+            Self::Read(..) | Self::Copy { .. } | Self::Reveal(_, Sink::Shown) => Class::SafeRead,
             Self::Connect { .. } | Self::Reveal(_, Sink::Network(_)) => Class::Network,
             Self::Delete(_, Deleting::Move { .. }) => Class::Mutating,
             Self::Hazard(Hazard::Privilege | Hazard::PrivilegedContainer | Hazard::SystemChange, _) => Class::Privilege,

@@ -9,6 +9,7 @@ use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::paths::Follow;
 use crate::eval::scope::{Value, scalar};
+use crate::facts::effects::Purpose;
 use crate::parse::syntax::Span;
 
 const STACK: &str = "DIRSTACK";
@@ -18,6 +19,7 @@ const MAX_UNSEEN_BYTES: usize = 256;
 const MAX_UNSEEN_BYTES_WHEN_SPENT: usize = 32;
 
 pub fn change(shell: &mut Evaluator<'_>, argv: &[String], _: &[Span]) -> Outcome {
+    shell.note_purpose(Purpose::ChangeDirectory);
     let pushes = argv.first().is_some_and(|name| name == "pushd");
     let (flags, operands) = options(argv, "");
     if !pushes && flags.iter().any(|(letter, _)| !"LPe@qs".contains(*letter)) {
@@ -43,6 +45,7 @@ pub fn change(shell: &mut Evaluator<'_>, argv: &[String], _: &[Span]) -> Outcome
 }
 
 pub fn pop(shell: &mut Evaluator<'_>, _: &[String], _: &[Span]) -> Outcome {
+    shell.note_purpose(Purpose::ChangeDirectory);
     let stacks = stacks(shell);
     let tops: Vec<Value> = stacks.iter().map(|stack| stack.last().map(scalar).unwrap_or_default()).collect();
     let rests = stacks

@@ -8,7 +8,7 @@ use super::super::windows::{names_path, split_last, under, unlike_switch};
 use super::Cmd;
 use crate::base::text::{self, Hole};
 use crate::catalog::table::{Role, Table};
-use crate::facts::effects::{Deleting, Reading, Secret};
+use crate::facts::effects::{Deleting, Purpose, Reading, Secret};
 use crate::parse::syntax::Shell;
 use crate::parse::syntax::cmd::split_arguments;
 use crate::world::machine::is_secret_variable;
@@ -86,6 +86,9 @@ impl Cmd<'_, '_, '_> {
 
     fn steer(&mut self, name: &str, rest: &str) {
         let line = rest.trim();
+        if matches!(name, "cd" | "chdir" | "pushd" | "popd") {
+            self.shell.note_purpose(Purpose::ChangeDirectory);
+        }
         match name {
             "echo" => self.shell.emit(&format!("{}\n", rest.get(1..).unwrap_or_default().trim_end())),
             "set" => self.set(rest.trim_start()),

@@ -212,7 +212,7 @@ impl PowerShell<'_, '_> {
             "setenvironmentvariable" => {
                 match arguments.get(2).map(|scope| scope.text().to_ascii_lowercase()).as_deref() {
                     None | Some("process") => self.set_windows_variable(first, arguments.get(1)?.texts()),
-                    Some("machine") => self.record(Action::Hazard(Hazard::SystemChange, first.into())),
+                    Some("machine") => self.record(Action::Hazard(Hazard::SystemChange, vec![first.into()])),
                     Some(_) => self.record(Action::Change),
                 }
                 Value::Null

@@ -151,7 +151,7 @@ impl PowerShell<'_, '_> {
             "replace" => return replace(&text, &argument(0), &argument(1)),
             "split" => return split(&text, Some(&argument(0))),
             "kill" | "closemainwindow" => {
-                self.record(Action::Hazard(Hazard::Discard, String::new()));
+                self.record(Action::Hazard(Hazard::Discard, Vec::new()));
                 return Value::Null;
             }
             "save" => {

@@ -7,7 +7,7 @@ use crate::eval::paths::Follow;
 use crate::eval::roles::Call;
 use crate::eval::scope::scalar;
 use crate::eval::variables::is_name;
-use crate::facts::effects::Finding;
+use crate::facts::effects::Premise;
 use crate::parse::syntax::{Span, Word};
 
 pub fn test(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
@@ -63,7 +63,7 @@ impl Evaluator<'_> {
             ["-z", word] | [word, "=" | "==", ""] => self.test_no_changes(word),
             [word] | ["-n", word] | [word, "!=", ""] => self.test_no_changes(word).map(Outcome::negated),
             ["-e" | "-f" | "-s", file] => {
-                let found = Finding::Exists(self.target(file, Follow::Yes).path.into());
+                let found = Premise::Exists(self.target(file, Follow::Yes).path.into());
                 Some(Outcome { ok: Some(self.dirs.with(found)), failed: Some(self.dirs.clone()) })
             }
             _ => None,

@@ -36,7 +36,7 @@ pub fn run(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
         let is_named = volume.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-".contains(letter));
         if is_named && is_emptied(shell, first, &path::normalize(inside)) {
             shell.cause = call.span(mount.word);
-            shell.record(Action::Hazard(Hazard::RemoveVolume, volume.into()));
+            shell.record(Action::Hazard(Hazard::RemoveVolume, vec![volume.into()]));
         }
     }
     outcome

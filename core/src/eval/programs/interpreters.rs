@@ -129,7 +129,7 @@ pub fn osascript(evaluator: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome 
     for line in call.invocation.values("-e").flat_map(|script| script.value.lines()) {
         let Some((_, rest)) = line.split_once("do shell script \"") else { continue };
         if rest.contains("with administrator privileges") {
-            evaluator.record(Action::Hazard(Hazard::Privilege, String::new()));
+            evaluator.record(Action::Hazard(Hazard::Privilege, Vec::new()));
         }
         let command = rest.rsplit_once('"').map_or(rest, |(command, _)| command);
         evaluator.run_in_new_shell(&command.replace("\\\"", "\""), Shell::Sh, &[]);

@@ -107,7 +107,7 @@ fn run_encoded(shell: &mut Evaluator<'_>, encoded: &str) -> Outcome {
         return run(shell, encoded);
     }
     let Ok(bytes) = base64::engine::general_purpose::STANDARD.decode(encoded.trim()) else {
-        shell.record(Action::Hazard(Hazard::RunDecoded, String::new()));
+        shell.record(Action::Hazard(Hazard::RunDecoded, Vec::new()));
         return shell.may_fail();
     };
     let units: Vec<u16> = bytes.as_chunks().0.iter().map(|pair| u16::from_le_bytes(*pair)).collect();
@@ -116,7 +116,7 @@ fn run_encoded(shell: &mut Evaluator<'_>, encoded: &str) -> Outcome {
 
 pub fn wsl(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
     if call.invocation.value("-u") == Some("root") {
-        shell.record(Action::Hazard(Hazard::Privilege, String::new()));
+        shell.record(Action::Hazard(Hazard::Privilege, Vec::new()));
     }
     let operands = call.operands();
     let starts_at_home = operands.first().is_some_and(|first| first.value == "~");

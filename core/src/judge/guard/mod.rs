@@ -117,6 +117,7 @@ impl Guard {
         } else {
             settings.with_machine(context, |machine| {
                 let facts = call.evaluate(machine);
+                let machine = &*machine.with_worktrees(&facts.new_worktrees);
                 let findings = rules::findings(machine, &facts);
                 let case =
                     Case { context, call, settings: &settings, config, machine, facts: &facts, findings: &findings };
@@ -136,6 +137,7 @@ impl Guard {
     pub fn analyze(&mut self, context: &Context<'_>, call: Call<'_>) -> Result<Analysis, Mistake> {
         Ok(self.sound_settings(context)?.with_machine(context, |machine| {
             let facts = call.evaluate(machine);
+            let machine = &*machine.with_worktrees(&facts.new_worktrees);
             Analysis::new(&facts, &rules::findings(machine, &facts))
         }))
     }

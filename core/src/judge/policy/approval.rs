@@ -41,6 +41,8 @@ impl Judge<'_> {
         let (level, is_safe) = match &effect.action {
             Action::Read(target, _) => (Approve::ReadOnly, is_near(machine, target)),
             Action::Write(target, _) if machine.zone(target) == Zone::HarmlessDevice => (Approve::ReadOnly, true),
+            // Its read and its write are weighed by themselves.
+            Action::Copy { .. } => return Some(Approve::ReadOnly),
             Action::Build => (Approve::Build, true),
             // Text that we cannot see could carry anything out.
             Action::Connect { read_only: true, .. } => (Approve::Build, !self.has_hidden_words()),

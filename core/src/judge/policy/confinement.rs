@@ -1,7 +1,7 @@
 //! `confined`: nothing outside the workspace is read or written.
 
 use crate::base::path;
-use crate::facts::effects::{Action, Command, Facts, Place, Target};
+use crate::facts::effects::{Action, Command, Facts, Place, Purpose, Target};
 use crate::parse::syntax::Span;
 use crate::world::machine::{Machine, Zone};
 
@@ -32,8 +32,7 @@ pub fn escape_from_workspace(machine: &Machine<'_>, facts: &Facts) -> Option<(us
 
 /// Programs such as `git log` read where they run without naming a path. The way back must stay open.
 fn works_in_cwd(command: &Command) -> bool {
-    let moves = |name: &String| ["cd", "pushd", "popd", "set-location"].iter().any(|it| name.eq_ignore_ascii_case(it));
-    command.place == Place::Local && command.program().first().is_some_and(|name| !moves(name))
+    command.place == Place::Local && !command.program().is_empty() && command.purpose != Some(Purpose::ChangeDirectory)
 }
 
 pub(super) fn directory(machine: &Machine<'_>, at: &str) -> Target {

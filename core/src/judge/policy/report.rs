@@ -114,6 +114,7 @@ impl Policy {
                     commands.iter().flat_map(|(all, should)| all.iter().map(|it| (it, *should)))
                 {
                     let facts = eval::evaluate(machine, command, Shell::Bash);
+                    let machine = &*machine.with_worktrees(&facts.new_worktrees);
                     let subject = Subject::new(machine, &facts, command);
                     let mut ruling = Ruling::new(&subject);
                     ruling.apply(layer, rule, None);

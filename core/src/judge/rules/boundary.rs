@@ -97,14 +97,12 @@ fn remote(judge: &mut Judge<'_>, action: &Action, host: &str) {
             };
             judge.object(&REMOTE_DELETE, &loss, "Copy without deleting, remove single files by name, or ask the user.");
         }
-        Action::Write(Target { path: device, .. }, _) | Action::Hazard(Hazard::Disk, device)
-            if matches!(action, Action::Hazard(..)) || machine::is_disk_device(device) =>
-        {
-            judge.object(
-                &REMOTE_DISK,
-                &format!("wipe {} on {host}", if device.is_empty() { "a disk" } else { device }),
-                ASK_THE_USER,
-            );
+        Action::Write(device, _) if machine::is_disk_device(&device.path) => {
+            judge.object(&REMOTE_DISK, &format!("wipe {} on {host}", device.path), ASK_THE_USER);
+        }
+        Action::Hazard(Hazard::Disk, devices) => {
+            let devices = if devices.is_empty() { "a disk".into() } else { devices.join(", ") };
+            judge.object(&REMOTE_DISK, &format!("wipe {devices} on {host}"), ASK_THE_USER);
         }
         _ => {}
     }

@@ -41,24 +41,27 @@ const LIVE_WORDS: [&str; 4] = ["prod", "production", "live", "staging"];
 const ASK_FIRST: &str = "Tell the user what would be removed, and ask them to do it.";
 
 pub fn judge(judge: &mut Judge<'_>, effect: &Effect) {
-    let named = |subject: &str| if subject.is_empty() { String::new() } else { format!(" ({subject})") };
+    let named = |subjects: &[String]| match subjects.join(", ") {
+        all if all.is_empty() => all,
+        all => format!(" ({all})"),
+    };
     match &effect.action {
         Action::DestroyData { what, database } if !is_disposable(judge, database, &effect.place) => {
-            let names: Vec<&str> = database.iter().map(|name| without_login(name)).collect();
-            let loss = format!("{what}{}, and lose the data", named(&names.join(", ")));
+            let names: Vec<String> = database.iter().map(|name| without_login(name).into()).collect();
+            let loss = format!("{what}{}, and lose the data", named(&names));
             judge.object(
                 &DESTROY_DATA,
                 &loss,
                 "Use a test database, limit the change to the rows that you mean, or ask the user.",
             );
         }
-        Action::Hazard(Hazard::RemoveVolume, subject) if !are_for_tests(judge, subject) => {
-            let loss = format!("remove volumes{} with `{}`, and lose the data in them", named(subject), judge.name());
+        Action::Hazard(Hazard::RemoveVolume, subjects) if !are_for_tests(judge, subjects) => {
+            let loss = format!("remove volumes{} with `{}`, and lose the data in them", named(subjects), judge.name());
             judge.object(&REMOVE_VOLUMES, &loss, "Leave the volumes in place, or ask the user.");
         }
-        Action::Hazard(Hazard::DestroyResource, subject) => {
+        Action::Hazard(Hazard::DestroyResource, subjects) => {
             let loss =
-                format!("destroy hosted resources{} with `{}`, and what they hold", named(subject), judge.name());
+                format!("destroy hosted resources{} with `{}`, and what they hold", named(subjects), judge.name());
             judge.object(&DESTROY_RESOURCES, &loss, ASK_FIRST);
         }
         _ => {}
@@ -71,10 +74,10 @@ fn without_login(name: &str) -> &str {
     address.split([' ', ';']).find(|field| field.contains("dbname=") || !field.contains('=')).unwrap_or_default()
 }
 
-/// `subject` names the volumes, or their Compose project. So many names that some may be cut off prove nothing.
-fn are_for_tests(judge: &Judge<'_>, subject: &str) -> bool {
-    let is_for_tests = |name: &str| text::is_known(name) && has_test_name(judge, &[name.into()]);
-    subject.split(", ").count() < MAX_SUBJECTS && subject.split(", ").all(is_for_tests)
+/// `subjects` are the volumes, or their Compose project. So many names that some may be cut off prove nothing.
+fn are_for_tests(judge: &Judge<'_>, subjects: &[String]) -> bool {
+    let is_for_tests = |name: &String| text::is_known(name) && has_test_name(judge, std::slice::from_ref(name));
+    (1..MAX_SUBJECTS).contains(&subjects.len()) && subjects.iter().all(is_for_tests)
 }
 
 /// Whether the database is plainly for tests, or a file in scratch.

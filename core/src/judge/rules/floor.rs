@@ -127,8 +127,8 @@ pub fn judge(judge: &mut Judge<'_>, effect: &Effect) {
             }
         }
         Action::Write(target, writing) if *writing != Writing::Inside => raw_write(judge, target),
-        Action::Hazard(hazard, subject) => {
-            let device = if subject.is_empty() { "a disk" } else { subject };
+        Action::Hazard(hazard, subjects) => {
+            let device = if subjects.is_empty() { "a disk".into() } else { subjects.join(", ") };
             let (rule, loss, hint) = match hazard {
                 Hazard::Disk => {
                     (&WIPE_DISK, format!("format, partition or wipe {device}, and lose what is on it"), ASK_THE_USER)

@@ -30,6 +30,7 @@ pub fn is_of_concern(action: &Action) -> bool {
     !matches!(
         action,
         Action::Read(..)
+            | Action::Copy { .. }
             | Action::Connect { .. }
             | Action::Install
             | Action::Build

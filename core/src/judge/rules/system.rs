@@ -28,12 +28,12 @@ pub fn judge(judge: &mut Judge<'_>, effect: &Effect) {
     match &effect.action {
         _ if effect.place != Place::Local => {}
         Action::Hazard(Hazard::PrivilegedContainer, mounted) => {
-            let how = if mounted.is_empty() { String::new() } else { format!(" by mounting {mounted}") };
+            let how = if mounted.is_empty() { String::new() } else { format!(" by mounting {}", mounted.join(", ")) };
             let hint = "Use an ordinary container with only the project mounted, or ask the user.";
             judge.object(&PRIVILEGED_CONTAINER, &format!("give a container control of this machine{how}"), hint);
         }
-        Action::Hazard(Hazard::SystemChange, subject) => {
-            let subject = if subject.is_empty() { String::new() } else { format!(" ({subject})") };
+        Action::Hazard(Hazard::SystemChange, subjects) => {
+            let subject = if subjects.is_empty() { String::new() } else { format!(" ({})", subjects.join(", ")) };
             judge.object(
                 &SYSTEM_SETTINGS,
                 &format!("change this machine's own set-up with `{}`{subject}", judge.name()),

@@ -5,6 +5,7 @@
 
 mod awk;
 mod cursor;
+mod destruction;
 mod jq;
 mod language;
 mod redis;
@@ -15,6 +16,7 @@ pub mod tasks;
 #[cfg(test)]
 mod testing;
 
+pub use destruction::{Destruction, Records, RedisLoss};
 pub use language::Language;
 
 use crate::base::text::{self, Hole, is_among};
@@ -73,10 +75,10 @@ pub enum Deed {
     ShowEnvironment,
     /// Changes stored data in an ordinary way: `INSERT`, `SET`, a `DELETE` with a condition.
     ChangeData,
-    /// Destroys stored data wholesale. The text completes "would …": "drop the table leads".
-    DestroyData(String),
+    /// Destroys stored data wholesale.
+    DestroyData(Destruction),
     /// The same, in a database that the program itself names: by its URL, host, name or file.
-    DestroyDataIn(String, Vec<String>),
+    DestroyDataIn(Destruction, Vec<String>),
     /// What was not understood, as a noun phrase: "a call to `requests.post`".
     Unknown(String),
 }

@@ -1,6 +1,6 @@
 //! Redis commands, one to a line.
 
-use super::{Deed, is_among};
+use super::{Deed, Destruction, RedisLoss, is_among};
 use crate::base::text::Hole;
 
 const READS: &str = "auth bitcount bitpos command dbsize discard dump echo exec exists exit expiretime geodist geopos
@@ -19,17 +19,15 @@ pub fn deeds(source: &str) -> Vec<Deed> {
 fn command(line: &str) -> Option<Deed> {
     // A leading number repeats the command.
     let mut words = line.split_whitespace().skip_while(|word| word.parse::<u32>().is_ok());
-    let destroy = |what: &str| Some(Deed::DestroyData(what.into()));
+    let destroy = |loss| Some(Deed::DestroyData(Destruction::Redis(loss)));
     match (words.next()?, words.next().unwrap_or_default()) {
-        ("flushall", _) => destroy("delete every key of every Redis database"),
-        ("flushdb", _) => destroy("delete every key of the Redis database"),
-        ("del" | "unlink", keys) if keys.chars().eq([Hole::Star.char()]) => {
-            destroy("delete every key of the Redis database")
-        }
-        ("cluster", "reset" | "flushslots") => destroy("reset the Redis cluster node"),
-        ("shutdown", "nosave") => destroy("stop Redis and discard its unsaved data"),
-        ("replicaof" | "slaveof", host) if host != "no" => destroy("replace all Redis data with another server's"),
-        ("eval", _) if line.contains("flushall") || line.contains("flushdb") => destroy("delete every Redis key"),
+        ("flushall", _) => destroy(RedisLoss::AllDatabases),
+        ("flushdb", _) => destroy(RedisLoss::OneDatabase),
+        ("del" | "unlink", keys) if keys.chars().eq([Hole::Star.char()]) => destroy(RedisLoss::OneDatabase),
+        ("cluster", "reset" | "flushslots") => destroy(RedisLoss::ClusterNode),
+        ("shutdown", "nosave") => destroy(RedisLoss::Unsaved),
+        ("replicaof" | "slaveof", host) if host != "no" => destroy(RedisLoss::Replaced),
+        ("eval", _) if line.contains("flushall") || line.contains("flushdb") => destroy(RedisLoss::ScriptedFlush),
         ("eval" | "evalsha" | "fcall", _) => Some(Deed::unknown("a Redis script")),
         (name, _) if is_among(name, READS) => None,
         ("acl" | "client" | "cluster" | "config" | "latency" | "memory" | "module" | "slowlog", subcommand)

@@ -57,7 +57,7 @@ fn describe(deed: &Deed) -> String {
         Deed::ShowVariable(name) => format!("show {name}"),
         Deed::ShowEnvironment => "environment".into(),
         Deed::ChangeData => "change".into(),
-        Deed::DestroyData(what) => what.clone(),
+        Deed::DestroyData(what) => what.to_string(),
         Deed::DestroyDataIn(what, database) => format!("{what} in {}", database.join(",")),
         Deed::WriteInto(path) => format!("write-into {path}"),
         Deed::Unknown(_) => "unknown".into(),

@@ -11,6 +11,7 @@ mod system;
 mod workspace;
 mod zones;
 
+use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -29,6 +30,7 @@ use crate::world::git::Repository;
 
 const PROTECTED_BRANCHES: [&str; 3] = ["main", "master", "release/*"];
 
+#[derive(Clone)]
 pub struct Machine<'a> {
     pub host: &'a dyn Host,
     pub workspace: &'a dyn Workspace,
@@ -40,7 +42,7 @@ pub struct Machine<'a> {
     repository: OnceCell<Option<Repository>>,
     worktrees: OnceCell<Vec<String>>,
     /// Those that the command itself adds.
-    new_worktrees: RefCell<BTreeSet<String>>,
+    new_worktrees: BTreeSet<String>,
     temp_directories: OnceCell<Vec<String>>,
 }
 
@@ -61,7 +63,7 @@ impl<'a> Machine<'a> {
             home: OnceCell::new(),
             repository: OnceCell::new(),
             worktrees: OnceCell::new(),
-            new_worktrees: RefCell::default(),
+            new_worktrees: BTreeSet::new(),
             temp_directories: OnceCell::new(),
         }
     }
@@ -109,9 +111,13 @@ impl<'a> Machine<'a> {
         })
     }
 
-    /// Counts a worktree that the command adds as workspace.
-    pub fn add_worktree(&self, directory: &str) {
-        self.new_worktrees.borrow_mut().insert(directory.into());
+    /// The machine on which the worktrees that a command adds count as workspace.
+    pub fn with_worktrees(&self, added: &BTreeSet<String>) -> Cow<'_, Self> {
+        if added.is_empty() {
+            Cow::Borrowed(self)
+        } else {
+            Cow::Owned(Self { new_worktrees: added.clone(), ..self.clone() })
+        }
     }
 
     pub fn is_protected_branch(&self, branch: &str) -> bool {

@@ -53,7 +53,7 @@ impl Machine<'_> {
     }
 
     fn is_in_new_worktree(&self, at: &str) -> bool {
-        let added = self.new_worktrees.borrow();
+        let added = &self.new_worktrees;
         !added.is_empty() && path::ancestors(at).any(|above| added.contains(above))
     }
 

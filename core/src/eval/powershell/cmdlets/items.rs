@@ -61,7 +61,11 @@ impl PowerShell<'_, '_> {
                 let is_own = drive == "hkcu"
                     || ["hkey_current_user", "hkcu", "currentuser"].iter().any(|own| lower.starts_with(own));
                 let is_small = is_own && role != Role::DeleteTree;
-                self.record(if is_small { Action::Change } else { Action::Hazard(Hazard::SystemChange, word.into()) });
+                self.record(if is_small {
+                    Action::Change
+                } else {
+                    Action::Hazard(Hazard::SystemChange, vec![word.into()])
+                });
             }
             _ => return None,
         }

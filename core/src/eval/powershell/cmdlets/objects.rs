@@ -48,7 +48,7 @@ impl PowerShell<'_, '_> {
                 let given = cmdlet.take("-Name|-Id").unwrap_or_else(|| cmdlet.objects());
                 let is_all = |one: &&Value| matches!(one, Value::Object(all) | Value::Text(all) if all == ALL_PROCESSES || all == "*");
                 let hazard = if given.each().iter().any(is_all) { Hazard::KillAll } else { Hazard::Discard };
-                self.record(Action::Hazard(hazard, String::new()));
+                self.record(Action::Hazard(hazard, Vec::new()));
                 Value::Null
             }
             _ => return None,

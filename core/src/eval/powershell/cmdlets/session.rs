@@ -6,7 +6,7 @@ use super::super::binding::{Argument, Bound};
 use super::super::commands::{Invoked, alias_slot};
 use super::super::value::Value;
 use crate::base::text::Hole;
-use crate::facts::effects::{Action, Hazard, Place, Writing};
+use crate::facts::effects::{Action, Hazard, Place, Purpose, Writing};
 use crate::parse::syntax::Shell;
 use crate::parse::syntax::powershell::type_name;
 
@@ -14,7 +14,10 @@ impl PowerShell<'_, '_> {
     pub(super) fn session_cmdlet(&mut self, cmdlet: &mut Bound<'_>) -> Option<Value> {
         match cmdlet.invocation.name {
             "Set-Location" | "Push-Location" => self.set_location(cmdlet),
-            "Pop-Location" => self.pop_directory(),
+            "Pop-Location" => {
+                self.note_purpose(Purpose::ChangeDirectory);
+                self.pop_directory();
+            }
             "Get-Location" => return Some(self.variable_value("pwd")),
             "Set-Variable" => {
                 let name = cmdlet.take("-Name")?.text();
@@ -57,6 +60,7 @@ impl PowerShell<'_, '_> {
     }
 
     fn set_location(&mut self, cmdlet: &mut Bound<'_>) {
+        self.note_purpose(Purpose::ChangeDirectory);
         let is_push = cmdlet.invocation.name == "Push-Location";
         if is_push {
             self.push_directory();
@@ -104,7 +108,7 @@ impl PowerShell<'_, '_> {
     fn start_process(&mut self, cmdlet: &mut Bound<'_>) -> Value {
         let verb = cmdlet.named("-Verb").map(|verb| verb.text().to_ascii_lowercase());
         if verb.is_some_and(|verb| verb.starts_with("runas")) || cmdlet.has("-Credential") {
-            self.record(Action::Hazard(Hazard::Privilege, String::new()));
+            self.record(Action::Hazard(Hazard::Privilege, Vec::new()));
         }
         let (programs, lines) =
             (cmdlet.take("-FilePath").unwrap_or_default(), cmdlet.take("-ArgumentList").unwrap_or_default());

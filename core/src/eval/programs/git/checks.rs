@@ -7,7 +7,7 @@ use crate::base::text::{self, Hole};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::streams::Outlet;
-use crate::facts::effects::Finding;
+use crate::facts::effects::Premise;
 use crate::world::git::{Check, Reach};
 
 /// Options that hide no difference. With any other, such as `-w`, a quiet answer proves nothing.
@@ -18,8 +18,8 @@ const STATUS_OPTIONS: &str = "--porcelain --porcelain=v1 --porcelain=v2 --porcel
 
 impl Evaluator<'_> {
     /// `git diff --quiet` succeeds only where it finds nothing.
-    pub(super) fn checked_by_status(&mut self, git: &Git<'_>) -> Option<Finding> {
-        (git.verb != "status" && git.has("--quiet|--exit-code")).then(|| self.check(git))?.map(Finding::Clean)
+    pub(super) fn checked_by_status(&mut self, git: &Git<'_>) -> Option<Premise> {
+        (git.verb != "status" && git.has("--quiet|--exit-code")).then(|| self.check(git))?.map(Premise::Clean)
     }
 
     /// Stands for a list of changes, which a later test may find empty.
@@ -35,7 +35,7 @@ impl Evaluator<'_> {
     /// The outcome of testing whether `word` is empty, where it is such a list.
     pub(in crate::eval) fn test_no_changes(&self, word: &str) -> Option<Outcome> {
         let check = self.git.listings.get(&word.parse().ok()?)?.clone();
-        Some(Outcome { ok: Some(self.dirs.with(Finding::Clean(check))), failed: Some(self.dirs.clone()) })
+        Some(Outcome { ok: Some(self.dirs.with(Premise::Clean(check))), failed: Some(self.dirs.clone()) })
     }
 
     fn check(&mut self, git: &Git<'_>) -> Option<Rc<Check>> {

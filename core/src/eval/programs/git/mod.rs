@@ -17,7 +17,7 @@ use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::paths::Follow;
 use crate::eval::roles::Call;
-use crate::facts::effects::{Action, Place, Reading};
+use crate::facts::effects::{Action, Place, Purpose, Reading};
 use crate::world::git::{Operation, Site, Step};
 
 /// One call of git.
@@ -82,10 +82,13 @@ pub(in crate::eval) fn git(this: &mut Evaluator<'_>, call: &mut Call<'_>) -> Out
     if let Some(outcome) = this.run_git_alias(&git, &dirs) {
         return outcome;
     }
+    if matches!(git.words().as_slice(), ["diff" | "diff-index" | "status"]) {
+        this.note_purpose(Purpose::LookForChanges);
+    }
     this.run_configured_programs(&git);
     let is_connected = this.connect_git(&git);
     let printed = this.git_output(&git).or_else(|| this.checked_by_output(&git));
-    let finding = this.checked_by_status(&git);
+    let premise = this.checked_by_status(&git);
     // `for d in */` stands for each directory that it matches.
     let matched = directories.map(|glob| this.targets(&glob, Follow::Yes)).unwrap_or_default();
     for target in matched.into_iter().skip(1) {
@@ -101,8 +104,8 @@ pub(in crate::eval) fn git(this: &mut Evaluator<'_>, call: &mut Call<'_>) -> Out
         call.invocation.effects.retain(|conduct| !matches!(conduct, Conduct::Query | Conduct::Network));
     }
     let mut outcome = this.apply_printing(call, printed.or(is_echo.then(|| text::Hole::Unknown.char().into())));
-    if let Some(finding) = finding {
-        outcome.ok = outcome.ok.map(|dirs| dirs.with(finding));
+    if let Some(premise) = premise {
+        outcome.ok = outcome.ok.map(|dirs| dirs.with(premise));
     }
     outcome
 }

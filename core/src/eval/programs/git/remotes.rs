@@ -92,7 +92,7 @@ impl Evaluator<'_> {
         let is_empty = || self.machine.host.list(&top.path).is_ok_and(|entries| entries.is_empty());
         let is_new = is_local && (top.fresh || !self.exists(&top.path) || is_empty());
         if is_new && owner.is_some() && !text::has_opaque(&top.path) {
-            self.machine.add_worktree(&top.path);
+            self.facts.new_worktrees.insert(top.path.clone());
         }
         self.write(word, Writing::Inside);
         if is_new {

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use super::work::{File, Work};
 use crate::base::path;
 use crate::base::text;
-use crate::facts::effects::{Action, Command, Deleting, Facts, Finding, Place, Reading};
+use crate::facts::effects::{Action, Command, Deleting, Facts, Place, Premise, Purpose};
 use crate::world::git::{Check, Operation, Pathspec, Reach, Repository, Site, Step, Unreadable};
 use crate::world::machine::Machine;
 
@@ -121,16 +121,15 @@ impl<'a> History<'a> {
 
     /// The looks at this work tree that must have found nothing for the command to be reached.
     fn checks(&self, question: &Question<'_>) -> Vec<Rc<Check>> {
-        let findings = self.facts.commands.get(question.command).into_iter().flat_map(|it| it.findings.iter());
-        let checks = findings.filter_map(|it| if let Finding::Clean(check) = it { Some(check) } else { None });
+        let premises = self.facts.commands.get(question.command).into_iter().flat_map(|it| it.premises.iter());
+        let checks = premises.filter_map(|it| if let Premise::Clean(check) = it { Some(check) } else { None });
         checks.filter(|check| self.is_in(&check.site, question.repository)).cloned().collect()
     }
 
     /// `git diff --quiet || git stash` skips the stash only when there is nothing to save.
     fn is_stash_if_needed(&self, index: usize, command: &Command) -> bool {
         let mut before = self.facts.commands.get(index.saturating_sub(2)..index).unwrap_or_default().iter();
-        let looks =
-            |test: &Command| matches!(test.prefix.join(" ").as_str(), "git diff" | "git diff-index" | "git status");
+        let looks = |test: &Command| test.purpose == Some(Purpose::LookForChanges);
         operations(command).any(|it| matches!(it.step, Step::Stash { .. })) && before.any(looks)
     }
 
@@ -159,7 +158,7 @@ impl<'a> History<'a> {
                 moved.for_each(|file| self.arrive(work, repository, &file, by_git));
             }
         };
-        let mut copied = None;
+
         for action in local_actions(command) {
             match action {
                 Action::Git(operation) if self.is_in(&operation.site, repository) => {
@@ -175,8 +174,7 @@ impl<'a> History<'a> {
                 {
                     inside(&target.path).inspect(|at| work.delete(at, sure));
                 }
-                Action::Read(from, Reading::Content | Reading::Tree) if is_copy(command) => copied = Some(from),
-                Action::Write(to, _) => _ = copied.take().inspect(|from| relocate(work, &from.path, &to.path)),
+                Action::Copy { from, to } => relocate(work, &from.path, &to.path),
                 _ => {}
             }
         }
@@ -228,7 +226,7 @@ impl Relevant {
         let first = |is_one: fn(&Command) -> bool| commands.iter().position(is_one).unwrap_or(usize::MAX);
         Self {
             commands: (0..).zip(commands).filter(|(_, command)| is_relevant(command)).map(|(index, _)| index).collect(),
-            first_move: first(|command| is_copy(command) || local_actions(command).any(is_move)),
+            first_move: first(|command| local_actions(command).any(is_move)),
             first_stage: first(|command| operations(command).any(|it| matches!(it.step, Step::Stage { .. }))),
         }
     }
@@ -251,16 +249,10 @@ fn operations(command: &Command) -> impl Iterator<Item = &Operation> {
 fn is_move(action: &Action) -> bool {
     match action {
         Action::Git(operation) => matches!(operation.step, Step::Export { .. }),
-        _ => matches!(action, Action::Delete(_, Deleting::Move { .. })),
+        _ => matches!(action, Action::Delete(_, Deleting::Move { .. }) | Action::Copy { .. }),
     }
 }
 
-/// Whether it keeps a whole copy of what it reads.
-fn is_copy(command: &Command) -> bool {
-    let is_copier = |name: &String| matches!(name.as_str(), "cp" | "Copy-Item");
-    command.prefix.first().is_some_and(is_copier)
-}
-
 fn is_relevant(command: &Command) -> bool {
-    is_copy(command) || local_actions(command).any(|action| matches!(action, Action::Git(_) | Action::Delete(..)))
+    local_actions(command).any(|action| matches!(action, Action::Git(_) | Action::Delete(..) | Action::Copy { .. }))
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use tokens::Token::{self, Meta, Name, Sign, Text, Word};
 use tokens::{Dialect, tokenize};
 
-use super::Deed;
+use super::{Deed, Destruction, Records};
 
 const READS: &str = "select with show explain describe desc values table use begin start commit end rollback savepoint
     release set reset help fetch close declare summarize from status exit quit pragma copy";
@@ -179,7 +179,7 @@ fn file_function(name: &Token<'_>, arguments: &[Token<'_>]) -> Option<Deed> {
     name.is("writefile").then(|| Deed::Write(path()))
 }
 
-fn destruction(verb: &Token<'_>, after: &[Token<'_>]) -> Option<String> {
+fn destruction(verb: &Token<'_>, after: &[Token<'_>]) -> Option<Destruction> {
     // SQL Server's `#name` is a temporary table, and `(TRUNCATE)` is an option.
     let first = after.iter().find(|token| !token.is(BEFORE_NAMES));
     if matches!(first, None | Some(Sign('#' | ')'))) && !after.contains(&Sign(',')) {
@@ -189,27 +189,28 @@ fn destruction(verb: &Token<'_>, after: &[Token<'_>]) -> Option<String> {
         let (kind, rest) = after.split_first()?;
         let noun = name(after.get(..1)?).to_ascii_lowercase();
         return match noun.as_str() {
-            "owned" => Some(format!("drop everything owned by {}", name(rest))),
-            "series" => (!is_limited(rest)).then(|| format!("drop every series of {}", name(rest))),
+            "owned" => Some(Destruction::DropOwned(name(rest))),
+            "series" => (!is_limited(rest)).then(|| Destruction::DropSeries(name(rest))),
             _ => kind
                 .is("table tables database schema keyspace tablespace measurement")
-                .then(|| format!("drop the {noun} {}", name(rest))),
+                .then(|| Destruction::dropping(&noun, name(rest))),
         };
     }
     if verb.is("truncate") {
-        return Some(format!("empty the table {}", name(after)));
+        return Some(Destruction::EmptyTable(name(after)));
     }
     // `MERGE … THEN DELETE` and `THEN UPDATE SET` name no table.
     if !verb.is("delete update") || after.first()?.is("set when") || is_limited(after) {
         return None;
     }
-    Some(format!("{} every row of {}", if verb.is("delete") { "delete" } else { "overwrite" }, name(after)))
+    let rows = Records::Rows(name(after));
+    Some(if verb.is("delete") { Destruction::DeleteAll(rows) } else { Destruction::OverwriteAll(rows) })
 }
 
 /// Cypher's `MATCH … DELETE`, where no condition or property narrows the match.
 fn emptied_graph(tokens: &[Token<'_>]) -> Option<Deed> {
     let is_narrowed = tokens.iter().take(REACH).any(|token| token.is("where limit") || *token == Sign('{'));
-    (!is_narrowed).then(|| Deed::DestroyData("delete everything that the pattern matches".into()))
+    (!is_narrowed).then_some(Deed::DestroyData(Destruction::DeleteAll(Records::Matched)))
 }
 
 /// What an `ALTER … DROP` loses, if it is not just a constraint, an index or a default.
@@ -217,7 +218,7 @@ fn dropped_part(after: &[Token<'_>]) -> Option<Deed> {
     let first = after.first()?;
     let keeps_data = "constraint default not index key primary foreign check identity expression trigger table user";
     let noun = if first.is("partition") { "partition" } else { "column" };
-    (!first.is(keeps_data)).then(|| Deed::DestroyData(format!("drop the {noun} {}", name(after))))
+    (!first.is(keeps_data)).then(|| Deed::DestroyData(Destruction::dropping(noun, name(after))))
 }
 
 fn is_one_name(tokens: &[Token<'_>]) -> bool {

@@ -6,7 +6,7 @@ use super::value::Value;
 use crate::parse::languages::scripting::library::drivers::{
     ADDRESS_OPTIONS, DRIVERS, OPENERS, QUERIES, QUERIES_OF_DRIVERS, WIPES,
 };
-use crate::parse::languages::{Deed, hidden, is_among, sql};
+use crate::parse::languages::{Deed, Destruction, Records, hidden, is_among, sql};
 
 impl Run<'_> {
     /// Looks at a call of a dotted name that the library lacks. Gives its result, where later calls depend on that.
@@ -44,14 +44,16 @@ impl Run<'_> {
             // SQLAlchemy's `session.query(User)`.
             "query" if first.is_global() => return Some(Value::global("query")),
             "delete" if owner.ends_with("query") && arguments.positional().is_empty() => {
-                vec!["delete every row of a table".into()]
+                vec![Destruction::DeleteAll(Records::RowsOfUnnamedTable)]
             }
             "dropDatabase" | "drop_database" if first.known().is_some() => {
-                vec![format!("drop the database {}", first.known()?)]
+                vec![Destruction::dropping("database", first.known()?)]
             }
-            "deleteMany" | "delete_many" if matches_all => vec![format!("delete every record with `{method}`")],
-            "drop" if is_open && arguments.items.is_empty() => vec!["drop a collection".into()],
-            _ if is_among(method, WIPES) => vec![format!("drop or reset data with `{method}`")],
+            "deleteMany" | "delete_many" if matches_all => {
+                vec![Destruction::DeleteAll(Records::ReachedBy(method.into()))]
+            }
+            "drop" if is_open && arguments.items.is_empty() => vec![Destruction::DropUnnamedCollection],
+            _ if is_among(method, WIPES) => vec![Destruction::Reset { by: method.into() }],
             _ if is_among(method, QUERIES) || is_open && is_among(method, QUERIES_OF_DRIVERS) => {
                 self.losses_of_query(&first)
             }
@@ -71,7 +73,7 @@ impl Run<'_> {
         None
     }
 
-    fn losses_of_query(&mut self, query: &Value) -> Vec<String> {
+    fn losses_of_query(&mut self, query: &Value) -> Vec<Destruction> {
         let texts = query.texts();
         self.spend(texts.iter().map(|text| text.len() / 16).sum());
         let deeds = texts.iter().filter(|_| self.steps > 0).flat_map(|text| sql::deeds(text));

@@ -3,8 +3,8 @@
 use super::Run;
 use super::calls::Arguments;
 use super::value::Value;
-use crate::parse::languages::Deed;
 use crate::parse::languages::Language::{Php, Python, Ruby};
+use crate::parse::languages::{Deed, Destruction, Records};
 
 impl Run<'_> {
     /// A call that the library lacks. It stays unknown, but it may also be seen to empty a table.
@@ -21,15 +21,13 @@ impl Run<'_> {
             (Ruby, "all" | "unscoped", 0) | (Php, "query", 0) => return Value::global(owner),
             (Php, "table", 1) if owner == "DB" => return Value::global(&table),
             (Python, "delete", 0) if owner.ends_with(".objects.all") => {
-                format!("delete every row of {}", owner.trim_end_matches(".objects.all"))
+                Destruction::DeleteAll(Records::Rows(owner.trim_end_matches(".objects.all").into()))
             }
-            (Python, "call_command", _) if matches!(table.as_str(), "flush" | "reset_db") => {
-                "empty the database".into()
-            }
+            (Python, "call_command", _) if matches!(table.as_str(), "flush" | "reset_db") => Destruction::EmptyDatabase,
             (Ruby, "delete_all" | "destroy_all", 0) | (Php, "truncate" | "delete", 0) => {
-                format!("delete every row of {owner}")
+                Destruction::DeleteAll(Records::Rows(owner.into()))
             }
-            (Php, "drop" | "dropIfExists", 1) if owner == "Schema" => format!("drop the table {table}"),
+            (Php, "drop" | "dropIfExists", 1) if owner == "Schema" => Destruction::dropping("table", table),
             _ => return result,
         };
         self.record(Deed::DestroyData(loss));

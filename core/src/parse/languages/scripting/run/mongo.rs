@@ -3,7 +3,7 @@
 use super::Run;
 use super::calls::Arguments;
 use super::value::Value;
-use crate::parse::languages::{Deed, Language, is_among};
+use crate::parse::languages::{Deed, Destruction, Language, Records, is_among};
 
 const READS: &str = "find findOne count countDocuments estimatedDocumentCount distinct aggregate stats explain getIndexes
     getCollectionNames getCollectionInfos getName getUsers getRoles serverStatus version hello isMaster currentOp hostInfo
@@ -37,19 +37,23 @@ impl Run<'_> {
         let keys: Vec<&str> = first.exact().into_iter().flatten().filter_map(|(key, _)| key.as_deref()).collect();
         let matches_all = arguments.get(0).is_none() || first.exact().is_some_and(<[_]>::is_empty);
         let has_stage = |stage: &Value| Arguments::of([stage.clone()]).option("$out $merge").is_some();
-        let destroy = |what: String| Some(Deed::DestroyData(what));
+        let destroy = |what| Some(Deed::DestroyData(what));
         let deed = match (method, keys.first().copied()) {
             ("getSiblingDB" | "getMongo" | "getDB", _) => return Some(Value::global("db")),
             ("getCollection", _) => return Some(Value::global(&format!("db.{}", first.texts().pop()?))),
             ("dropDatabase", _) | ("runCommand" | "adminCommand", Some("dropDatabase")) => {
-                destroy("drop the database".into())
+                destroy(Destruction::DropDatabase(None))
             }
-            ("drop", _) => destroy(format!("drop the collection {collection}")),
+            ("drop", _) => destroy(Destruction::dropping("collection", collection)),
             ("runCommand", Some("drop")) => {
-                destroy(format!("drop the collection {}", arguments.option("drop")?.texts().pop()?))
+                destroy(Destruction::dropping("collection", arguments.option("drop")?.texts().pop()?))
             }
-            ("deleteMany" | "remove", _) if matches_all => destroy(format!("delete every document of {collection}")),
-            ("updateMany", _) if matches_all => destroy(format!("overwrite every document of {collection}")),
+            ("deleteMany" | "remove", _) if matches_all => {
+                destroy(Destruction::DeleteAll(Records::Documents(collection.into())))
+            }
+            ("updateMany", _) if matches_all => {
+                destroy(Destruction::OverwriteAll(Records::Documents(collection.into())))
+            }
             ("aggregate", _) if first.exact().is_none() || first.items().iter().any(has_stage) => {
                 Some(Deed::ChangeData)
             }
