@@ -3,6 +3,13 @@
 //! The layers are listed in the order of the pipeline, and each imports only from those above it.
 //! Nothing here touches a file, the clock or the environment except through a [`host::Host`].
 
+/// Declares the statics that `core/knowledge/NAME.toml` compiles to. See `core/knowledge/README.md`.
+macro_rules! knowledge {
+    ($name:literal) => {
+        include!(concat!(env!("OUT_DIR"), "/knowledge/", $name, ".rs"));
+    };
+}
+
 mod base;
 
 mod parse;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bashguard_core::eval::MAX_COMMAND_BYTES;
+use bashguard_core::effects::MAX_COMMAND_BYTES;
 use bashguard_core::guard::{Call, Context, Guard};
 use bashguard_core::host::Host;
 use bashguard_core::syntax::{MAX_NESTING, Shell};

@@ -3,27 +3,12 @@
 //! A secret is known by its own look, or by what stands before it. Variables and substitutions are left as they
 //! are: they hold no secret themselves, and a reader must still see what would run.
 
+use super::address::Address;
+
+knowledge!("masking");
+
 const MASK: &str = "***";
 const MAX_USER_NAME: usize = 256;
-
-/// How issuers start their tokens.
-const TOKEN_PREFIXES: &str = "AIza AKIA ASIA GOCSPX- SG. dckr_pat_ dop_v1_ eyJ gho_ ghp_ ghr_ ghs_ ghu_ github_pat_ \
-    glpat- gsk_ hf_ hvs. lin_api_ npm_ pypi- rk_live_ rk_test_ sbp_ shpat_ sk- sk_live_ sk_test_ whsec_ xai- xapp- \
-    xoxa- xoxb- xoxp- xoxs- ya29.";
-
-/// How the names of variables, flags, headers and fields that hold a secret end.
-const NAME_ENDINGS: &str = "apikey auth authorization cookie credential credentials passphrase passwd password pwd \
-    secret secrets token accesskey secretkey privatekey";
-
-/// The same, where it must be a word of its own: `DB_PASS`, not `bypass`.
-const NAME_WORDS: &str = "key pass pat pw sig signature dsn";
-
-/// Programs, and the short flag that takes their password.
-const PASSWORD_FLAGS: [(&str, &str); 3] = [
-    ("mysql mysqldump mysqladmin mariadb sshpass login mongo mongosh mongodump mongorestore 7z", "-p"),
-    ("redis-cli", "-a"),
-    ("sqlcmd zip unzip", "-P"),
-];
 
 /// The text with each secret replaced by `***`.
 pub fn mask(text: &str) -> String {
@@ -34,9 +19,7 @@ pub fn mask(text: &str) -> String {
         let (word, after) = rest.split_at(length.max(first.len_utf8()));
         if matches!(first, ';' | '|' | '&') {
             password_flag = None;
-        } else if let Some((_, flag)) =
-            PASSWORD_FLAGS.iter().find(|(programs, _)| crate::base::text::is_among(word, programs))
-        {
+        } else if let Some((flag, _)) = PASSWORD_FLAGS.iter().find(|(_, programs)| programs.contains(&word)) {
             password_flag = Some(*flag);
         }
         let secret = if length > 0 { secret_at(rest, word, after, password_flag) } else { None };
@@ -73,7 +56,7 @@ fn secret_at<'t>(text: &'t str, word: &'t str, after: &'t str, flag: Option<&str
     }
     if let Some(address) = after.strip_prefix("://") {
         let (authority, _) = until(address, |character| character.is_whitespace() || "/'\"".contains(character));
-        let (user, password) = authority.rsplit_once('@')?.0.split_once(':')?;
+        let (user, password) = Address::parse(authority).login?.split_once(':')?;
         return address.get(user.len() + 1..)?.split_at_checked(password.len()).filter(|_| is_literal(password));
     }
     if matches!(word, "-u" | "--user" | "--proxy-user") {
@@ -147,13 +130,13 @@ fn is_secret_name(name: &str) -> bool {
     };
     let last_word = name.rsplit(['_', '-', '.']).next().unwrap_or(name);
     !matches!(name, "PWD" | "OLDPWD" | "pwd")
-        && (NAME_ENDINGS.split(' ').any(ends_with)
-            || NAME_WORDS.split(' ').any(|word| last_word.eq_ignore_ascii_case(word))
+        && (NAME_ENDINGS.iter().copied().any(ends_with)
+            || NAME_WORDS.iter().copied().any(|word| last_word.eq_ignore_ascii_case(word))
             || ["SECRET_", "PASSWORD_", "TOKEN_"].iter().any(|part| name.contains(part) && !ends_with("_FILE")))
 }
 
 fn is_token(word: &str) -> bool {
-    let is_issued = || TOKEN_PREFIXES.split(' ').any(|prefix| word.starts_with(prefix));
+    let is_issued = || TOKEN_PREFIXES.iter().copied().any(|prefix| word.starts_with(prefix));
     word.len() >= 16 && is_issued() && !word.starts_with("npm_config") || word.len() >= 24 && looks_random(word)
 }
 

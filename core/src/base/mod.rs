@@ -1,5 +1,6 @@
-//! What every other layer stands on: text with holes, paths, the host, and masking.
+//! What every other layer stands on: text with holes, paths, addresses, the host, and masking.
 
+pub mod address;
 pub mod host;
 pub mod mask;
 pub mod path;

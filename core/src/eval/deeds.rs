@@ -2,30 +2,14 @@
 
 use super::Evaluator;
 use super::paths::Follow;
-use super::roles::{Call, host_of};
+use super::roles::Call;
+use crate::base::address::{Address, host_of};
 use crate::base::text;
+use crate::catalog::databases;
 use crate::catalog::table::{Argument, Conduct, Role};
 use crate::facts::effects::{Action, Deleting, Reading, Secret, Writing};
 use crate::parse::languages::{self, Deed, Destruction, Language, Surroundings};
 use crate::parse::syntax::Shell;
-
-/// Variables by which tools pick a database.
-const DATABASE_VARIABLES: [&str; 14] = [
-    "DATABASE_URL",
-    "DB_URL",
-    "DB_NAME",
-    "DB_HOST",
-    "DB_DATABASE",
-    "PGDATABASE",
-    "PGHOST",
-    "REDIS_URL",
-    "RAILS_ENV",
-    "RACK_ENV",
-    "MIX_ENV",
-    "NODE_ENV",
-    "APP_ENV",
-    "DJANGO_SETTINGS_MODULE",
-];
 
 fn is_general(language: Language) -> bool {
     use Language::{Awk, Jq, Mongo, Redis, Sed, Sql};
@@ -33,10 +17,9 @@ fn is_general(language: Language) -> bool {
 }
 
 fn is_database_file(name: &str) -> bool {
-    let endings = [".db", ".db3", ".sqlite", ".sqlite3", ".duckdb"];
-    !name.contains("://")
+    Address::url(name).is_none()
         && !name.contains('=')
-        && (name.contains('/') || endings.iter().any(|ending| name.ends_with(ending)))
+        && (name.contains('/') || databases::FILE_ENDINGS.iter().any(|ending| name.ends_with(ending)))
 }
 
 impl Evaluator<'_> {
@@ -156,7 +139,7 @@ impl Evaluator<'_> {
         let mut names: Vec<String> = named.collect();
         if names.is_empty() {
             let set_here =
-                DATABASE_VARIABLES.iter().filter(|name| self.visible(name).is_some_and(|binding| binding.exported));
+                databases::VARIABLES.iter().filter(|name| self.visible(name).is_some_and(|binding| binding.exported));
             names.extend(set_here.map(|name| self.variable(name)));
             // `dotenv -e .env.test -- prisma migrate reset`
             let words = self.facts.commands.get(self.current).into_iter().flat_map(|command| &command.argv);

@@ -37,7 +37,7 @@ use std::rc::Rc;
 pub use tools::{FileAccess, evaluate_accesses};
 
 use crate::base::text::{self, Labels};
-pub use crate::facts::effects::MAX_COMMAND_BYTES;
+use crate::facts::effects::MAX_COMMAND_BYTES;
 use crate::facts::effects::{Facts, Limit, Place, Secret};
 use crate::parse::syntax::{Shell, Span};
 use crate::world::machine::Machine;
@@ -58,11 +58,6 @@ pub fn evaluate(machine: &Machine<'_>, command: &str, shell: Shell) -> Facts {
         outcome
     });
     evaluator.finish()
-}
-
-/// Variables that make a program load or run code of the setter's choosing.
-pub fn injecting_variables() -> Vec<&'static str> {
-    variables::INJECTING.split(' ').collect()
 }
 
 /// How spans in the text being run relate to the text that was given.

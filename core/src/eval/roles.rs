@@ -6,6 +6,7 @@ use super::paths::Follow;
 use super::programs::filters;
 use super::simple::without_secrets;
 use super::streams::{perhaps, taints, unknown_from};
+use crate::base::address::host_of;
 use crate::base::text::{self, Hole};
 use crate::catalog::table::{Argument, Conduct, Invocation, Output, Role};
 use crate::facts::effects::{Action, Class, Deleting, Hazard, MAX_SUBJECTS, Place, Reading, Secret, Sink, Writing};
@@ -57,15 +58,6 @@ impl Call<'_> {
     fn does(&self, conduct: Conduct) -> bool {
         self.invocation.effects.contains(&conduct)
     }
-}
-
-/// The host that a URL or a `user@host:port` names.
-pub fn host_of(address: &str) -> Option<String> {
-    let authority = address.split_once("://").map_or(address, |(_, rest)| rest).split(['/', '?', '#']).next()?;
-    let host = authority.rsplit('@').next()?;
-    let host =
-        host.strip_prefix('[').and_then(|bracketed| bracketed.split(']').next()).or_else(|| host.split(':').next())?;
-    (!host.is_empty() && text::is_known(host)).then(|| host.to_ascii_lowercase())
 }
 
 impl Evaluator<'_> {

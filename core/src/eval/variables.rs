@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use super::scope::{Binding, Bindings, Value, scalar};
 use super::{Evaluator, MAX_ALTERNATIVES};
+use crate::base::address;
 use crate::base::text::{self, Hole};
+use crate::catalog::variables::INJECTING;
 use crate::facts::effects::{Place, REMOTE_HOME, Secret};
-use crate::world::machine::{is_secret_variable, value_holds_password};
+use crate::world::machine::is_secret_variable;
 
 /// The positional parameters.
 pub const ARGUMENTS: &str = "@";
@@ -15,14 +17,6 @@ pub const INJECTED: &str = "!injected";
 /// Set once something that we could not follow may have set any variable.
 pub const UNSEEN_SETTINGS: &str = "!unseen";
 const MAX_EXPLAINED: usize = 200;
-
-/// Variables that make a program load or run code of the setter's choosing.
-pub const INJECTING: &str = "BASH_ENV BROWSER CARGO_BUILD_RUSTC_WRAPPER DYLD_FALLBACK_LIBRARY_PATH DYLD_FRAMEWORK_PATH \
-    DYLD_INSERT_LIBRARIES DYLD_LIBRARY_PATH EDITOR ENV GCONV_PATH GIT_ASKPASS GIT_CONFIG_COUNT GIT_CONFIG_PARAMETERS \
-    GIT_EDITOR GIT_EXEC_PATH GIT_EXTERNAL_DIFF GIT_PAGER GIT_PROXY_COMMAND GIT_SEQUENCE_EDITOR GIT_SSH GIT_SSH_COMMAND \
-    GIT_TEMPLATE_DIR JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS LD_AUDIT LD_LIBRARY_PATH LD_PRELOAD LESSCLOSE LESSOPEN MANPAGER \
-    NODE_OPTIONS NODE_PATH PAGER PATH PERL5DB PERL5LIB PERL5OPT PERLLIB PROMPT_COMMAND PS4 PYTHONHOME PYTHONPATH \
-    PYTHONSTARTUP RIPGREP_CONFIG_PATH RUBYLIB RUBYOPT RUSTC_WRAPPER SSH_ASKPASS SUDO_ASKPASS VISUAL ZDOTDIR _JAVA_OPTIONS";
 
 pub fn is_name(name: &str) -> bool {
     !name.starts_with(|first: char| first.is_ascii_digit())
@@ -36,7 +30,7 @@ fn injects(name: &str, values: &[Value]) -> bool {
         None | Some("" | "cat" | "true" | ":") => name != "PATH",
         Some(value) => name == "ENV" && text::is_known(value) && !value.contains(['/', '.']),
     };
-    text::is_among(name, INJECTING) && !values.iter().all(is_inert)
+    INJECTING.contains(&name) && !values.iter().all(is_inert)
 }
 
 impl Evaluator<'_> {
@@ -107,7 +101,7 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn environment_value(&self, name: &str, value: &str) -> String {
-        if is_secret_variable(name) || value_holds_password(value) {
+        if is_secret_variable(name) || address::holds_password(value) {
             self.secret(Secret::Variable(name.into()))
         } else {
             text::sanitize(value).into_owned()

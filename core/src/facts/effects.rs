@@ -7,14 +7,11 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::path;
-use crate::base::text::{self, Hole, Labels};
+use crate::base::text::Labels;
 use crate::parse::languages::Destruction;
 use crate::parse::syntax::Span;
 use crate::world::git::{Check, Operation};
-
-/// The longest command that is judged, in bytes.
-pub const MAX_COMMAND_BYTES: usize = 1 << 20;
+pub use crate::world::machine::Target;
 
 #[derive(Debug, Default)]
 pub struct Facts {
@@ -29,6 +26,9 @@ pub struct Facts {
     /// A limit that the input is past. Nothing else here is then complete.
     pub exceeded: Option<Limit>,
 }
+
+/// The longest command that is judged, in bytes.
+pub const MAX_COMMAND_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
@@ -143,20 +143,6 @@ pub enum Action {
     Git(Box<Operation>),
     /// We cannot see what runs. The text is a noun phrase: "the text given to `eval`".
     Unknown(String),
-}
-
-/// A path that is acted on.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Target {
-    /// Absolute, with symlinks resolved as far as it is known. It starts with a hole where not even its
-    /// directory is known, and holds wildcards where it stands for several files.
-    pub path: String,
-    /// The same before symlinks were resolved.
-    pub named: String,
-    /// It left the workspace by `..` or a symlink.
-    pub climbed: bool,
-    /// An earlier step of the same command made it.
-    pub fresh: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -288,25 +274,6 @@ impl Action {
             Self::Git(operation) if operation.is_destructive() => Class::Destructive,
             _ => Class::Mutating,
         }
-    }
-}
-
-impl Target {
-    /// The directory of which this names everything, as `dir/*`, `dir/.*` and `find dir` do.
-    pub fn everything_under(&self) -> Option<&str> {
-        let is_wild = |character: char| Hole::of(character).is_some_and(Hole::is_wildcard);
-        let names_all = |name: &str| {
-            let is_dotted = name.starts_with('.') && name.contains("!.]") && name.ends_with(is_wild);
-            is_dotted
-                || name.contains([Hole::Star.char(), Hole::AnyDepth.char()])
-                    && name.chars().all(|c| is_wild(c) || c == '.')
-        };
-        path::ancestors(&self.path).find(|at| !names_all(path::name(at))).filter(|at| at.len() < self.path.len())
-    }
-
-    /// The path, or where it has holes, the deepest directory that is known.
-    pub fn known_part(&self) -> &str {
-        path::ancestors(&self.path).find(|at| text::is_known(at)).unwrap_or_default()
     }
 }
 

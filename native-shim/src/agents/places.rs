@@ -32,19 +32,20 @@ impl Places {
 
     /// The agent's directory for this user.
     pub fn config(&self, agent: Agent) -> PathBuf {
-        let moved = |name, default| variable(name).unwrap_or_else(|| self.home.join(default));
-        match agent {
-            Agent::Claude => moved("CLAUDE_CONFIG_DIR", ".claude"),
-            Agent::OpenCode => moved("XDG_CONFIG_HOME", ".config").join("opencode"),
-            Agent::Codex => moved("CODEX_HOME", ".codex"),
-            Agent::Gemini => moved("GEMINI_CLI_HOME", "").join(".gemini"),
-            Agent::Cursor => self.home.join(".cursor"),
-            Agent::Copilot => moved("COPILOT_HOME", ".copilot"),
-        }
+        self.in_home(agent, agent.places().user_directory)
     }
 
-    pub fn opencode_data(&self) -> PathBuf {
-        variable("XDG_DATA_HOME").unwrap_or_else(|| self.home.join(".local/share")).join("opencode")
+    /// Where the agent keeps its conversations.
+    pub fn conversations(&self, agent: Agent) -> PathBuf {
+        self.in_home(agent, agent.places().conversations)
+    }
+
+    /// One of the agent's paths under the home directory, or where a variable has moved it.
+    fn in_home(&self, agent: Agent, usual: &str) -> PathBuf {
+        let moved = agent.places().movers(usual).find_map(|(name, rest)| Some((variable(name)?, rest)));
+        let (mut path, rest) = moved.unwrap_or_else(|| (self.home.clone(), usual));
+        path.extend(Path::new(rest).components());
+        path
     }
 
     pub fn user_site(&self, agent: Agent) -> Site {
@@ -52,7 +53,7 @@ impl Places {
     }
 
     pub fn project_site(&self, agent: Agent) -> Site {
-        let directory = if agent == Agent::Copilot { ".github".into() } else { format!(".{}", agent.id()) };
+        let directory = agent.places().project_directory;
         Site { in_project: true, ..Site::within(agent, &self.project.join(directory)) }
     }
 
@@ -60,40 +61,26 @@ impl Places {
     pub fn sites(&self, agent: Agent) -> Vec<Site> {
         let mut sites = vec![self.user_site(agent), self.project_site(agent)];
         sites.dedup_by(|project, user| project.file == user.file);
-        if agent == Agent::Claude {
-            sites.push(Site { file: self.project.join(".claude/settings.local.json"), ..self.project_site(agent) });
-        }
+        let directory = self.project.join(agent.places().project_directory);
+        let local = agent.places().local_hook_files.iter();
+        sites.extend(local.map(|file| Site { agent, file: directory.join(file), in_project: true }));
         sites
     }
 
     pub fn has(&self, agent: Agent) -> bool {
-        let program = if agent == Agent::Cursor { "cursor-agent" } else { agent.id() };
-        self.config(agent).is_dir() || on_path(program).is_some()
+        self.config(agent).is_dir() || on_path(agent.places().program).is_some()
     }
 }
 
 impl Site {
     pub fn within(agent: Agent, directory: &Path) -> Self {
-        let file = match agent {
-            Agent::Claude | Agent::Gemini => "settings.json",
-            Agent::Codex | Agent::Cursor => "hooks.json",
-            Agent::Copilot => "hooks/bashguard.json",
-            Agent::OpenCode => "plugins/bashguard.js",
-        };
-        Self { agent, file: directory.join(file), in_project: false }
+        Self { agent, file: directory.join(agent.places().hook_file), in_project: false }
     }
 }
 
 /// The agent's name for people.
 pub fn title(agent: Agent) -> &'static str {
-    match agent {
-        Agent::Claude => "Claude Code",
-        Agent::OpenCode => "OpenCode",
-        Agent::Codex => "Codex",
-        Agent::Gemini => "Gemini CLI",
-        Agent::Cursor => "Cursor",
-        Agent::Copilot => "Copilot CLI",
-    }
+    agent.places().title
 }
 
 /// The file that a shell would run for this name. Relative entries of `PATH` do not count.

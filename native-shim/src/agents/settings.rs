@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bashguard_core::agents::Agent;
+use bashguard_core::text::encoding::split_mark;
 use jsonc_parser::cst::{CstArray, CstContainerNode, CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use serde_json::Value;
@@ -11,8 +12,6 @@ use super::change;
 use super::places::title;
 use super::registration::{self, Entry, Hook};
 use crate::Result;
-
-const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub struct Settings {
     agent: Agent,
@@ -51,7 +50,7 @@ impl Settings {
             allow_non_finite_numbers: false,
             allow_extended_string_escapes: false,
         };
-        let (mark, text) = text.strip_prefix(BYTE_ORDER_MARK).map_or(("", text), |rest| (BYTE_ORDER_MARK, rest));
+        let (mark, text) = split_mark(text);
         // The concrete parser takes comments whatever the options say.
         let checked = parse_to_ast(text, &CollectOptions::default(), &options);
         let root = checked.and_then(|_| CstRootNode::parse(text, &options)).map_err(|error| {

@@ -6,6 +6,7 @@ use bashguard_core::api::{Scope, ShowKey};
 use bashguard_core::config::is_well_formed_key;
 use bashguard_core::guard::reports::KeyStatus;
 use bashguard_core::guard::{Source, Verdict};
+use bashguard_core::text::encoding::without_mark;
 
 use super::options::absolute;
 use super::starter::{self, Readers};
@@ -74,7 +75,7 @@ fn read_key(from_stdin: bool) -> Result<String> {
         rpassword::prompt_password(prompt).map_err(|error| format!("cannot ask for the key ({error}); use --stdin"))
     };
     let typed = if from_stdin { io::read_to_string(io::stdin().take(MAX_KEY_BYTES + 1))? } else { ask("Key: ")? };
-    let key = typed.trim_start_matches('\u{FEFF}').trim();
+    let key = without_mark(&typed).trim();
     if !is_well_formed_key(key) || typed.len() as u64 > MAX_KEY_BYTES {
         return Err("a key is one word of printable ASCII, at most 16 KiB; nothing was stored".into());
     }

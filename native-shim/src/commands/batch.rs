@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use bashguard_core::agents::MAX_PAYLOAD_BYTES;
 use bashguard_core::api::Scope;
 use bashguard_core::syntax::Shell;
+use bashguard_core::text::encoding::to_text;
 use serde::{Deserialize, Serialize};
 
 use super::options::absolute;
@@ -32,7 +33,7 @@ pub fn run<T: Serialize>(
         if line.len() > MAX_PAYLOAD_BYTES {
             return Err("it is over the limit of 64 MiB".into());
         }
-        let row: Row = serde_json::from_str(String::from_utf8_lossy(line).trim_start_matches('\u{FEFF}').trim_end())
+        let row: Row = serde_json::from_str(to_text(line).trim_end())
             .map_err(|error| error.to_string().replace(" at line 1 column", " at column"))?;
         let scope = Scope {
             cwd: row.cwd.as_deref().map_or_else(|| Ok(scope.cwd.clone()), absolute)?,

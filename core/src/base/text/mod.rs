@@ -4,6 +4,7 @@
 //! plane: a [`Hole`]. So `--out=$DIR/x` can be split at `=`, joined to a directory, or parsed again by `sh -c` with
 //! ordinary string code, and the hole travels along. Input is [`sanitize`]d, so it cannot forge one.
 
+pub mod encoding;
 pub mod pattern;
 
 use std::borrow::Cow;
@@ -123,9 +124,9 @@ pub fn sanitize(input: &str) -> Cow<'_, str> {
     if is_known(input) { Cow::Borrowed(input) } else { Cow::Owned(input.replace(is_hole, "\u{F0000}")) }
 }
 
-/// A text file's content: lossy UTF-8 without its byte-order mark, sanitized.
+/// A text file's content, sanitized.
 pub fn decode(bytes: &[u8]) -> String {
-    sanitize(String::from_utf8_lossy(bytes).trim_start_matches('\u{FEFF}')).into_owned()
+    sanitize(&encoding::to_text(bytes)).into_owned()
 }
 
 /// Whether `word` is in a list of words with white space between them.

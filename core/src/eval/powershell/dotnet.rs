@@ -1,11 +1,11 @@
 //! The .NET types that scripts use for files, processes, the web and the environment.
 
-use super::super::roles::host_of;
 use super::super::streams::taints;
 use super::super::windows::{split_last, under, wildcards};
 use super::PowerShell;
 use super::expressions::{edited, format};
 use super::value::Value;
+use crate::base::address::host_of;
 use crate::base::path;
 use crate::base::text::{Hole, is_among};
 use crate::facts::effects::{Action, Deleting, Hazard, Reading, Secret, Sink, Writing};

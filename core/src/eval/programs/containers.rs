@@ -1,16 +1,12 @@
 //! Programs that run a command in a container or on a platform's machine.
 
 use crate::base::path;
+use crate::catalog::containers::{ESCAPING_CAPABILITIES, RAW_DEVICES};
 use crate::catalog::table::{Conduct, Role};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::roles::Call;
 use crate::facts::effects::{Action, Deleting, Hazard, Place};
-
-/// Capabilities with which a container can leave its confines.
-const ESCAPING_CAPABILITIES: [&str; 4] = ["ALL", "SYS_ADMIN", "SYS_MODULE", "SYS_RAWIO"];
-/// How the names of disks, and of the machine's memory, begin.
-const RAW_DEVICES: [&str; 7] = ["/dev/sd", "/dev/vd", "/dev/xvd", "/dev/nvme", "/dev/mmcblk", "/dev/disk", "/dev/mem"];
 
 /// `docker run` and its kin.
 pub fn run(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {

@@ -2,16 +2,13 @@
 
 use crate::base::text::{self, Hole, pattern};
 use crate::catalog::table::{Output, Role};
+use crate::catalog::variables::PLAIN_WORDS;
 use crate::eval::Evaluator;
 use crate::eval::paths::Follow;
 use crate::eval::roles::Call;
 use crate::eval::streams::perhaps;
 use crate::facts::effects::Secret;
 use crate::world::machine::is_secret_variable;
-
-/// Last words of variables that people look up, and that hold no secret.
-const PLAIN_VARIABLES: &str = "PATH HOME SHELL TERM LANG LC XDG PWD USER EDITOR PROXY TMP TMPDIR DISPLAY TZ ENV COLOR \
-    TMUX GOPATH GOROOT PORT LEVEL DEBUG REGION VERSION";
 
 /// What a filter prints, where that is less than its entry says.
 pub fn output(shell: &Evaluator<'_>, call: &Call<'_>, content: &str) -> Option<String> {
@@ -194,7 +191,7 @@ fn picks_plain_variables(call: &Call<'_>) -> bool {
     let is_plain = |name: &str| {
         let name = name.to_ascii_uppercase();
         let bare = name.trim_matches(|c| "^$=\\()_".contains(c));
-        let is_known = bare.rsplit('_').next().is_some_and(|last| text::is_among(last, PLAIN_VARIABLES));
+        let is_known = bare.rsplit('_').next().is_some_and(|last| PLAIN_WORDS.contains(&last));
         is_known && !is_secret_variable(bare) && bare.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
     };
     let patterns = patterns(call);

@@ -1,10 +1,11 @@
 //! `ansible` and `lftp`, whose arguments say what to do on another host in a language of their own.
 
+use crate::base::address::host_of;
 use crate::base::text;
 use crate::catalog::table::Role;
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
-use crate::eval::roles::{Call, host_of};
+use crate::eval::roles::Call;
 use crate::facts::effects::{Deleting, Place};
 
 fn unquoted(word: &str) -> &str {

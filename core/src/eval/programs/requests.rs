@@ -1,23 +1,13 @@
 //! What an HTTP request destroys, for the services whose own command-line tools are in the table.
 
-use crate::base::text::{self, is_among};
+use crate::base::address::{self, Address, host_of};
+use crate::base::text;
+use crate::catalog::hosting;
 use crate::catalog::table::{Conduct, Role};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
-use crate::eval::roles::{Call, host_of};
+use crate::eval::roles::Call;
 use crate::parse::languages::Language;
-
-const FORGES: &str = "api.github.com gitlab.com";
-const HOSTING_APIS: &str = "api.cloudflare.com api.digitalocean.com api.fly.io api.heroku.com api.hetzner.cloud \
-    api.linode.com api.machines.dev api.netlify.com api.planetscale.com api.render.com api.supabase.com api.turso.tech \
-    api.vercel.com api.vultr.com backboard.railway.app backboard.railway.com cloudresourcemanager.googleapis.com \
-    compute.googleapis.com console.neon.tech management.azure.com sqladmin.googleapis.com storage.googleapis.com";
-/// What holds data or serves users, in the singular.
-const RESOURCES: &str = "app backup bucket cluster database disk domain droplet environment instance machine \
-    namespace project repository resourcegroup server service site snapshot volume zone";
-/// Elasticsearch, CouchDB, Qdrant and Meilisearch.
-const STORE_PORTS: &str = "9200 5984 6333 7700";
-const CLICKHOUSE_PORT: &str = "8123";
 
 /// HTTPie and `Invoke-RestMethod`, whose entries say all else.
 pub fn client(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
@@ -37,22 +27,21 @@ pub fn client(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
 pub fn add_destruction(shell: &Evaluator<'_>, call: &mut Call<'_>, method: &str, body: &str) {
     let Some(url) = call.with_role(Role::Connect).next().cloned() else { return };
     let host = host_of(&url.value).unwrap_or_default();
-    let after_host = url.value.split_once(&host).map_or("", |(_, rest)| rest);
-    let (port, path) = after_host.split_once('/').unwrap_or((after_host, ""));
-    let port = port.trim_start_matches(':');
-    let segments = segments(path);
-    let is_resource = |plural: &str| is_among(plural.to_ascii_lowercase().trim_end_matches('s'), RESOURCES);
+    let address = Address::parse(&url.value);
+    let (port, path) = (address.port, address.rest);
+    let segments = segments(address.path());
+    let is_resource = |plural: &str| hosting::RESOURCES.contains(&plural.to_ascii_lowercase().trim_end_matches('s'));
     let destroys = match (method, segments.as_slice()) {
-        _ if is_among(&host, FORGES) => destroys_on_forge(shell, method, &segments, body),
-        ("DELETE", [.., kind, _]) if is_among(&host, HOSTING_APIS) => is_resource(kind),
-        _ if is_among(&host, HOSTING_APIS) => has_deleting_mutation(body),
-        ("POST", []) if port == CLICKHOUSE_PORT => {
+        _ if hosting::FORGES.contains(&host.as_str()) => destroys_on_forge(shell, method, &segments, body),
+        ("DELETE", [.., kind, _]) if hosting::APIS.contains(&host.as_str()) => is_resource(kind),
+        _ if hosting::APIS.contains(&host.as_str()) => has_deleting_mutation(body),
+        ("POST", []) if port == hosting::CLICKHOUSE_PORT => {
             let database =
                 path.split(['?', '&', text::Hole::AnyChar.char()]).find_map(|it| it.strip_prefix("database="));
             database.inspect(|name| call.add(Role::Database, name, url.word));
             return call.add(Role::Source(Language::Sql), body, url.word);
         }
-        ("DELETE", [index] | ["collections" | "indexes", index]) if is_among(port, STORE_PORTS) => {
+        ("DELETE", [index] | ["collections" | "indexes", index]) if hosting::STORE_PORTS.contains(&port) => {
             call.add(Role::Database, index, url.word);
             return call.invocation.effects.push(Conduct::DestroyData);
         }
@@ -87,14 +76,15 @@ fn has_deleting_mutation(body: &str) -> bool {
     let mut names =
         body.split(|character: char| !character.is_ascii_alphabetic()).skip_while(|name| *name != "mutation");
     names.any(|name| {
-        name.strip_suffix("delete").or(name.strip_prefix("delete")).is_some_and(|kind| is_among(kind, RESOURCES))
+        name.strip_suffix("delete")
+            .or(name.strip_prefix("delete"))
+            .is_some_and(|kind| hosting::RESOURCES.contains(&kind))
     })
 }
 
 /// The parts of an endpoint's path, which may be given as a whole URL.
 pub fn segments(endpoint: &str) -> Vec<&str> {
-    let path = endpoint.split_once("://").and_then(|(_, rest)| rest.split_once('/')).map_or(endpoint, |(_, path)| path);
-    let path = path.split(['?', text::Hole::AnyChar.char()]).next().unwrap_or_default();
+    let path = Address::url(endpoint).map_or(address::without_query(endpoint), |url| url.path());
     path.split('/').filter(|part| !part.is_empty()).skip_while(|part| matches!(*part, "api" | "v3" | "v4")).collect()
 }
 

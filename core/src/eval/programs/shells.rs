@@ -1,10 +1,11 @@
 //! Shells, here and on another host.
 
+use crate::base::address::host_of;
 use crate::catalog::table::Role;
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::nested::shell_named;
-use crate::eval::roles::{Call, host_of};
+use crate::eval::roles::Call;
 use crate::facts::effects::{Place, Reading};
 use crate::parse::syntax::Shell;
 

@@ -3,6 +3,7 @@
 use crate::base::path;
 use crate::base::text;
 use crate::catalog::table::{Argument, Conduct};
+use crate::catalog::tasks::{BUILD_WORDS, OTHER_WORDS};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::paths::Follow;
@@ -12,13 +13,8 @@ use crate::parse::languages::Surroundings;
 use crate::parse::languages::tasks::{self, Recipe};
 use crate::parse::syntax::Shell;
 
-/// Words in the names of the usual build and test tasks.
-const BUILD_WORDS: &str = "all bench build check ci clippy compile cov coverage e2e fmt format lint test tests tsc typecheck types validate verify vet";
-/// Words that make such a task something more.
-const OTHER_WORDS: &str = "deploy publish release push install prod production migrate reset db seed upload";
-
 fn is_build(task: &str) -> bool {
-    let has_any = |list: &str| task.split([':', '-', '_']).any(|word| text::is_among(word, list));
+    let has_any = |list: &[&str]| task.split([':', '-', '_']).any(|word| list.contains(&word));
     has_any(BUILD_WORDS) && !has_any(OTHER_WORDS)
 }
 

@@ -1,13 +1,14 @@
 //! Programs that move files over the network: `curl`, `wget`, `rsync` and `scp`.
 
 use super::requests;
+use crate::base::address::{Address, host_of};
 use crate::base::path;
 use crate::base::text::{self, Hole};
 use crate::catalog::table::{Argument, Conduct, Output, Role};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::paths::Follow;
-use crate::eval::roles::{Call, host_of};
+use crate::eval::roles::Call;
 use crate::eval::streams::unknown_from;
 use crate::facts::effects::{Action, Deleting, Place, Reading, Writing};
 
@@ -19,14 +20,7 @@ fn added(role: Role, value: &str, beside: &Argument) -> Argument {
 
 /// The file that a download is saved as by default.
 fn saved_as(directory: Option<&str>, url: &str) -> String {
-    let after_scheme = url
-        .split_once("://")
-        .map_or(url, |(_, rest)| rest)
-        .split(['?', '#', Hole::AnyChar.char()])
-        .next()
-        .unwrap_or(url);
-    let name =
-        after_scheme.rsplit_once('/').map(|(_, name)| name).filter(|name| !name.is_empty()).unwrap_or("index.html");
+    let name = Address::parse(url).path().rsplit('/').next().filter(|name| !name.is_empty()).unwrap_or("index.html");
     let name = if text::has_opaque(name) { Hole::Name.char().into() } else { name.to_owned() };
     format!("{}/{name}", directory.unwrap_or("."))
 }
@@ -100,13 +94,10 @@ pub fn wget(shell: &mut Evaluator<'_>, call: &mut Call<'_>) -> Outcome {
 
 /// The host and the path of `host:path` or `scp://host/path`.
 fn remote(word: &str) -> Option<(String, &str)> {
-    let (host, file) = match word.split_once("://") {
-        Some((_, rest)) => rest.split_at_checked(rest.find('/').unwrap_or(rest.len()))?,
-        None => word.split_once(':').filter(|(host, _)| !host.contains('/') && !path::looks_windows(word))?,
-    };
-    let file = file.trim_start_matches(':');
+    let address = Address::url(word).or_else(|| Address::scp(word).filter(|_| !path::looks_windows(word)))?;
+    let file = address.rest.trim_start_matches(':');
     let file = file.strip_prefix("~/").unwrap_or(if file == "~" { "" } else { file });
-    Some((host_of(host).unwrap_or_else(|| host.into()), if file.is_empty() { "./" } else { file }))
+    Some((address.known_host().unwrap_or_else(|| address.authority.into()), if file.is_empty() { "./" } else { file }))
 }
 
 /// `rsync` and `scp`.

@@ -13,6 +13,7 @@ pub use key::is_well_formed_key;
 pub use source::Mistake;
 pub(crate) use source::{Cache, Source, is_switched_on, locate, variable};
 
+use crate::base::address::Address;
 use crate::base::host::Host;
 use crate::base::path;
 use crate::world::machine::Location;
@@ -213,11 +214,10 @@ impl Config {
 }
 
 fn check_endpoint(url: &str) -> Result<(), &'static str> {
-    let rest = url.strip_prefix("https://").or(url.strip_prefix("http://")).unwrap_or_default();
-    match rest.split('/').next().unwrap_or_default() {
-        "" => Err("the endpoint must be a URL that starts with `https://` or `http://`"),
-        authority if authority.contains('@') => Err("the endpoint must not hold a user name or password"),
-        _ => Ok(()),
+    match Address::url(url).filter(|url| matches!(url.scheme, Some("https" | "http")) && !url.authority.is_empty()) {
+        None => Err("the endpoint must be a URL that starts with `https://` or `http://`"),
+        Some(url) if url.login.is_some() => Err("the endpoint must not hold a user name or password"),
+        Some(_) => Ok(()),
     }
 }
 

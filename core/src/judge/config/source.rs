@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::host::{FileError, Host};
 use crate::base::path;
+use crate::base::text::encoding;
 
 const MAX_FILE_BYTES: usize = 1 << 20;
 const MAX_CACHED_FILES: usize = 32;
@@ -63,7 +64,7 @@ impl Source {
         }
         let source = |text: &str| Self {
             path: path.into(),
-            text: text.trim_start_matches('\u{FEFF}').into(),
+            text: encoding::without_mark(text).into(),
             line_ends: OnceCell::new(),
         };
         match str::from_utf8(&bytes) {

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::{RISKS, Request};
 use crate::base::mask::hide;
+use crate::base::text::encoding::without_mark;
 
 const MAX_REASON_CHARACTERS: usize = 400;
 const WRAPPERS: [&str; 6] = ["value", "text", "answer", "label", "result", "content"];
@@ -46,8 +47,7 @@ impl Reply {
             Self::TooLarge => return Err("its reply was too large".into()),
             Self::Failed { detail } => return Err(format!("it could not be reached ({})", tidy(detail, request))),
         };
-        let envelope: Value =
-            serde_json::from_str(body.trim_start_matches('\u{FEFF}')).map_err(|_| "its reply was not JSON")?;
+        let envelope: Value = serde_json::from_str(without_mark(body)).map_err(|_| "its reply was not JSON")?;
         let fields = chat_answer(&envelope).unwrap_or(envelope);
         let word = |name| field(&fields, name).map(|text| text.trim().to_ascii_lowercase());
         let allows = match word("verdict").as_deref() {

@@ -3,6 +3,7 @@
 use super::Rule;
 use super::judge::Judge;
 use crate::base::{path, text};
+use crate::catalog::databases::{LIVE_WORDS, TEST_WORDS};
 use crate::facts::effects::{Action, Effect, Hazard, MAX_SUBJECTS, Place, Target};
 use crate::world::machine::Zone;
 
@@ -34,9 +35,6 @@ static DESTROY_RESOURCES: Rule = Rule {
     near_miss: "terraform plan -destroy",
     floor: false,
 };
-
-const TEST_WORDS: [&str; 9] = ["test", "tests", "testing", "testdb", "tmp", "temp", "scratch", "memory", "e2e"];
-const LIVE_WORDS: [&str; 4] = ["prod", "production", "live", "staging"];
 
 const ASK_FIRST: &str = "Tell the user what would be removed, and ask them to do it.";
 
@@ -103,5 +101,5 @@ fn has_test_name(judge: &Judge<'_>, names: &[String]) -> bool {
                 .any(|word| wanted.iter().any(|known| known.eq_ignore_ascii_case(word)))
         })
     };
-    has_word(&TEST_WORDS) && !has_word(&LIVE_WORDS)
+    has_word(TEST_WORDS) && !has_word(LIVE_WORDS)
 }

@@ -8,6 +8,7 @@ use super::{Agent, patch};
 use crate::base::host::Host;
 use crate::base::mask::mask;
 use crate::base::path;
+use crate::base::text::encoding;
 use crate::eval::FileAccess;
 use crate::judge::guard::{Call, Caller, Context};
 use crate::parse::syntax::Shell;
@@ -41,8 +42,8 @@ impl ToolCall {
     /// `None` for a blank, malformed or foreign payload, and for a tool that is not judged. `cwd` stands in where
     /// the payload names no directory.
     pub fn read(host: &dyn Host, agent: Agent, payload: &[u8], cwd: &str) -> Option<Self> {
-        let payload = std::str::from_utf8(payload).map_or_else(|_| String::from_utf8_lossy(payload), Cow::from);
-        let payload = Object::parse(payload.trim_start_matches('\u{feff}'))?;
+        let payload = encoding::to_text(payload);
+        let payload = Object::parse(&payload)?;
         let agent = if agent == Agent::Claude && payload.has("cursor_version") { Agent::Cursor } else { agent };
         let event = payload.text(&["hook_event_name"]);
         if event.as_ref().is_some_and(|event| !agent.is_before_tool(event)) {

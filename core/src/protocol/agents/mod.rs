@@ -13,6 +13,7 @@ mod unseen;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::catalog::agents::AgentPlaces;
 pub use hook::{HookReply, LogEntry, MAX_PAYLOAD_BYTES, decide, refuse_oversized};
 pub use review::{Reviewed, review};
 
@@ -43,6 +44,10 @@ impl Agent {
             Self::Cursor => "cursor",
             Self::Copilot => "copilot",
         }
+    }
+
+    pub fn places(self) -> &'static AgentPlaces {
+        AgentPlaces::of(self.id())
     }
 
     pub fn from_id(id: &str) -> Option<Self> {

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Handle, Session};
-use crate::eval::{self, FileAccess};
+use crate::catalog::variables;
+use crate::eval::FileAccess;
 use crate::judge::config::Mistake;
 use crate::judge::guard::{Call, Verdict};
 use crate::parse::syntax::Shell;
@@ -64,6 +65,6 @@ impl Handle for InjectingVariables {
     type Output = Vec<&'static str>;
 
     fn handle(self, _: &mut Session<'_>) -> Result<Self::Output, Mistake> {
-        Ok(eval::injecting_variables())
+        Ok(variables::INJECTING.to_vec())
     }
 }

@@ -1,6 +1,7 @@
 //! Works out where a push goes, and what it does to each branch there.
 
 use super::Config;
+use crate::base::address::Address;
 use crate::base::text::{self, Hole, pattern};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -103,13 +104,8 @@ fn short_name(name: &str) -> &str {
 
 /// The host and the path of a URL or of scp's `user@host:path`. A local path has none.
 pub fn split_url(url: &str) -> Option<(&str, &str)> {
-    let (authority, path) = match url.split_once("://") {
-        Some(("file", _)) => return None,
-        Some((_, rest)) => rest.split_once('/').unwrap_or((rest, "")),
-        None => url.split_once(':').filter(|(host, _)| host.len() > 1 && !host.contains('/'))?,
-    };
-    let host = authority.rsplit('@').next()?.split(':').next()?;
-    Some((host, path.trim_matches('/').trim_end_matches(".git")))
+    let address = Address::url(url).or_else(|| Address::scp(url).filter(|address| address.authority.len() > 1))?;
+    (address.scheme != Some("file")).then(|| (address.host, address.rest.trim_matches('/').trim_end_matches(".git")))
 }
 
 /// Whether two URLs surely lead to one repository, by whatever protocol and as whatever user.

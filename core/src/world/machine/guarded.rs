@@ -1,19 +1,10 @@
 //! The files that keep the guard in place, and those that a policy protects.
 
 use super::zones::starts_with_glob;
-use super::{Machine, Zone};
+use super::{Machine, Target, Zone};
 use crate::base::path;
 use crate::base::text::{self, pattern};
-use crate::facts::effects::Target;
-
-/// Where agents read hooks, plugins and permissions, in a project or in the home directory.
-const AGENT_SETTINGS: &str = ".claude/settings.json .claude/settings.local.json .claude/hooks .claude/plugins .claude.json \
-    .codex/hooks.json .codex/config.toml .codex/rules .gemini/settings.json .gemini/policies .cursor/hooks.json \
-    .cursor/cli.json .cursor/cli-config.json .copilot/hooks .copilot/config.json .github/hooks opencode.json \
-    opencode.jsonc .opencode/plugin .opencode/plugins .config/opencode/plugin .config/opencode/plugins";
-
-const GUARD_FILES: [&str; 3] = [".bashguard", ".local/bin/bashguard", ".cargo/bin/bashguard"];
-const SYSTEM_SETTINGS: [&str; 4] = ["/etc/bashguard", "C:/ProgramData/BashGuard", "/etc/claude-code", "/etc/codex"];
+use crate::catalog::{agents, places};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Guarded {
@@ -30,7 +21,8 @@ impl Machine<'_> {
     /// Why a path may not be changed, if it may not.
     pub fn guarded(&self, target: &Target) -> Option<Guarded> {
         let is_own = |own: &str| path::is_within(&target.path, own) || path::is_within(&target.named, own);
-        if self.additions.guard_files.iter().map(String::as_str).chain(SYSTEM_SETTINGS).any(is_own) {
+        let mut managed = places::GUARD_DIRECTORIES.iter().copied().chain(agents::all(|agent| agent.managed_settings));
+        if self.additions.guard_files.iter().any(|own| is_own(own)) || managed.any(is_own) {
             return Some(Guarded::Guard);
         }
         let by_name = self.guarded_by_name(&target.path).or_else(|| self.guarded_by_name(&target.named));
@@ -43,7 +35,8 @@ impl Machine<'_> {
     /// The same for what lies in a directory that is written into or removed as a whole, such as `.claude`.
     pub fn guarded_inside(&self, directory: &Target, is_removed: bool) -> Option<Guarded> {
         let name = path::name(&directory.path);
-        let files = AGENT_SETTINGS.split(' ').filter_map(|settings| settings.strip_prefix(name)?.strip_prefix('/'));
+        let files =
+            agents::all(|agent| agent.settings).filter_map(|settings| settings.strip_prefix(name)?.strip_prefix('/'));
         let files = files.map(|file| path::join(&directory.path, file));
         // The project's own agent directory counts even while it has no settings.
         let is_own = path::parent(&directory.path) == Some(self.root()) && name != ".github" && name != ".config";
@@ -64,14 +57,14 @@ impl Machine<'_> {
         let tails = std::iter::successors(Some(below), |rest| Some(rest.split_once('/')?.1));
         tails.filter(|tail| tail.starts_with(['.', 'o', 'O'])).find_map(|tail| {
             let starts = |glob: &str| starts_with_glob(tail, glob);
-            if GUARD_FILES.into_iter().any(starts) {
+            if places::GUARD_FILES.iter().copied().any(starts) {
                 Some(Guarded::Guard)
             } else if starts(".git/hooks") || starts(".git/modules/*/hooks") {
                 Some(Guarded::GitHooks)
             } else if starts(".git/config") || starts(".git/config.worktree") || starts(".git/modules/*/config") {
                 Some(Guarded::GitConfig)
             } else {
-                AGENT_SETTINGS.split(' ').any(starts).then_some(Guarded::AgentSettings)
+                agents::all(|agent| agent.settings).any(starts).then_some(Guarded::AgentSettings)
             }
         })
     }

@@ -8,27 +8,29 @@ mod location;
 mod resolve;
 mod secrets;
 mod system;
+mod target;
 mod workspace;
 mod zones;
 
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 pub use guarded::Guarded;
 pub use location::Location;
 pub use resolve::{MAX_PATH_BYTES, Planned, Resolved};
-pub use secrets::{is_secret_variable, is_template, value_holds_password};
+pub use secrets::{is_secret_variable, is_template};
 pub use system::{is_disk_device, is_system_directory, is_system_program};
+pub use target::Target;
 pub use workspace::{Additions, DefaultWorkspace, Workspace};
 pub use zones::Zone;
 
 use crate::base::host::{FileKind, Host};
 use crate::base::path;
 use crate::base::text::pattern;
+use crate::catalog;
 use crate::world::git::Repository;
-
-const PROTECTED_BRANCHES: [&str; 3] = ["main", "master", "release/*"];
 
 #[derive(Clone)]
 pub struct Machine<'a> {
@@ -39,7 +41,7 @@ pub struct Machine<'a> {
     kinds: RefCell<BTreeMap<String, Option<FileKind>>>,
     roots: OnceCell<Vec<String>>,
     home: OnceCell<Option<String>>,
-    repository: OnceCell<Option<Repository>>,
+    repository: OnceCell<Option<Rc<Repository>>>,
     worktrees: OnceCell<Vec<String>>,
     /// Those that the command itself adds.
     new_worktrees: BTreeSet<String>,
@@ -99,7 +101,7 @@ impl<'a> Machine<'a> {
 
     /// The repository that the project root lies in.
     pub fn repository(&self) -> Option<&Repository> {
-        self.repository.get_or_init(|| Repository::discover(self.host, self.root())).as_ref()
+        self.repository.get_or_init(|| Repository::discover(self.host, self.root()).map(Rc::new)).as_deref()
     }
 
     /// That repository's worktrees, other than the one that holds the project root.
@@ -122,7 +124,7 @@ impl<'a> Machine<'a> {
 
     pub fn is_protected_branch(&self, branch: &str) -> bool {
         let given = self.workspace.protected_branches();
-        let defaults = if given.is_none() { PROTECTED_BRANCHES.as_slice() } else { &[] };
+        let defaults = if given.is_none() { catalog::git::PROTECTED_BRANCHES } else { &[] };
         let configured = given.iter().flatten().chain(&self.additions.protected_branches).map(String::as_str);
         defaults.iter().copied().chain(configured).any(|glob| pattern::matches(&pattern::from_glob(glob), branch))
     }

@@ -1,29 +1,9 @@
 //! Tells the workspace from scratch and from everything else.
 
-use super::{Machine, system};
+use super::{Machine, Target, system};
 use crate::base::path;
 use crate::base::text::{self, pattern};
-use crate::facts::effects::Target;
-
-const TEMP_DIRECTORIES: [&str; 6] =
-    ["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "C:/Windows/Temp"];
-
-/// macOS gives each user a temp directory of this shape.
-const MACOS_TEMP: [&str; 2] = ["/var/folders/*/*/T/*", "/private/var/folders/*/*/T/*"];
-
-/// Where agents keep plans and memory, under the home directory.
-const AGENT_NOTES: [&str; 10] = [
-    ".claude/plans",
-    ".claude/todos",
-    ".claude/agent-memory",
-    ".claude/projects/*/memory",
-    ".codex/memories",
-    ".codex/plans",
-    ".cursor/plans",
-    ".gemini/tmp",
-    ".local/share/opencode/plans",
-    ".copilot/session-state",
-];
+use crate::catalog::{agents, places};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Zone {
@@ -79,19 +59,19 @@ impl Machine<'_> {
             return true;
         }
         let under_home = self.home().and_then(|home| path::relative_to(at, home));
-        if under_home.is_some_and(|rest| AGENT_NOTES.iter().any(|notes| starts_with_glob(rest, notes))) {
+        if under_home.is_some_and(|rest| agents::all(|agent| agent.notes).any(|notes| starts_with_glob(rest, notes))) {
             return true;
         }
         let temp_directories = self.temp_directories.get_or_init(|| {
             let is_usable = |temp: &String| !path::is_root(temp) && self.home() != Some(temp);
             let named = self.temp_variables().map(|temp| self.real(&temp)).filter(is_usable);
-            TEMP_DIRECTORIES.into_iter().map(String::from).chain(named).collect()
+            places::TEMP_DIRECTORIES.iter().copied().map(String::from).chain(named).collect()
         });
         // A home inside a temp directory is still home, but a temp directory inside home is scratch.
         let is_nearer_than_home =
             |temp: &str| under_home.is_none() || self.home().is_some_and(|home| path::is_within(temp, home));
         let in_temp = temp_directories.iter().any(|temp| is_under(temp) && is_nearer_than_home(temp))
-            || under_home.is_none() && MACOS_TEMP.iter().any(|temp| starts_with_glob(at, temp));
+            || under_home.is_none() && places::MACOS_TEMP.iter().any(|temp| starts_with_glob(at, temp));
         let holds = |kept: &str| text::is_known(at) && path::is_within(kept, at);
         in_temp && !self.home().is_some_and(holds) && !self.roots().iter().any(|root| holds(root))
     }

@@ -12,6 +12,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::PathBuf;
 
 use bashguard_core::agents::{Agent, MAX_PAYLOAD_BYTES};
+use bashguard_core::text::encoding::without_mark;
 use indicatif::ProgressBar;
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -48,10 +49,14 @@ pub struct Stream<'a> {
 
 pub fn find(places: &Places, agent: Agent) -> Vec<History> {
     let (folder, depth, is_history): (_, _, fn(&str) -> bool) = match agent {
-        Agent::Claude => (places.config(agent).join("projects"), 6, |name| name.ends_with(".jsonl")),
-        Agent::Codex => (places.config(agent), 5, |name| name.starts_with("rollout-") && name.ends_with(".jsonl")),
-        Agent::Gemini => (places.config(agent).join("tmp"), 4, |name| name.ends_with(".jsonl")),
-        Agent::OpenCode => (places.opencode_data(), 1, |name| name.starts_with("opencode") && name.ends_with(".db")),
+        Agent::Claude => (places.conversations(agent), 6, |name| name.ends_with(".jsonl")),
+        Agent::Codex => {
+            (places.conversations(agent), 5, |name| name.starts_with("rollout-") && name.ends_with(".jsonl"))
+        }
+        Agent::Gemini => (places.conversations(agent), 4, |name| name.ends_with(".jsonl")),
+        Agent::OpenCode => {
+            (places.conversations(agent), 1, |name| name.starts_with("opencode") && name.ends_with(".db"))
+        }
         Agent::Cursor | Agent::Copilot => return Vec::new(),
     };
     let entries = WalkDir::new(folder).max_depth(depth).follow_links(true).sort_by_file_name().into_iter().flatten();
@@ -97,7 +102,7 @@ impl<'a> Stream<'a> {
             if line.len() == MAX_PAYLOAD_BYTES && !line.ends_with(b"\n") {
                 file.skip_until(b'\n')?;
             }
-            let text = std::str::from_utf8(&line).map(|text| text.trim_start_matches('\u{feff}').trim());
+            let text = std::str::from_utf8(&line).map(|text| without_mark(text).trim());
             if !text.is_ok_and(|text| text.is_empty() || read(self, text).is_ok()) {
                 self.broken_lines += 1;
             }

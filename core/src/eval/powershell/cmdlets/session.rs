@@ -1,10 +1,10 @@
 //! Cmdlets that change the session, or run code and programs.
 
-use super::super::super::roles::host_of;
 use super::super::PowerShell;
 use super::super::binding::{Argument, Bound};
 use super::super::commands::{Invoked, alias_slot};
 use super::super::value::Value;
+use crate::base::address::{Address, host_of};
 use crate::base::text::Hole;
 use crate::facts::effects::{Action, Hazard, Place, Purpose, Writing};
 use crate::parse::syntax::Shell;
@@ -126,7 +126,7 @@ impl PowerShell<'_, '_> {
             self.0.move_into(&self.item_path(&directory.text(), true));
         }
         for program in programs.words() {
-            if program.contains("://") {
+            if Address::url(&program).is_some() {
                 self.record(Action::Connect { host: host_of(&program), read_only: false });
                 continue;
             }

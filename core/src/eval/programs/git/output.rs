@@ -1,6 +1,7 @@
 //! What git prints, as far as later steps depend on it, and what becomes of that.
 
 use super::Git;
+use crate::base::address::Address;
 use crate::base::path;
 use crate::base::text::{self, Hole, pattern};
 use crate::catalog::table::Output;
@@ -82,7 +83,7 @@ impl Evaluator<'_> {
             ["remote", "get-url"] => line(
                 self.git_config(git)
                     .remote_url(git.operand(0)?)
-                    .filter(|url| !url.contains("://") || !url.contains('@'))?,
+                    .filter(|url| Address::url(url).is_none_or(|url| url.login.is_none()))?,
             ),
             ["ls-files"] if !git.has("--stage|-t|-v|--eol|--format|--unmerged") => self.listed_files(git),
             ["diff" | "diff-files" | "diff-index" | "diff-tree" | "show" | "ls-tree" | "grep"]

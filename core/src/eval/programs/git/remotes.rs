@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use super::Git;
+use crate::base::address::host_of;
 use crate::base::path;
 use crate::base::text::{self, Hole};
 use crate::catalog::table::Conduct;
 use crate::eval::Evaluator;
 use crate::eval::paths::Follow;
-use crate::eval::roles::host_of;
 use crate::facts::effects::{Action, Place, Reading, Writing};
 use crate::parse::syntax::Shell;
 use crate::world::git::{PushRequest, Site, Step, UpdateKind, split_url};

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::Git;
 use crate::base::text::{self, Hole, pattern};
+use crate::catalog::git::{OPENING_SETTINGS, PROGRAM_SETTINGS, PROGRAM_VARIABLES};
 use crate::eval::Evaluator;
 use crate::eval::flow::Outcome;
 use crate::eval::roles::Call;
@@ -12,24 +13,6 @@ use crate::eval::variables::INJECTED;
 use crate::facts::effects::{Action, Reading, Writing};
 use crate::parse::syntax::Shell;
 use crate::world::git::{Config, Step};
-
-/// Settings whose value is shell text.
-const PROGRAMS: &str = "core.pager core.editor core.sshcommand core.fsmonitor core.askpass core.gitproxy pager.* \
-    core.alternaterefscommand sequence.editor diff.external diff.*.command diff.*.textconv filter.*.clean \
-    filter.*.smudge filter.*.process merge.*.driver *tool.*.cmd *tool.*.path gpg*.program interactive.difffilter \
-    uploadpack.packobjectshook remote.*.uploadpack remote.*.receivepack browser.*.cmd man.*.cmd trailer.*.cmd";
-
-/// Variables that stand for such settings.
-const PROGRAM_VARIABLES: [(&str, &str); 5] = [
-    ("GIT_EDITOR", "core.editor"),
-    ("GIT_EXTERNAL_DIFF", "diff.external"),
-    ("GIT_PAGER", "core.pager"),
-    ("GIT_SEQUENCE_EDITOR", "sequence.editor"),
-    ("GIT_SSH_COMMAND", "core.sshcommand"),
-];
-
-/// Settings that bring in others, or let a URL name a program.
-const OPENINGS: &str = "include.path includeif.*.path protocol.allow protocol.ext.allow";
 
 /// Verbs of the table that are not git's own, so that an alias of the same name usually stands in their place.
 const ADDED_VERBS: [&str; 2] = ["clear", "delete-branch"];
@@ -40,8 +23,8 @@ const MAX_VARIABLE_SETTINGS: usize = 16;
 /// So many changes to settings are followed in one command.
 const MAX_CHANGED_SETTINGS: usize = 256;
 
-fn matches_any(globs: &str, key: &str) -> bool {
-    globs.split(' ').any(|glob| pattern::matches(&pattern::from_glob(glob), key))
+fn matches_any(globs: &[&str], key: &str) -> bool {
+    globs.iter().any(|glob| pattern::matches(&pattern::from_glob(glob), key))
 }
 
 /// Splits an alias into words as git does: by spaces and quotes, with nothing expanded.
@@ -89,10 +72,10 @@ impl Evaluator<'_> {
             self.unknown("the programs that `git --exec-path` points at");
         }
         for (key, value) in &git.settings {
-            let is_helper = matches_any("credential*.helper", key) && value.starts_with(['!', '/']);
-            if !text::is_known(key) || matches_any(OPENINGS, key) {
+            let is_helper = matches_any(&["credential*.helper"], key) && value.starts_with(['!', '/']);
+            if !text::is_known(key) || matches_any(OPENING_SETTINGS, key) {
                 self.unknown("what git runs with its settings changed");
-            } else if is_helper || matches_any(PROGRAMS, key) {
+            } else if is_helper || matches_any(PROGRAM_SETTINGS, key) {
                 let input = Hole::Unknown.char().to_string();
                 self.with_input(Some(&input), |this| {
                     this.run_in_new_shell(value.trim_start_matches('!'), Shell::Sh, &[])

@@ -51,7 +51,7 @@ fn is_shell(program: &str) -> bool {
 /// Splits after each line that does not end in a backslash.
 fn logical_lines(text: &str) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
-    for line in text.trim_start_matches('\u{FEFF}').lines() {
+    for line in crate::base::text::encoding::without_mark(text).lines() {
         match lines.last_mut() {
             Some(last) if last.ends_with('\\') => last.extend(["\n", line]),
             _ => lines.push(line.into()),

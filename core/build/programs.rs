@@ -2,28 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{fs, io};
 
-use format::entry::Entry;
+use crate::format::{self, entry::Entry};
+use crate::{report, toml_files};
 
-#[expect(dead_code, reason = "reading the table is left to the library")]
-#[path = "src/catalog/table/format/mod.rs"]
-mod format;
-
-#[path = "src/parse/languages"]
-mod parse {
-    #[path = "language.rs"]
-    pub mod languages;
-}
-
-fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=programs");
-    let mut paths = fs::read_dir("programs")?.map(|file| Ok(file?.path())).collect::<io::Result<Vec<_>>>()?;
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
-    paths.sort();
-
+pub fn compile(out: &Path) -> io::Result<()> {
     let mut files: Vec<(PathBuf, BTreeMap<String, Entry>)> = Vec::new();
-    for path in paths {
+    for path in toml_files(Path::new("programs"))? {
         match toml::from_str(&fs::read_to_string(&path)?) {
             Ok(programs) => files.push((path, programs)),
             Err(error) => report(&path, &error),
@@ -32,7 +18,6 @@ fn main() -> io::Result<()> {
     let programs = files.iter().flat_map(|(_, programs)| programs).map(|(name, entry)| (name.as_str(), entry));
     match format::compile::compile(&programs.collect::<Vec<_>>(), None) {
         Ok(table) => {
-            let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
             fs::write(out.join("programs.txt"), table.text)?;
             fs::write(out.join("programs.index"), table.index)?;
         }
@@ -44,11 +29,4 @@ fn main() -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-/// Fails the build, once every mistake has been reported.
-fn report(path: &Path, error: &dyn std::fmt::Display) {
-    for line in format!("core/{}: {error}", path.display()).lines() {
-        println!("cargo::error={line}");
-    }
 }
