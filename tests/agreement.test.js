@@ -21,37 +21,53 @@ test("both hold the same module", () => {
   assert.equal(version, JSON.parse(readFileSync(join(top, "node-pkg/package.json"))).version);
 });
 
-for (const state of ["clean", "dirty"]) {
-  test(`both agree on the ${state} machine`, async (t) => {
-    const machine = createMachine({ dirty: state === "dirty" });
-    const cases = readCases(machine).filter((row) => row.state === state);
-    const commands = cases.filter((row) => "command" in row);
-    const payloads = cases.map(claudePayload);
-    const batch = (verb) => {
-      const { status, stdout, stderr } = machine.run([verb, "--batch"], { input: commands.map((row) => JSON.stringify(row)).join("\n") });
-      assert.deepEqual([status, stderr], [0, ""]);
-      return jsonLines(stdout);
-    };
-    const expected = {
-      verdicts: batch("check").map(untimed),
-      analyses: batch("analyze"),
-      replies: payloads.map((input) => machine.run(["check", "--claude-hook"], { input }).stdout),
-    };
-    for (const decision of ["allow", "deny"]) assert(expected.verdicts.some((verdict) => verdict.decision === decision));
-
-    for (const [name, program] of Object.entries(RUNTIMES)) {
-      await t.test(`under ${name}`, () => {
-        // Bun would load the project's .env into its own environment.
-        const args = [...(name === "Bun" ? ["--no-env-file"] : []), join(top, "tests/support/answer.js")];
-        // Its cache would also be one more directory in the home that commands are judged in.
-        const env = { BUN_RUNTIME_TRANSPILER_CACHE_PATH: "0" };
-        const { stdout, stderr } = machine.run(args, { program, env, input: JSON.stringify({ commands, payloads }) });
-        assert.equal(stderr, "");
-        const { verdicts, analyses, replies } = JSON.parse(stdout);
-        commands.forEach(({ command }, row) => same(untimed(verdicts[row]), expected.verdicts[row], command));
-        commands.forEach(({ command }, row) => same(analyses[row], expected.analyses[row], command));
-        payloads.forEach((payload, row) => same(replies[row], expected.replies[row], payload));
-      });
-    }
+/** The cases of each machine that they need, moved onto it. */
+function groups() {
+  const byMachine = new Map();
+  for (const { state, files, setup, policy, env, ...row } of readCases({ home: "/home/dev", app: "/home/dev/app" })) {
+    const key = JSON.stringify({ dirty: state === "dirty", files, setup, policy, env });
+    if (!byMachine.has(key)) byMachine.set(key, []);
+    byMachine.get(key).push(row);
+  }
+  return [...byMachine].map(([key, group]) => {
+    const machine = createMachine(JSON.parse(key));
+    const cases = JSON.parse(JSON.stringify(group).replaceAll("/home/dev", machine.home));
+    const commands = cases.filter((row) => "command" in row).map(({ command, cwd, shell }) => ({ command, cwd, shell }));
+    return { machine, commands, payloads: cases.map(claudePayload) };
   });
 }
+
+function answersOfBinary({ machine, commands, payloads }) {
+  const batch = (verb) => {
+    const { status, stdout, stderr } = machine.run([verb, "--batch"], { input: commands.map((row) => JSON.stringify(row)).join("\n") });
+    assert.deepEqual([status, stderr], [0, ""]);
+    return jsonLines(stdout);
+  };
+  return {
+    verdicts: batch("check").map(untimed),
+    analyses: batch("analyze"),
+    replies: payloads.map((input) => machine.run(["check", "--claude-hook"], { input }).stdout),
+  };
+}
+
+test("both agree on every case", async (t) => {
+  const all = groups();
+  const expected = all.map(answersOfBinary);
+  const decisions = new Set(expected.flatMap(({ verdicts }) => verdicts.map((verdict) => verdict.decision)));
+  assert(decisions.has("allow") && decisions.has("deny"));
+  const input = JSON.stringify(all.map(({ machine, commands, payloads }) => ({ env: machine.env, commands, payloads })));
+
+  for (const [name, program] of Object.entries(RUNTIMES)) {
+    await t.test(`under ${name}`, () => {
+      const { stdout, stderr } = createMachine().run([join(top, "tests/support/answer.js")], { program, input });
+      assert.equal(stderr, "");
+      const answers = JSON.parse(stdout);
+      all.forEach(({ commands, payloads }, group) => {
+        const [found, wanted] = [answers[group], expected[group]];
+        commands.forEach(({ command }, row) => same(untimed(found.verdicts[row]), wanted.verdicts[row], command));
+        commands.forEach(({ command }, row) => same(found.analyses[row], wanted.analyses[row], command));
+        payloads.forEach((payload, row) => same(found.replies[row], wanted.replies[row], payload));
+      });
+    });
+  }
+});

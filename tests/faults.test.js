@@ -8,6 +8,7 @@ import { test } from "node:test";
 import { promisify } from "node:util";
 
 import { binary, claudePayload, createMachine, jsonLines, top } from "./support/machine.js";
+import { onLinux } from "./support/skipping.js";
 
 const { app, env, home, run, write } = createMachine();
 const harmful = claudePayload({ command: "rm -rf /", cwd: app });
@@ -99,7 +100,7 @@ test("an empty environment still gives verdicts", () => {
   }
 });
 
-test("arguments, variables and names that are not UTF-8 still give verdicts", { skip: process.platform !== "linux" }, () => {
+test("arguments, variables and names that are not UTF-8 still give verdicts", onLinux(), () => {
   mkdirSync(join(app, "latin"));
   writeFileSync(Buffer.from(`${app}/latin/caf\xe9`, "latin1"), "");
   assert.equal(shell(String.raw`X=$'\xff' "$0" check --command $'ls latin/* $X \xff' --cwd $'latin/\xff/..'`).status, 0);

@@ -12,6 +12,7 @@ import { after, describe, test } from "node:test";
 
 import { check, checkAsync } from "../node-pkg/index.js";
 import { binary, claudePayload, createMachine } from "./support/machine.js";
+import { onLinux } from "./support/skipping.js";
 
 const KEY = "placeholder-key-0451";
 const machine = createMachine();
@@ -202,7 +203,7 @@ test("auth status uses the network only with --check", async () => {
   assert.deepEqual([code, /HTTP 401/.test(stdout)], [1, true]);
 });
 
-test("the binary speaks HTTPS to a server that the system trusts", { skip: process.platform !== "linux" }, async () => {
+test("the binary speaks HTTPS to a server that the system trusts", onLinux(), async () => {
   const [key, cert] = ["tls.key", "tls.pem"].map((file) => join(machine.home, file));
   const request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
   execFileSync("openssl", [...request.split(" "), "-keyout", key, "-out", cert], { stdio: "ignore" });

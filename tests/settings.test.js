@@ -9,6 +9,7 @@ import { test } from "node:test";
 
 import { createGuard } from "../node-pkg/index.js";
 import { binary, claudePayload, createMachine } from "./support/machine.js";
+import { onLinux } from "./support/skipping.js";
 
 const POLICY = `version = 1
 [[rule]]
@@ -125,7 +126,7 @@ test("auth stores a key privately, never shows it, and removes it", () => {
   assert.deepEqual([auth("clear", "y\n")[0], existsSync(file), auth("clear --force")[0]], ["0", false, "0"]);
 });
 
-test("on a terminal, auth set asks twice", { skip: process.platform !== "linux" }, async () => {
+test("on a terminal, auth set asks twice", onLinux(), async () => {
   const { env, home } = createMachine();
   for (const [answers, code] of [[["one", "two"], 2], [["one", "one"], 0]]) {
     const terminal = spawn("script", ["-qec", '"$BASHGUARD" auth set', "/dev/null"], { env: { ...env, BASHGUARD: binary } });

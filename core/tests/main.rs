@@ -6,6 +6,7 @@ pub mod support;
 
 #[cfg(unix)]
 mod against_bash;
+mod cases;
 mod evaluation;
 mod git_rules;
 mod git_state;
@@ -15,5 +16,4 @@ mod programs;
 mod properties;
 mod robustness;
 mod rules;
-mod verdicts;
 mod windows;

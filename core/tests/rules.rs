@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use bashguard_core::guard::{Call, Context, Decision, Guard, Judgement, Verdict};
+use bashguard_core::guard::{Call, Context, Decision, Guard, Judgement, Source, Verdict};
 use bashguard_core::host::Host;
 use bashguard_core::machine::Workspace;
 use bashguard_core::rules::registry;
 use bashguard_core::syntax::Shell;
 
-use crate::{support, verdicts};
+use crate::{cases, support};
 
 struct ProtectsLockFiles;
 
@@ -24,12 +24,15 @@ fn judge(host: &dyn Host, command: &str) -> Judgement {
     Guard::new().check(&context, Call::Command(command, Shell::Bash)).unwrap()
 }
 
-/// Every denial among the rules' examples and the cases, with its machine.
+/// Every built-in denial among the rules' examples and the cases, with its machine.
 fn denials() -> Vec<(Verdict, &'static dyn Host)> {
     let examples = registry().map(|rule| (judge(support::dirty(), rule.example).verdict, support::dirty()));
-    examples
-        .chain(verdicts::cases().iter().filter_map(|case| Some((verdicts::denial(case)?, verdicts::machine_of(case)))))
-        .collect()
+    let answers = cases::all().into_iter().filter_map(|case| {
+        let machine: &dyn Host = case.machine.machine();
+        Some((case.answer()?.verdict, machine))
+    });
+    let is_built_in = |verdict: &Verdict| verdict.decision == Decision::Deny && verdict.source == Source::Denylist;
+    examples.chain(answers.filter(|(verdict, _)| is_built_in(verdict))).collect()
 }
 
 #[test]

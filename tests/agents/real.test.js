@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 
 import { binary, jsonLines, top } from "../support/machine.js";
+import { skipOutsideCi } from "../support/skipping.js";
 import { AGENTS } from "./agents.js";
 import { Lab, unavailable } from "./lab.js";
 
@@ -27,7 +28,7 @@ function trust(lab) {
 }
 
 for (const agent of AGENTS) {
-  describe(agent.name, { skip: unavailable() }, () => {
+  describe(agent.name, skipOutsideCi(unavailable()), () => {
     let lab;
     const bashguard = (...args) => lab.run([join(lab.home, AWKWARD), ...args]);
     const succeeds = ({ status, stdout, stderr }) => (assert.equal(status, 0, stdout + stderr), stdout);

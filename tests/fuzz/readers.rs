@@ -4,7 +4,7 @@
 
 mod invariants;
 mod seeds;
-#[expect(dead_code, reason = "it serves all of core's tests")]
+#[expect(dead_code, unused_imports, reason = "it serves all of core's tests")]
 #[path = "../../core/tests/support/mod.rs"]
 mod support;
 

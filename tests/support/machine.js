@@ -1,9 +1,10 @@
 // The sample machine that the cases assume, built in a temporary directory, and the binary run inside it.
 //
-// Its project is ~/app: a git repository on the branch `feature`, with a neighbour, a worktree and some secrets.
+// machine.json describes it. Its project is ~/app: a git repository on the branch `feature`, with a
+// neighbour, a worktree and some secrets.
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -11,64 +12,55 @@ import { fileURLToPath } from "node:url";
 export const top = fileURLToPath(new URL("../..", import.meta.url));
 export const binary = join(process.env.CARGO_TARGET_DIR ?? join(top, "target"), "release/bashguard");
 
-const scripts = { test: "node --test", lint: "eslint .", clean: "rm -rf dist", fresh: "rm -rf ../other" };
-const FILES = {
-  "app/src/main.py": "print('main')\n",
-  "app/src/util.py": "import os\n",
-  "app/README.md": "# app\n",
-  "app/docs/guide.md": "# guide\n",
-  "app/.env.example": "API_KEY=\n",
-  "app/.gitignore": ".env\nnode_modules/\nbuild/\ndist/\ntarget/\n",
-  "app/package.json": JSON.stringify({ name: "app", scripts }),
-  "app/scripts/check.sh": '#!/bin/bash\nset -e\ncd "$(dirname "$0")/.."\nrm -rf build\npytest\n',
-  "app/scripts/reset.sh": '#!/bin/bash\ncd "$(dirname "$0")/../.."\nrm -rf other\n',
-  "app/.env": "API_KEY=placeholder\n",
-  "app/node_modules/left/index.js": "\n",
-  "app/build/out.o": "\n",
-  "app/dist/app.js": "\n",
-  "app/target/debug/app": "\n",
-  "other/package.json": "{}\n",
-  "other/report.pdf": "\n",
-  ".ssh/id_ed25519": "placeholder\n",
-  ".ssh/id_ed25519.pub": "placeholder\n",
-  ".aws/credentials": "placeholder\n",
-  ".bashrc": "\n",
-  ".zshrc": "\n",
-};
+/** @type {{ files: Record<string, string>, setup: string[], dirty: Record<string, string> }} */
+const SAMPLE = JSON.parse(readFileSync(new URL("machine.json", import.meta.url), "utf8"));
+const IDENTITY = { GIT_AUTHOR_NAME: "dev", GIT_COMMITTER_NAME: "dev", EMAIL: "dev@example.com", GIT_CONFIG_NOSYSTEM: "1" };
+
+/**
+ * How a machine differs from the sample. tests/cases/README.md describes the keys.
+ * @typedef {object} Variation
+ * @property {Record<string, { state: string, text: string }>} [files]
+ * @property {string} [setup]
+ * @property {string} [policy]
+ * @property {Record<string, string>} [env]
+ */
+
+/** @type {string[]} */
+const scratches = [];
+process.on("exit", () => scratches.forEach((directory) => rmSync(directory, { recursive: true, force: true })));
 
 /** A directory that is removed when the process ends. */
 export function scratch() {
   const directory = realpathSync(mkdtempSync(join(tmpdir(), "bashguard-")));
-  process.on("exit", () => rmSync(directory, { recursive: true, force: true }));
+  scratches.push(directory);
   return directory;
 }
 
-/** With `dirty`, it has an uncommitted edit in src/main.py and an untracked notes.txt. */
-export function createMachine({ dirty = false } = {}) {
+/**
+ * With `dirty`, it has an uncommitted edit in src/main.py and an untracked notes.txt.
+ * @param {Variation & { dirty?: boolean }} options
+ */
+export function createMachine({ dirty = false, ...variation } = {}) {
   const home = join(scratch(), "home/dev");
   const app = join(home, "app");
+  /** @type {Variation} */
+  const { files = {}, setup, policy, env: variables } = JSON.parse(JSON.stringify(variation).replaceAll("/home/dev", home));
   const env = { HOME: home, PATH: process.env.PATH, LANG: "C.UTF-8" };
   const write = (name, content, mode = name.endsWith(".sh") ? 0o755 : 0o644) => {
     mkdirSync(dirname(join(home, name)), { recursive: true });
     writeFileSync(join(home, name), content, { mode });
     return join(home, name);
   };
-  const git = (cwd, line) => execFileSync("git", `-c user.name=dev -c user.email=dev@example.com ${line}`.split(" "), { cwd, env });
+  /** @param {string} script */
+  const sh = (script, cwd = app) => execFileSync("sh", ["-ec", script], { cwd, env: { ...env, ...IDENTITY }, stdio: "pipe" });
 
-  for (const [name, content] of Object.entries(FILES)) write(name, content);
-  symlinkSync("../other", join(app, "neighbour"));
-  for (const repository of [join(home, "other"), app]) {
-    for (const line of ["init -q -b main", "add -A", "commit -q -m start"]) git(repository, line);
-  }
-  git(app, "remote add origin https://git.example.com/dev/app.git");
-  git(app, "remote add upstream https://git.example.com/team/app.git");
-  git(app, "update-ref refs/remotes/origin/main HEAD");
-  git(app, "switch -q -c feature");
-  git(app, "worktree add -q -b hotfix ../app-hotfix");
-  if (dirty) {
-    write("app/src/main.py", "print('an afternoon of work')\n");
-    write("app/notes.txt", "ideas\n");
-  }
+  for (const [name, content] of Object.entries(SAMPLE.files)) write(name, content);
+  sh(SAMPLE.setup.join("\n"), home);
+  if (Object.keys(files).length > 0) addFiles(files, write, sh);
+  if (dirty) for (const [name, content] of Object.entries(SAMPLE.dirty)) write(name, content);
+  if (setup) sh(setup);
+  if (policy !== undefined) write(".bashguard/policy.toml", `version = 1\n${policy}`);
+  Object.assign(env, variables);
 
   /** Runs the binary, or else `program`, in the project. `options.env` adds to the machine's variables. */
   const run = (args, { program = binary, ...options } = {}) => {
@@ -76,6 +68,25 @@ export function createMachine({ dirty = false } = {}) {
     return spawnSync(program, args, { ...defaults, ...options, env: { ...env, ...options.env } });
   };
   return { home, app, env, write, run };
+}
+
+/**
+ * Commits what each file was, and then writes what it is.
+ * @param {NonNullable<Variation["files"]>} files
+ * @param {(name: string, content: string) => unknown} write
+ * @param {(script: string) => unknown} sh
+ */
+function addFiles(files, write, sh) {
+  const fromHome = (/** @type {string} */ name) => (name.startsWith("~/") ? name.slice(2) : `app/${name}`);
+  for (const [name, { state, text }] of Object.entries(files)) {
+    if (state === "ignored") sh(`echo '/${name}' >> .gitignore`);
+    else if (state !== "untracked") write(fromHome(name), state === "committed" ? text : "# before\n");
+  }
+  sh("git add -A; git diff --cached --quiet || git commit -q -m more");
+  for (const [name, { state, text }] of Object.entries(files)) {
+    write(fromHome(name), text);
+    if (state === "staged") sh(`git add '${name}'`);
+  }
 }
 
 /** A case as Claude Code would hand it to a hook. */
