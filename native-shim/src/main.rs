@@ -9,6 +9,7 @@ mod commands;
 mod engine;
 mod model;
 mod package;
+mod progress;
 mod terminal;
 
 use std::ffi::OsString;

@@ -9,6 +9,7 @@ import { Wire } from "./wire.js";
 /**
  * @typedef {object} Platform
  * @property {(env: Options["env"]) => Host} host
+ * @property {import("./wire.js").Disk} [disk]
  * @property {(path: string | undefined) => string} absolute A path from the options; with none, the current directory.
  * @property {(note: string) => void} warn
  */
@@ -38,7 +39,7 @@ export function guardOn(platform, defaults) {
       policy: policy == null ? undefined : platform.absolute(policy),
       online,
     };
-    return wire.send(platform.host(env), workspace, { scope, request, reply }, body);
+    return wire.send({ host: platform.host(env), disk: platform.disk, workspace }, { scope, request, reply }, body);
   }
 
   /**

@@ -5,6 +5,8 @@
 
 import { createRequire } from "node:module";
 
+import { fromBytes, native, needsBytes } from "./file-names.js";
+
 /**
  * An import would also load its streams and promises, which takes milliseconds.
  * @type {typeof import("node:fs")}
@@ -54,7 +56,7 @@ export const nodeHost = {
   },
 
   stat: attempt((path) => {
-    const found = lstatSync(path, EXACT);
+    const found = lstatSync(native(path), EXACT);
     if (!found) return MISSING;
     return {
       kind: kind(found),
@@ -65,16 +67,16 @@ export const nodeHost = {
     };
   }),
 
-  readLink: attempt((path) => readlinkSync(path)),
+  readLink: attempt((path) => fromBytes(readlinkSync(native(path), "buffer"))),
 
   read: attempt((path, offset, limit) => {
     // Checked before opening, because opening a FIFO blocks.
-    const found = statSync(path, QUIET);
+    const found = statSync(native(path), QUIET);
     if (!found) return MISSING;
     if (!found.isFile()) return /** @type {Failure} */ ({ error: "not-a-file" });
     // Files under /proc claim to be empty.
     const bytes = new Uint8Array(Math.min(limit, Math.max(0, (found.size || 1 << 16) - offset)));
-    const file = openSync(path, "r");
+    const file = openSync(native(path), "r");
     try {
       let filled = 0;
       while (filled < bytes.length) {
@@ -89,6 +91,12 @@ export const nodeHost = {
   }),
 
   list: attempt((path) => {
-    return readdirSync(path, { withFileTypes: true }).map((entry) => ({ name: entry.name, kind: kind(entry) }));
+    const entries = readdirSync(native(path), { withFileTypes: true });
+    if (!entries.some(({ name }) => needsBytes(name))) {
+      return entries.map((entry) => ({ name: entry.name, kind: kind(entry) }));
+    }
+    return readdirSync(native(path), "buffer")
+      .map(fromBytes)
+      .map((name) => ({ name, kind: kind(lstatSync(native(`${path}/${name}`), { bigint: true })) }));
   }),
 };

@@ -6,6 +6,7 @@ import { resolve } from "node:path";
 
 import { initSync } from "../wasm/bashguard.js";
 import { guardOn } from "./guard.js";
+import { nodeDisk } from "./node-disk.js";
 import { fs, nodeHost } from "./node-host.js";
 
 let loaded = false;
@@ -17,6 +18,7 @@ const platform = {
     loaded = true;
     return env ? { ...nodeHost, env } : nodeHost;
   },
+  disk: nodeDisk,
   // A Windows path is absolute on every platform.
   absolute: (path = here()) => (/^(\/|[a-z]:[\\/]|\\\\)/i.test(path) ? path : resolve(here(), path)),
   warn: (note) => console.error("bashguard: %s", note.replace(/(?!\n)\p{Cc}/gu, "\uFFFD")),

@@ -17,6 +17,14 @@ const ANSWERS = {
   protectedBranches: "array of strings",
 };
 const UNREADABLE = 2;
+const FORBIDDEN = 3;
+
+/** @typedef {(operation: number, path: string, bytes: Uint8Array, number: number) => number} Disk */
+
+/**
+ * What the module may reach during one request. A page has no disk.
+ * @typedef {{ host: Host, disk?: Disk, workspace?: Workspace }} Outside
+ */
 
 /** Counts the instances. A trap ends one, and with it every guard's loaded policy. */
 let generation = 0;
@@ -30,13 +38,11 @@ class Caller {
   /** @type {ArrayLike<number>} */
   #answer = [];
 
-  /**
-   * @param {Host} host
-   * @param {Workspace | undefined} answers
-   */
-  constructor(host, answers) {
+  /** @param {Outside} outside */
+  constructor({ host, disk, workspace }) {
     this.host = host;
-    this.answers = answers;
+    this.disk = disk;
+    this.answers = workspace;
   }
 
   /**
@@ -54,6 +60,16 @@ class Caller {
     } catch (error) {
       this.#keep(error);
       return ~UNREADABLE;
+    }
+  }
+
+  /** @type {Disk} */
+  change(operation, path, bytes, number) {
+    try {
+      return this.disk?.(operation, path, bytes, number) ?? ~FORBIDDEN;
+    } catch (error) {
+      this.#keep(error);
+      return ~FORBIDDEN;
     }
   }
 
@@ -94,15 +110,14 @@ export class Wire {
   #generation = -1;
 
   /**
-   * @param {Host} host
-   * @param {Workspace | undefined} workspace
+   * @param {Outside} outside
    * @param {Envelope} envelope
    * @param {Uint8Array} [body]
    * @returns {Response}
    */
-  send(host, workspace, envelope, body) {
+  send(outside, envelope, body) {
     if (busy) throw new Error("bashguard: a callback may not call bashguard");
-    const caller = new Caller(host, workspace);
+    const caller = new Caller(outside);
     let response;
     try {
       response = this.#attempt(caller, envelope, body);

@@ -1,6 +1,7 @@
 //! The door for JavaScript.
 
 use bashguard_core::agents::MAX_PAYLOAD_BYTES;
+use bashguard_core::api::disk_call::RemoteDisk;
 use bashguard_core::api::host_call::{self, Operation, Remote};
 use bashguard_core::machine::{DefaultWorkspace, Workspace};
 use bashguard_core::{api, guard};
@@ -18,6 +19,10 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = copyAnswer)]
     fn copy_answer(this: &Caller, to: &mut [u8]);
+
+    /// Makes a disk call.
+    #[wasm_bindgen(method)]
+    fn change(this: &Caller, operation: u32, path: &str, bytes: &[u8], number: u32) -> f64;
 
     /// A question to `options.workspace`, by the name of its property.
     #[wasm_bindgen(method)]
@@ -47,10 +52,13 @@ impl Guard {
             caller.copy_answer(&mut answer);
             Ok(answer)
         });
+        let disk = RemoteDisk(|operation, path: &str, bytes: &[u8], number| {
+            caller.change(operation, path, bytes, number) as i64
+        });
         let workspace: &dyn Workspace = if has_workspace { caller } else { &DefaultWorkspace };
         // One byte past the limit is enough for a payload to be refused.
         let body = body.map(|body| body.subarray(0, MAX_PAYLOAD_BYTES as u32 + 1).to_vec()).unwrap_or_default();
-        api::respond(&mut self.0, &host, workspace, envelope, &body)
+        api::respond(&mut self.0, &host, &disk, workspace, envelope, &body)
     }
 }
 

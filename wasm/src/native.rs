@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use bashguard_core::api;
+use bashguard_core::api::disk_call::RemoteDisk;
 use bashguard_core::api::host_call::{self, Operation, Remote};
 use bashguard_core::guard::Guard;
 use bashguard_core::host::FileError;
@@ -17,6 +18,16 @@ extern "C" {
 
     /// Copies the last answer.
     fn native_answer(to: *mut u8);
+
+    /// Makes a disk call.
+    fn native_change(
+        operation: u32,
+        path: *const u8,
+        path_len: usize,
+        bytes: *const u8,
+        len: usize,
+        number: u32,
+    ) -> i64;
 }
 
 thread_local! {
@@ -40,11 +51,16 @@ pub extern "C" fn native_respond(envelope_len: usize) -> u64 {
     BUFFER.with_borrow_mut(|buffer| {
         let (envelope, body) = buffer.split_at(envelope_len);
         let envelope = str::from_utf8(envelope).unwrap_or_default();
+        let (host, disk) = (Remote(call), RemoteDisk(change));
         let response =
-            GUARD.with_borrow_mut(|guard| api::respond(guard, &Remote(call), &DefaultWorkspace, envelope, body));
+            GUARD.with_borrow_mut(|guard| api::respond(guard, &host, &disk, &DefaultWorkspace, envelope, body));
         *buffer = response.into_bytes();
         (buffer.as_ptr() as u64) << 32 | buffer.len() as u64
     })
+}
+
+fn change(operation: u32, path: &str, bytes: &[u8], number: u32) -> i64 {
+    native_change(operation, path.as_ptr(), path.len(), bytes.as_ptr(), bytes.len(), number)
 }
 
 fn call(operation: Operation, name: &str, offset: u64, limit: usize) -> Result<Vec<u8>, FileError> {

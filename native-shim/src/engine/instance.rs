@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use bashguard_core::api::host_call;
+use bashguard_core::api::{disk_call, host_call};
 use bashguard_core::host::Host;
 use wasmtime::error::Context;
 use wasmtime::{Caller, Extern, Func, Memory, Module, Result, Store, TypedFunc, format_err};
 
 use super::image;
+use crate::progress::DISK;
 
 struct State {
     host: Rc<dyn Host>,
@@ -32,6 +33,7 @@ impl Instance {
             let function = match import.name() {
                 name if name.starts_with("__wbg_native_call_") => Func::wrap(&mut store, call),
                 name if name.starts_with("__wbg_native_answer_") => Func::wrap(&mut store, answer),
+                name if name.starts_with("__wbg_native_change_") => Func::wrap(&mut store, change),
                 _ => {
                     let signature = import.ty().func().context("an import is not a function")?.clone();
                     Func::new(&mut store, signature, |_, _, _| Err(format_err!("the module called JavaScript")))
@@ -77,6 +79,21 @@ fn answer(mut caller: Caller<'_, State>, to: u32) -> Result<()> {
     let answer = std::mem::take(&mut state.answer);
     slice(memory, to, answer.len())?.copy_from_slice(&answer);
     Ok(())
+}
+
+fn change(
+    caller: Caller<'_, State>,
+    operation: u32,
+    path: u32,
+    path_len: u32,
+    bytes: u32,
+    len: u32,
+    number: u32,
+) -> Result<i64> {
+    let memory = caller.data().memory.context("no memory")?.data(&caller);
+    let part = |at: u32, len: u32| memory.get(at as usize..)?.get(..len as usize);
+    let (path, bytes) = part(path, path_len).zip(part(bytes, len)).context("an address is out of bounds")?;
+    Ok(disk_call::serve(&DISK, operation, str::from_utf8(path)?, bytes, number))
 }
 
 fn slice(memory: &mut [u8], at: u32, len: usize) -> Result<&mut [u8]> {

@@ -2,13 +2,20 @@
 //!
 //! Paths are absolute and `/`-separated; a Windows path is written `C:/Users/dev`.
 
+mod disk;
 mod memory;
+pub mod name;
 #[cfg(not(target_arch = "wasm32"))]
 mod system;
+#[cfg(not(target_arch = "wasm32"))]
+mod system_disk;
 
+pub use disk::{Disk, DiskError};
 pub use memory::MemoryHost;
 #[cfg(not(target_arch = "wasm32"))]
 pub use system::SystemHost;
+#[cfg(not(target_arch = "wasm32"))]
+pub use system_disk::SystemDisk;
 
 /// The outside world, read-only.
 pub trait Host {
@@ -23,7 +30,7 @@ pub trait Host {
     /// [`FileError::NotAFile`], so that a FIFO or a device can never block a verdict.
     fn read(&self, path: &str, offset: u64, limit: usize) -> Result<Vec<u8>, FileError>;
 
-    /// A directory's entries, in any order. Names that are not UTF-8 are decoded lossily.
+    /// A directory's entries, in any order. [`name`] says how one that is not UTF-8 is spelt.
     fn list(&self, path: &str) -> Result<Vec<Entry>, FileError>;
 }
 

@@ -1,11 +1,14 @@
 //! The file calls of the machine that this program runs on, for Rust callers and the native binary.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
 use std::time::UNIX_EPOCH;
 
-use super::{Entry, FileError, FileKind, Host, Metadata, Timestamp};
+use super::{Entry, FileError, FileKind, Host, Metadata, Timestamp, name};
 
 /// Real files, with either the process's environment (the default) or a given one.
 #[derive(Clone, Debug, Default)]
@@ -28,7 +31,7 @@ impl Host for SystemHost {
     }
 
     fn stat(&self, path: &str) -> Result<Metadata, FileError> {
-        let found = fs::symlink_metadata(path)?;
+        let found = fs::symlink_metadata(native(path))?;
         let modified = found.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
         let (mode, changed) = posix_details(&found);
         Ok(Metadata {
@@ -41,12 +44,13 @@ impl Host for SystemHost {
     }
 
     fn read_link(&self, path: &str) -> Result<String, FileError> {
-        Ok(fs::read_link(path)?.to_string_lossy().into_owned())
+        Ok(spelt(fs::read_link(native(path))?.as_os_str()))
     }
 
     fn read(&self, path: &str, offset: u64, limit: usize) -> Result<Vec<u8>, FileError> {
         // Checked before opening, because opening a FIFO blocks.
-        let found = fs::metadata(path)?;
+        let path = native(path);
+        let found = fs::metadata(&path)?;
         if !found.is_file() {
             return Err(FileError::NotAFile);
         }
@@ -63,10 +67,28 @@ impl Host for SystemHost {
     fn list(&self, path: &str) -> Result<Vec<Entry>, FileError> {
         let describe = |entry: io::Result<fs::DirEntry>| {
             let entry = entry?;
-            Ok(Entry { name: entry.file_name().to_string_lossy().into_owned(), kind: kind(entry.file_type()?) })
+            Ok(Entry { name: spelt(&entry.file_name()), kind: kind(entry.file_type()?) })
         };
-        fs::read_dir(path)?.map(describe).collect()
+        fs::read_dir(native(path))?.map(describe).collect()
     }
+}
+
+fn spelt(native: &OsStr) -> String {
+    name::from_bytes(native.as_encoded_bytes()).into_owned()
+}
+
+#[cfg(unix)]
+pub(super) fn native(path: &str) -> Cow<'_, Path> {
+    use std::os::unix::ffi::OsStrExt;
+    match name::to_bytes(path) {
+        Cow::Borrowed(_) => Cow::Borrowed(Path::new(path)),
+        Cow::Owned(bytes) => Cow::Owned(OsStr::from_bytes(&bytes).into()),
+    }
+}
+
+#[cfg(not(unix))]
+pub(super) fn native(path: &str) -> Cow<'_, Path> {
+    Cow::Owned(name::shown(path).into())
 }
 
 impl From<io::Error> for FileError {

@@ -70,6 +70,7 @@ mod tests {
 
     use crate::base::host::MemoryHost;
     use crate::judge::guard::Guard;
+    use crate::protocol::api::disk_call::RemoteDisk;
     use crate::protocol::api::respond;
     use crate::world::machine::DefaultWorkspace;
 
@@ -79,7 +80,14 @@ mod tests {
         let payload = br#"{"tool_name":"bash","tool_input":{"command":"ls"}}"#;
         for (mode, stdout) in [("closed", "bashguard could not verify this command: "), ("open", r#""stdout":"""#)] {
             let host = MemoryHost::default().with_var("BASHGUARD_FAIL_MODE", mode);
-            let response = respond(&mut Guard::new(), &host, &DefaultWorkspace, &envelope.to_string(), payload);
+            let response = respond(
+                &mut Guard::new(),
+                &host,
+                &RemoteDisk(|_, _: &str, _: &[u8], _| -1),
+                &DefaultWorkspace,
+                &envelope.to_string(),
+                payload,
+            );
             assert!(response.contains(stdout), "{response}");
         }
     }

@@ -3,6 +3,7 @@
 //! To add a request, write a type that implements [`Handle`] in a file of its own, and name it in `requests!`.
 
 mod check;
+pub mod disk_call;
 mod explain;
 mod hook;
 pub mod host_call;
@@ -19,7 +20,7 @@ pub use hook::{Hook, Oversized, Review};
 pub use session::Session;
 pub use settings::{ShowConfig, ShowKey, ShowPolicy, TestExamples, TestPolicy};
 
-use crate::base::host::Host;
+use crate::base::host::{Disk, Host};
 use crate::judge::config::Mistake;
 use crate::judge::guard::Guard;
 use crate::judge::model;
@@ -110,11 +111,29 @@ pub struct Response<T> {
 }
 
 /// Answers an [`Envelope`] with a [`Response`]. `body` is a hook's payload, which travels beside the JSON unescaped.
-pub fn respond(guard: &mut Guard, host: &dyn Host, workspace: &dyn Workspace, envelope: &str, body: &[u8]) -> String {
+pub fn respond(
+    guard: &mut Guard,
+    host: &dyn Host,
+    disk: &dyn Disk,
+    workspace: &dyn Workspace,
+    envelope: &str,
+    body: &[u8],
+) -> String {
     match serde_json::from_str(envelope) {
         Ok(Envelope { scope, request, reply, trapped }) => {
             let (notes, question) = (Vec::new(), None);
-            request.answer(Session { guard, host, workspace, scope: &scope, body, reply, trapped, notes, question })
+            request.answer(Session {
+                guard,
+                host,
+                disk,
+                workspace,
+                scope: &scope,
+                body,
+                reply,
+                trapped,
+                notes,
+                question,
+            })
         }
         Err(error) => encode::<()>(Err(format!("malformed request: {error}")), Vec::new(), None),
     }
@@ -131,11 +150,19 @@ mod tests {
 
     use super::*;
     use crate::base::host::MemoryHost;
+    use crate::protocol::api::disk_call::RemoteDisk;
     use crate::world::machine::DefaultWorkspace;
 
     fn result(envelope: Value) -> Value {
         let host = MemoryHost::default().with_var("HOME", "/home/dev").with_directory("/home/dev/app");
-        let response = respond(&mut Guard::new(), &host, &DefaultWorkspace, &envelope.to_string(), &[]);
+        let response = respond(
+            &mut Guard::new(),
+            &host,
+            &RemoteDisk(|_, _: &str, _: &[u8], _| -1),
+            &DefaultWorkspace,
+            &envelope.to_string(),
+            &[],
+        );
         serde_json::from_str::<Value>(&response).unwrap()["result"].take()
     }
 

@@ -1,7 +1,7 @@
 //! One request's view of the guard, with the parts of the wire that every request shares.
 
 use super::{Handle, Scope};
-use crate::base::host::Host;
+use crate::base::host::{Disk, Host};
 use crate::judge::config::Mistake;
 use crate::judge::guard::{self, Call, Context, Guard, Judgement, Question, Verdict};
 use crate::judge::model;
@@ -12,6 +12,7 @@ pub struct Session<'a> {
     pub body: &'a [u8],
     /// Lines for the user's standard error.
     pub notes: Vec<String>,
+    pub disk: &'a dyn Disk,
     pub(super) host: &'a dyn Host,
     pub(super) workspace: &'a dyn Workspace,
     pub(super) scope: &'a Scope,
