@@ -9,7 +9,7 @@ use bashguard_core::syntax::Shell;
 use crate::support;
 
 fn analyze_on(host: &dyn Host, command: &str, shell: Shell) -> Analysis {
-    Guard::new().analyze(&Context::new(host, support::APP), Call::Command(command, shell)).unwrap()
+    Analysis::of(&mut Guard::new(), &Context::new(host, support::APP), Call::Command(command, shell)).unwrap()
 }
 
 fn analyze(command: &str) -> Analysis {

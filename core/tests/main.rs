@@ -10,6 +10,7 @@ mod cases;
 mod evaluation;
 mod git_rules;
 mod git_state;
+mod imports;
 mod limits;
 mod policy;
 mod programs;

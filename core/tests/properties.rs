@@ -92,7 +92,8 @@ const NESTS: &[&str] = &[
 ];
 
 fn analyze(command: &str) -> Analysis {
-    Guard::new().analyze(&Context::new(support::clean(), support::APP), Call::Command(command, Shell::Bash)).unwrap()
+    Analysis::of(&mut Guard::new(), &Context::new(support::clean(), support::APP), Call::Command(command, Shell::Bash))
+        .unwrap()
 }
 
 fn requoted(word: &str, random: &mut Rng) -> String {

@@ -7,6 +7,8 @@ use serde::Serialize;
 use crate::base::text::{self, Labels};
 use crate::facts::describe;
 use crate::facts::effects::{Action, Class, Command, Facts, Place};
+use crate::judge::config::Mistake;
+use crate::judge::guard::{Call, Context, Guard};
 use crate::judge::rules::Finding;
 
 /// The most findings that are spelled out.
@@ -59,6 +61,12 @@ pub struct CommandAnalysis {
 }
 
 impl Analysis {
+    /// Fails on a malformed config or policy.
+    pub fn of(guard: &mut Guard, context: &Context<'_>, call: Call<'_>) -> Result<Self, Mistake> {
+        let (facts, findings) = guard.examine(context, call)?;
+        Ok(Self::new(&facts, &findings))
+    }
+
     pub fn new(facts: &Facts, findings: &[Finding]) -> Self {
         let commands: Vec<CommandAnalysis> =
             facts.distinct_commands().iter().map(|runs| CommandAnalysis::new(runs, &facts.labels)).collect();

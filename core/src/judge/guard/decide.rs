@@ -1,7 +1,9 @@
 //! From facts to a verdict. Every layer may object, and the strictest objection stands; among equals, the first.
 
 use super::settings::Settings;
-use super::{Call, Caller, Cause, Context, Decision, Judgement, Question, SEE_DOCTOR, Source, Verdict, fallback};
+use super::{
+    ASK_THE_USER, Call, Caller, Cause, Context, Decision, Judgement, Question, SEE_DOCTOR, Source, Verdict, fallback,
+};
 use crate::facts::effects::{Action, Class, Command, Facts, Limit};
 use crate::judge::config::{Config, Consult, FailMode, Key};
 use crate::judge::model::Request;
@@ -9,8 +11,6 @@ use crate::judge::policy::{self, Approve, Hit, Ruling, Scope, Softened, Subject,
 use crate::judge::rules::Finding;
 use crate::parse::syntax::Span;
 use crate::world::machine::Machine;
-
-pub(super) const ASK_THE_USER: &str = "If it is needed, ask the user to do it.";
 
 /// One call, and all that is known about it.
 pub(super) struct Case<'a> {

@@ -17,7 +17,6 @@ use crate::judge::config::{Cache, Config, FailMode, Mistake, is_switched_on};
 use crate::judge::policy::{self, Approve};
 use crate::judge::rules::{self, Finding};
 use crate::parse::syntax::{Shell, Span};
-use crate::protocol::analysis::Analysis;
 use crate::world::machine::{DefaultWorkspace, Machine, Workspace};
 use decide::Case;
 
@@ -133,12 +132,12 @@ impl Guard {
         Ok(judgement)
     }
 
-    /// The facts alone. Fails on a malformed config or policy.
-    pub fn analyze(&mut self, context: &Context<'_>, call: Call<'_>) -> Result<Analysis, Mistake> {
+    /// The facts and the built-in objections, with no verdict. Fails on a malformed config or policy.
+    pub fn examine(&mut self, context: &Context<'_>, call: Call<'_>) -> Result<(Facts, Vec<Finding>), Mistake> {
         Ok(self.sound_settings(context)?.with_machine(context, |machine| {
             let facts = call.evaluate(machine);
-            let machine = &*machine.with_worktrees(&facts.new_worktrees);
-            Analysis::new(&facts, &rules::findings(machine, &facts))
+            let findings = rules::findings(&machine.with_worktrees(&facts.new_worktrees), &facts);
+            (facts, findings)
         }))
     }
 
@@ -172,6 +171,7 @@ impl From<Verdict> for Judgement {
     }
 }
 
+const ASK_THE_USER: &str = "If it is needed, ask the user to do it.";
 const SEE_DOCTOR: &str = "Ask the user to run `bashguard doctor`.";
 
 /// The verdict where the settings cannot be read.

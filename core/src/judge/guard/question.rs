@@ -1,6 +1,6 @@
 //! The second step of asking the model: from its reply to a verdict.
 
-use super::{Decision, Source, Verdict, fallback};
+use super::{ASK_THE_USER, Decision, Source, Verdict, fallback};
 use crate::judge::config::FailMode;
 use crate::judge::model::{Reply, Request};
 
@@ -23,7 +23,7 @@ impl Question {
                 };
                 Verdict {
                     risk: opinion.risk,
-                    hint: (!opinion.allows).then(|| super::decide::ASK_THE_USER.into()),
+                    hint: (!opinion.allows).then(|| ASK_THE_USER.into()),
                     ..Verdict::new(decision, Source::Model, opinion.reason.as_deref().unwrap_or(unexplained))
                 }
             }

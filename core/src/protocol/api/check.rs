@@ -54,7 +54,7 @@ impl Handle for Analyze {
 
     fn handle(self, session: &mut Session<'_>) -> Result<Analysis, Mistake> {
         let context = session.context();
-        session.guard.analyze(&context, Call::Command(&self.command, self.shell))
+        Analysis::of(session.guard, &context, Call::Command(&self.command, self.shell))
     }
 }
 
