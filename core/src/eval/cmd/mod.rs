@@ -13,7 +13,7 @@ use super::windows::under;
 use crate::base::text::{self, Hole};
 use crate::facts::effects::Writing;
 use crate::parse::syntax::cmd::{self, Node, Redirect};
-use crate::parse::syntax::{Script, Shell, Span};
+use crate::parse::syntax::{Locator, Script, Shell, Span};
 
 /// The text being run, and what `%` stands for in it.
 struct Batch<'c> {
@@ -44,13 +44,14 @@ impl Evaluator<'_> {
     fn run_batch(&mut self, code: &str, start: usize, arguments: Vec<String>) {
         let batch = &mut Batch { code, arguments, loop_variables: Vec::new(), doubts: self.doubts, has_exited: false };
         let (mut offset, outer) = (start, (self.current, self.cause));
+        let locator = Locator::new(code);
         while offset < code.len() && !(batch.has_exited && start > 0) {
             if batch.has_exited && !batch.arguments.is_empty() {
                 // What follows is reached by `goto` or `call`, perhaps with other arguments.
                 batch.arguments.splice(1.., std::iter::repeat_n(Hole::Name.char().into(), 9));
             }
             let mut cmd = Cmd { shell: self, batch };
-            match cmd::statement(code, &mut offset, &mut |line| cmd.expand_percents(line)) {
+            match cmd::statement(&locator, &mut offset, &mut |line| cmd.expand_percents(line)) {
                 Ok(statement) => cmd.run(&statement),
                 Err(error) => drop(self.run_script(&Script { body: Vec::new(), error: Some(error) })),
             }

@@ -1,15 +1,19 @@
 //! Shell text to a syntax tree of our own. Nothing past this module knows which parser read it.
 
+mod assemble;
 mod bourne;
 pub mod cmd;
+mod error;
+mod posix;
 pub mod powershell;
+#[cfg(test)]
+mod tests;
 mod tree;
 
-pub use bourne::{parse_bash, parse_sh};
+pub use bourne::parse_bash;
+pub use error::{Locator, MAX_NESTING, Span, SyntaxError};
+pub use posix::parse_sh;
 pub use tree::*;
-
-/// How deep commands and substitutions may nest.
-pub const MAX_NESTING: usize = 100;
 
 /// The language that a command is written in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

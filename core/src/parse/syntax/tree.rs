@@ -2,28 +2,13 @@
 
 use std::rc::Rc;
 
-/// Byte offsets into the text that was parsed, also inside substitutions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Span {
-    pub start: usize,
-    pub end: usize,
-}
+use super::error::{Span, SyntaxError};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Script {
     /// With an error, the complete commands before it: the shell runs those.
     pub body: Vec<Node>,
     pub error: Option<SyntaxError>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum SyntaxError {
-    Invalid {
-        message: String,
-        span: Span,
-    },
-    /// Nested deeper than [`super::MAX_NESTING`].
-    TooDeep,
 }
 
 /// Chains are flat, so that depth follows nesting and never length.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{BUDGET, DEEPEST, Recipe, is_shell, logical_lines, with_exports};
+use super::recipe::{BUDGET, DEEPEST, Recipe, is_shell, logical_lines, with_exports};
 use crate::base::{path, text};
 use crate::parse::languages::cursor::{Cursor, is_word, unescape};
 use crate::parse::languages::{Surroundings, hidden};
@@ -20,7 +20,7 @@ pub fn just_recipe(justfile: &str, arguments: &[String], surroundings: &Surround
     let mut words = arguments.get(overrides.len()..).unwrap_or_default();
     let values = overrides.into_iter().map(|(name, value)| (name, value.into())).collect();
     let mut run =
-        Run { file: &file, surroundings, values, done: BTreeSet::new(), budget: BUDGET, recipe: Recipe::default() };
+        JustRun { file: &file, surroundings, values, done: BTreeSet::new(), budget: BUDGET, recipe: Recipe::default() };
     if let Some(what) = file.unknown {
         run.recipe.cannot_follow(what);
     }
@@ -38,7 +38,7 @@ pub fn just_recipe(justfile: &str, arguments: &[String], surroundings: &Surround
 }
 
 #[derive(Default)]
-struct Task<'a> {
+struct JustTask<'a> {
     /// What follows the name: parameters, a colon and dependencies.
     head: &'a str,
     attributes: Vec<&'a str>,
@@ -48,7 +48,7 @@ struct Task<'a> {
 #[derive(Default)]
 struct Justfile<'a> {
     /// A name may have a recipe for each platform.
-    tasks: BTreeMap<&'a str, Vec<Task<'a>>>,
+    tasks: BTreeMap<&'a str, Vec<JustTask<'a>>>,
     default: Option<&'a str>,
     aliases: BTreeMap<&'a str, &'a str>,
     variables: BTreeMap<&'a str, &'a str>,
@@ -63,8 +63,9 @@ impl<'a> Justfile<'a> {
         let (mut attributes, mut current) = (Vec::new(), "");
         for line in lines.iter().filter(|line| !line.trim().is_empty() && !line.starts_with('#')) {
             if line.starts_with([' ', '\t']) {
-                let task = file.tasks.get_mut(current).and_then(|tasks| tasks.last_mut());
-                task.into_iter().for_each(|task| task.lines.push(line.trim_start()));
+                if let Some(task) = file.tasks.get_mut(current).and_then(|tasks| tasks.last_mut()) {
+                    task.lines.push(line.trim_start());
+                }
                 continue;
             }
             current = "";
@@ -89,7 +90,7 @@ impl<'a> Justfile<'a> {
                     if file.default.is_none() || attributes.contains(&"[default]") {
                         file.default = Some(first);
                     }
-                    let task = Task { head, attributes: std::mem::take(&mut attributes), lines: Vec::new() };
+                    let task = JustTask { head, attributes: std::mem::take(&mut attributes), lines: Vec::new() };
                     file.tasks.entry(first).or_default().push(task);
                     current = first;
                 }
@@ -107,7 +108,7 @@ impl<'a> Justfile<'a> {
     }
 }
 
-struct Run<'a> {
+struct JustRun<'a> {
     file: &'a Justfile<'a>,
     surroundings: &'a Surroundings<'a>,
     values: BTreeMap<&'a str, String>,
@@ -117,7 +118,7 @@ struct Run<'a> {
     recipe: Recipe,
 }
 
-impl<'a> Run<'a> {
+impl<'a> JustRun<'a> {
     /// Runs a recipe, and says how many of the words it took.
     fn task(&mut self, name: &str, words: &[String], depth: usize) -> usize {
         let name = self.file.aliases.get(name).copied().unwrap_or(name);
@@ -170,7 +171,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn body(&mut self, task: &Task<'_>, bindings: &Bindings) {
+    fn body(&mut self, task: &JustTask<'_>, bindings: &Bindings) {
         let mut scripts: Vec<String> = task.lines.iter().map(|line| self.interpolate(line, bindings)).collect();
         let attribute = |name: &str| task.attributes.iter().find_map(|line| Some(line.split_once(name)?.1));
         let shebang = task.lines.first().and_then(|line| line.strip_prefix("#!"));
@@ -220,7 +221,8 @@ impl<'a> Run<'a> {
     }
 
     fn variable(&mut self, name: &str, depth: usize) -> String {
-        if let (false, Some((name, source))) = (self.values.contains_key(name), self.file.variables.get_key_value(name))
+        if !self.values.contains_key(name)
+            && let Some((name, source)) = self.file.variables.get_key_value(name)
         {
             self.values.insert(name, hidden());
             let value = self.whole(source, &Bindings::new(), depth + 1);
@@ -236,7 +238,9 @@ impl<'a> Run<'a> {
         if cursor.rest.is_empty() || cursor.at("#") {
             return value;
         }
-        cursor.rest.split('`').skip(1).step_by(2).for_each(|command| self.recipe.run(command.into()));
+        for command in cursor.rest.split('`').skip(1).step_by(2) {
+            self.recipe.run(command.into());
+        }
         hidden()
     }
 

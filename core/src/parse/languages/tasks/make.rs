@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::make_variables::{Variables, outside_references, stem};
-use super::{DEEPEST, Recipe, is_shell, logical_lines, with_exports};
+use super::make_variables::{MakeVariables, Reached, outside_references, stem};
+use super::recipe::{DEEPEST, Recipe, is_shell, logical_lines, with_exports};
 use crate::base::text;
 use crate::parse::languages::Surroundings;
 
@@ -15,8 +15,8 @@ pub fn make_recipe(
     surroundings: &Surroundings<'_>,
 ) -> Recipe {
     let mut file = Makefile::default();
-    let mut variables = Variables::new(overrides, surroundings);
-    variables.assign("MAKECMDGOALS", "", &goals.join(" "), false);
+    let mut variables = MakeVariables::new(overrides, surroundings);
+    variables.assign("MAKECMDGOALS", "", &goals.join(" "), Reached::Always);
     file.read(makefile, &mut variables);
     if !is_shell(&variables.value("SHELL", 0)) {
         variables.recipe.cannot_follow("the `SHELL` that a Makefile sets");
@@ -35,7 +35,7 @@ pub fn make_recipe(
 }
 
 #[derive(Default)]
-struct Rule {
+struct MakeRule {
     /// The pattern of a static pattern rule.
     pattern: Option<String>,
     prerequisites: String,
@@ -45,7 +45,7 @@ struct Rule {
 
 #[derive(Default)]
 struct Makefile {
-    rules: Vec<Rule>,
+    rules: Vec<MakeRule>,
     by_target: BTreeMap<Rc<str>, Vec<usize>>,
     patterns: Vec<(Rc<str>, usize)>,
     first_target: Option<String>,
@@ -53,11 +53,14 @@ struct Makefile {
 }
 
 impl Makefile {
-    fn read(&mut self, source: &str, variables: &mut Variables<'_>) {
+    fn read(&mut self, source: &str, variables: &mut MakeVariables<'_>) {
         let mut lines = logical_lines(source).into_iter();
         let (mut conditionals, mut in_rule) = (0usize, false);
         while let Some(line) = lines.next() {
-            if let (Some(command), Some(rule), true) = (line.strip_prefix('\t'), self.rules.last_mut(), in_rule) {
+            if in_rule
+                && let Some(command) = line.strip_prefix('\t')
+                && let Some(rule) = self.rules.last_mut()
+            {
                 rule.lines.push(command.into());
                 continue;
             }
@@ -65,6 +68,7 @@ impl Makefile {
             let line = line.split(outside_references(|sign| sign == '#')).next().unwrap_or_default().replace('\0', "#");
             let line = line.trim().trim_start_matches("override ");
             let (word, rest) = line.split_once([' ', '\t', '(']).unwrap_or((line, ""));
+            let reached = if conditionals > 0 { Reached::InOneArm } else { Reached::Always };
             match word {
                 "" | "else" | "unexport" | "vpath" | "undefine" => {}
                 "ifeq" | "ifneq" | "ifdef" | "ifndef" => {
@@ -77,23 +81,23 @@ impl Makefile {
                 }
                 "define" => {
                     let body: Vec<String> = lines.by_ref().take_while(|line| line.trim() != "endef").collect();
-                    variables.assign(rest.trim_matches([' ', ':', '=']), "", &body.join("\n"), conditionals > 0);
+                    variables.assign(rest.trim_matches([' ', ':', '=']), "", &body.join("\n"), reached);
                 }
                 "export" => {
                     let names = assignment(rest).map_or(rest, |(name, ..)| name);
                     self.exported.extend(names.split_whitespace().map(String::from));
-                    in_rule = self.definition(rest, variables, conditionals > 0);
+                    in_rule = self.definition(rest, variables, reached);
                 }
-                _ => in_rule = self.definition(line, variables, conditionals > 0),
+                _ => in_rule = self.definition(line, variables, reached),
             }
         }
     }
 
     /// Reads an assignment or the head of a rule, and says whether recipe lines may follow.
-    fn definition(&mut self, line: &str, variables: &mut Variables<'_>, is_conditional: bool) -> bool {
+    fn definition(&mut self, line: &str, variables: &mut MakeVariables<'_>, reached: Reached) -> bool {
         if let Some((name, operator, value)) = assignment(line) {
             let name = variables.expand(name, 0);
-            variables.assign(&name, operator, value, is_conditional);
+            variables.assign(&name, operator, value, reached);
             return false;
         }
         let Some((targets, rest)) = line.split_once(outside_references(|sign| sign == ':')) else {
@@ -101,7 +105,7 @@ impl Makefile {
             return false;
         };
         let rest = rest.trim_start_matches(':');
-        let mut rule = Rule::default();
+        let mut rule = MakeRule::default();
         let (head, command) = rest.split_once(outside_references(|sign| sign == ';')).unwrap_or((rest, ""));
         if let Some((name, operator, value)) = assignment(head) {
             let old = if operator == "+" { variables.value(name, 0) + " " } else { String::new() };
@@ -127,21 +131,21 @@ impl Makefile {
         true
     }
 
-    /// The rules for a target, each with its stem.
-    fn rules_for<'t>(&self, target: &'t str, is_goal: bool) -> Vec<(&Rule, &'t str)> {
+    /// The rules for a target, each with its stem. A rule that matches anything is only for a goal, at depth 0.
+    fn rules_for<'t>(&self, target: &'t str, depth: usize) -> Vec<(&MakeRule, &'t str)> {
         let explicit = self.by_target.get(target).into_iter().flatten().filter_map(|&at| self.rules.get(at));
         let with_stem =
-            |rule: &Rule| rule.pattern.as_ref().and_then(|pattern| stem(target, pattern)).unwrap_or_default();
+            |rule: &MakeRule| rule.pattern.as_ref().and_then(|pattern| stem(target, pattern)).unwrap_or_default();
         let mut rules: Vec<_> = explicit.map(|rule| (rule, with_stem(rule))).collect();
         if rules.iter().all(|(rule, _)| rule.lines.is_empty()) {
-            let patterns = self.patterns.iter().filter(|(pattern, _)| is_goal || &**pattern != "%");
+            let patterns = self.patterns.iter().filter(|(pattern, _)| depth == 0 || &**pattern != "%");
             rules.extend(patterns.filter_map(|(pattern, at)| self.rules.get(*at).zip(stem(target, pattern))));
         }
         rules
     }
 
     /// Whether there is a rule for the target.
-    fn make(&self, target: &str, variables: &mut Variables<'_>, made: &mut BTreeSet<String>, depth: usize) -> bool {
+    fn make(&self, target: &str, variables: &mut MakeVariables<'_>, made: &mut BTreeSet<String>, depth: usize) -> bool {
         if !made.insert(target.into()) || !variables.spend(target.len() + self.patterns.len()) {
             return true;
         }
@@ -149,7 +153,7 @@ impl Makefile {
             variables.recipe.cannot_follow("a Makefile's prerequisites");
             return true;
         }
-        let rules = self.rules_for(target, depth == 0);
+        let rules = self.rules_for(target, depth);
         let outer = variables.locals.len();
         variables.locals.extend(rules.iter().filter_map(|(rule, _)| rule.variable.clone()));
         let all: Vec<String> = rules.iter().map(|(rule, stem)| rule.prerequisites.replace('%', stem)).collect();
@@ -170,7 +174,7 @@ impl Makefile {
         !rules.is_empty()
     }
 
-    fn run(&self, rule: &Rule, variables: &mut Variables<'_>) {
+    fn run(&self, rule: &MakeRule, variables: &mut MakeVariables<'_>) {
         let mut seen = BTreeSet::new();
         for arm in 0..variables.arms {
             variables.arm = arm;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{BUDGET, DEEPEST, Recipe};
+use super::recipe::{BUDGET, DEEPEST, Recipe};
 use crate::base::{path, text};
 use crate::parse::languages::cursor::Cursor;
 use crate::parse::languages::{Surroundings, hidden};
@@ -10,7 +10,14 @@ use crate::parse::languages::{Surroundings, hidden};
 /// How many values a variable keeps from the arms of conditionals.
 const MOST_ARMS: usize = 4;
 
-pub struct Variables<'a> {
+/// Whether a line stands inside a conditional.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reached {
+    Always,
+    InOneArm,
+}
+
+pub struct MakeVariables<'a> {
     pub surroundings: &'a Surroundings<'a>,
     /// Unexpanded, with a value for each arm of a conditional that set it.
     values: BTreeMap<String, Vec<String>>,
@@ -23,7 +30,7 @@ pub struct Variables<'a> {
     pub recipe: Recipe,
 }
 
-impl<'a> Variables<'a> {
+impl<'a> MakeVariables<'a> {
     pub fn new(overrides: &[(String, String)], surroundings: &'a Surroundings<'a>) -> Self {
         let (values, recipe) = Default::default();
         Self { surroundings, values, locals: overrides.to_vec(), arm: 0, arms: 1, budget: BUDGET, recipe }
@@ -34,7 +41,8 @@ impl<'a> Variables<'a> {
     }
 
     /// `operator` is what stands before the `=`.
-    pub fn assign(&mut self, name: &str, operator: &str, value: &str, is_conditional: bool) {
+    pub fn assign(&mut self, name: &str, operator: &str, value: &str, reached: Reached) {
+        let is_conditional = reached == Reached::InOneArm;
         let value = match operator {
             "?" if self.is_set(name) && !is_conditional => return,
             "?" if text::is_known(&(self.surroundings.variable)(name)) => return,
@@ -44,7 +52,9 @@ impl<'a> Variables<'a> {
         };
         let values = self.values.entry(name.into()).or_default();
         if operator == "+" && !values.is_empty() {
-            values.iter_mut().for_each(|old| old.extend([" ", &value]));
+            for old in values.iter_mut() {
+                old.extend([" ", &value]);
+            }
         } else if !is_conditional {
             *values = vec![value];
         } else if values.len() < MOST_ARMS {

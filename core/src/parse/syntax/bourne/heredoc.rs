@@ -1,34 +1,67 @@
 //! Heredocs, whose bodies follow the line that names them.
 
-use super::reader::{Excerpt, Reader, Result};
+use std::rc::Rc;
+
+use super::reader::{BourneReader, Excerpt, Heredoc, Unit};
 use super::words::HEREDOC;
-use crate::parse::syntax::{Part, Script, SyntaxError, Word};
+use crate::parse::syntax::error::{Parsed, SyntaxError};
+use crate::parse::syntax::tree::{Node, Part, Redirect, RedirectKind, Script, Word};
 
-pub struct Heredoc {
-    delimiter: String,
-    quoted: bool,
-    strips_tabs: bool,
-    /// The leaf whose redirection it is, and which of them.
-    owner: (usize, usize),
-}
-
-impl Reader<'_> {
-    /// Notes a heredoc of the command being read, whose delimiter runs from `start` to here.
-    pub fn await_heredoc(&mut self, start: usize, strips_tabs: bool, position: usize) {
-        let (delimiter, quoted) = unquote(self.slice(start, self.at));
-        let owner = (self.line.leaves.next_index(), position);
-        self.line.heredocs.push(Heredoc { delimiter, quoted, strips_tabs, owner });
+impl Unit {
+    /// Puts each body in the place of its delimiter. A substitution's commands have been given theirs already.
+    pub fn attach_bodies(&mut self, node: &mut Node) {
+        if self.bodies.is_empty() {
+            return;
+        }
+        let children: Vec<&mut Node> = match node {
+            Node::Simple(simple) => return self.attach_to(&mut simple.redirects),
+            Node::Redirected { body, redirects } => {
+                self.attach_to(redirects);
+                vec![body]
+            }
+            Node::Pipeline { stages: nodes, .. } | Node::Sequence(nodes) => nodes.iter_mut().collect(),
+            Node::AndOr { first, rest } => rest.iter_mut().map(|(_, next)| next).chain([&mut **first]).collect(),
+            Node::If { branches, otherwise } => {
+                let branches = branches.iter_mut().flat_map(|(condition, body)| [condition, body]);
+                branches.chain(otherwise.as_deref_mut()).collect()
+            }
+            Node::While { condition, body, .. } => vec![condition, body],
+            Node::Background(body) | Node::Subshell(body) | Node::For { body, .. } | Node::CountingFor { body, .. } => {
+                vec![body]
+            }
+            Node::Case { arms, .. } => arms.iter_mut().map(|arm| &mut arm.body).collect(),
+            Node::Function { body, .. } => Rc::get_mut(body).into_iter().collect(),
+            Node::Test { .. } | Node::Arithmetic(_) => Vec::new(),
+        };
+        for child in children {
+            self.attach_bodies(child);
+        }
     }
 
-    pub fn heredoc_bodies(&mut self) -> Result<()> {
-        for heredoc in std::mem::take(&mut self.line.heredocs) {
+    fn attach_to(&mut self, redirects: &mut [Redirect]) {
+        for redirect in redirects.iter_mut().filter(|redirect| redirect.kind == RedirectKind::Text) {
+            if let Some(body) = self.bodies.remove(&redirect.word.span.start) {
+                redirect.word = body;
+            }
+        }
+    }
+}
+
+impl BourneReader<'_> {
+    /// Notes a heredoc whose delimiter runs from `start` to here.
+    pub fn await_heredoc(&mut self, start: usize, operator: &str) {
+        let (delimiter, quoted) = unquote(self.slice(start, self.at));
+        let start = self.span_from(start).start;
+        self.unit.awaited.push(Heredoc { start, delimiter, quoted, strips_tabs: operator == "<<-" });
+    }
+
+    pub fn heredoc_bodies(&mut self) -> Parsed<()> {
+        for heredoc in std::mem::take(&mut self.unit.awaited) {
             let start = self.at;
             let (body, end) = self.heredoc_text(&heredoc);
             let part = if heredoc.quoted { Part::Quoted(body.text) } else { self.reread(&body, expansions)? };
             let word = Word { parts: vec![part], span: self.span(start, end) };
-            if let Some(redirect) = self.line.leaves.redirect(heredoc.owner.0, heredoc.owner.1) {
-                redirect.word = word;
-            }
+            self.unit.bodies.insert(heredoc.start, word);
         }
         Ok(())
     }
@@ -55,7 +88,7 @@ impl Reader<'_> {
             }
             let after = body.text.get(kept..).and_then(|line| line.strip_prefix(&heredoc.delimiter));
             // Bash lets the `)` of a substitution follow the delimiter on its line.
-            let closes = self.line.closer == ")" && after.is_some_and(|after| after.contains(')'));
+            let closes = self.unit.closer == Some(")") && after.is_some_and(|after| after.contains(')'));
             if closes && self.slice(text_start, self.at).starts_with(&heredoc.delimiter) {
                 self.at = text_start + heredoc.delimiter.len();
             } else if !matches!(after, Some("" | "\r")) {
@@ -70,7 +103,7 @@ impl Reader<'_> {
 }
 
 /// A mistake in a body fails only its own command, so it is kept as a substitution that cannot be read.
-fn expansions(body: &mut Reader) -> Result<Part> {
+fn expansions(body: &mut BourneReader) -> Parsed<Part> {
     let mut parts = Vec::new();
     match body.parts(HEREDOC, &mut parts) {
         Err(SyntaxError::TooDeep) => return Err(SyntaxError::TooDeep),

@@ -1,40 +1,28 @@
-//! The front ends for bash, zsh and POSIX `sh`.
+//! Our own reader of bash and its kin, which goes from text to the tree in one pass.
 //!
-//! rable and conch-parser know how commands combine, but neither can be handed raw text: they lose the positions of
-//! words, leave deep substitutions and heredoc bodies unread, and recurse once for each link of a chain. So a
-//! [`Reader`] reads the words itself and writes an [`outline`] in which each command is one name. The library checks
-//! that outline and gives it its structure, a line at a time, as a shell would.
+//! No library gives what the evaluator needs of bash: the position of each word, the commands in deep substitutions and
+//! heredoc bodies, and a stack that grows with nesting alone. rable is the tests' oracle.
 
-mod bash;
-mod commands;
+mod compound;
 mod heredoc;
-mod outline;
+mod lists;
+#[cfg(test)]
+mod oracle;
 mod parameter;
-mod posix;
 mod reader;
 mod simple;
-#[cfg(test)]
-mod tests;
 mod words;
 
-use super::{Script, SyntaxError};
-use reader::Reader;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Dialect {
-    Posix,
-    Bash,
-    /// Tried only from the first line that bash would reject.
-    Zsh,
-}
+use super::error::Locator;
+use super::tree::Script;
+use reader::BourneReader;
+pub(super) use reader::Grammar;
 
 /// Reads bash or zsh text.
 pub fn parse_bash(text: &str) -> Script {
-    Reader::new(text, Dialect::Bash).script()
+    read(text, Grammar::Bash)
 }
 
-/// Reads POSIX `sh` text, and as bash whatever POSIX does not allow.
-pub fn parse_sh(text: &str) -> Script {
-    let script = Reader::new(text, Dialect::Posix).script();
-    if matches!(script.error, Some(SyntaxError::Invalid { .. })) { parse_bash(text) } else { script }
+pub(super) fn read(text: &str, grammar: Grammar) -> Script {
+    BourneReader::new(text, grammar, &Locator::new(text)).script()
 }

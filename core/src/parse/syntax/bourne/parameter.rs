@@ -1,18 +1,19 @@
 //! `$name` and `${…}`.
 
-use super::reader::{Reader, Result};
-use super::words::{Context, Quoting};
-use crate::parse::syntax::{Occurrence, Operator, Parameter, Part, Word};
+use super::reader::BourneReader;
+use super::words::{Quoting, Stretch};
+use crate::parse::syntax::assemble::plain_parameter;
+use crate::parse::syntax::error::Parsed;
+use crate::parse::syntax::tree::{Occurrence, Operator, Parameter, Part, Word};
 
-impl Reader<'_> {
+impl BourneReader<'_> {
     /// What follows a `$` without braces, if it names a parameter.
     pub fn bare_parameter(&mut self) -> Option<Part> {
-        let name = match self.peek()? {
+        let name: String = match self.peek()? {
             b'0'..=b'9' | b'$' => self.take_char().into(),
             _ => self.parameter_name(),
         };
-        let parameter = Parameter { name, index: None, indirect: false, operator: Operator::None };
-        (!parameter.name.is_empty()).then(|| Part::Parameter(parameter.into()))
+        (!name.is_empty()).then(|| plain_parameter(name))
     }
 
     fn parameter_name(&mut self) -> String {
@@ -25,7 +26,7 @@ impl Reader<'_> {
     }
 
     /// From the opening brace to the closing one.
-    pub fn braced_parameter(&mut self, quoting: Quoting) -> Result<Part> {
+    pub fn braced_parameter(&mut self, quoting: Quoting) -> Parsed<Part> {
         self.eat("{");
         let names_another = |next: u8| next.is_ascii_alphanumeric() || b"_@*#".contains(&next);
         let prefix = if self.byte(self.at + 1).is_some_and(names_another) { self.eat_any(&["#", "!"]) } else { None };
@@ -40,11 +41,11 @@ impl Reader<'_> {
         Ok(Part::Parameter(Parameter { name, index, indirect: prefix == Some("!"), operator }.into()))
     }
 
-    fn operand(&mut self, stops: &'static [u8], quoting: Quoting) -> Result<Word> {
-        self.word_in(Context { stops, brackets: None, quoting })
+    fn operand(&mut self, stops: &'static [u8], quoting: Quoting) -> Parsed<Word> {
+        self.word_in(Stretch { stops, brackets: None, quoting })
     }
 
-    fn operator_and_operands(&mut self, quoting: Quoting) -> Result<Operator> {
+    fn operator_and_operands(&mut self, quoting: Quoting) -> Parsed<Operator> {
         if self.sees("}") {
             return Ok(Operator::None);
         }
@@ -81,7 +82,7 @@ impl Reader<'_> {
         self.operand(b"}", Quoting::Subscript).map(Operator::Other)
     }
 
-    fn replacement(&mut self, sign: &str) -> Result<Operator> {
+    fn replacement(&mut self, sign: &str) -> Parsed<Operator> {
         let which = match sign {
             "//" => Occurrence::All,
             "/#" => Occurrence::AtStart,
@@ -91,7 +92,7 @@ impl Reader<'_> {
         // In `${a///b}` the third slash starts the pattern.
         let start = self.at;
         let mut parts = if sign == "//" && self.eat("/") { vec![Part::Bare("/".into())] } else { Vec::new() };
-        self.parts(Context { stops: b"/}", brackets: None, quoting: Quoting::None }, &mut parts)?;
+        self.parts(Stretch { stops: b"/}", brackets: None, quoting: Quoting::None }, &mut parts)?;
         let pattern = Word { parts, span: self.span_from(start) };
         self.eat("/");
         Ok(Operator::Replace { which, pattern, with: self.operand(b"}", Quoting::None)? })

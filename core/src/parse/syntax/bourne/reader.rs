@@ -1,17 +1,28 @@
 //! A position in shell text, and the small steps that every part of the reader takes.
 
-use super::Dialect;
-use super::heredoc::Heredoc;
-use super::outline::Leaves;
-use crate::parse::syntax::{MAX_NESTING, Span, SyntaxError};
+use std::collections::BTreeMap;
 
-pub type Result<T> = std::result::Result<T, SyntaxError>;
+use crate::parse::syntax::error::{Locator, MAX_NESTING, Parsed, Span, SyntaxError};
+use crate::parse::syntax::tree::Word;
 
-pub struct Reader<'a> {
+/// The keywords that end a list.
+pub const CLOSING_KEYWORDS: [&str; 8] = ["then", "elif", "else", "fi", "do", "done", "esac", "}"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Grammar {
+    /// For `sh` text that conch-parser does not read. It takes those of bash's additions that mean nothing else.
+    Posix,
+    Bash,
+    /// Tried only from the first line that bash would reject.
+    Zsh,
+}
+
+pub struct BourneReader<'a> {
     pub text: &'a str,
     pub at: usize,
-    pub dialect: Dialect,
-    pub line: Line,
+    pub grammar: Grammar,
+    pub unit: Unit,
+    locator: &'a Locator<'a>,
     /// Turns an offset in `text` into one in the text that the caller gave.
     origin: &'a dyn Fn(usize) -> usize,
     depth: usize,
@@ -19,19 +30,29 @@ pub struct Reader<'a> {
     rereads: usize,
 }
 
-/// What has been read of the current line, or of the current substitution.
+/// The current line, or the current substitution.
 #[derive(Default)]
-pub struct Line {
-    pub leaves: Leaves,
-    pub heredocs: Vec<Heredoc>,
+pub struct Unit {
     /// The bracket that ends the substitution.
-    pub closer: &'static str,
+    pub closer: Option<&'static str>,
+    /// The heredocs whose bodies start after the next line end.
+    pub awaited: Vec<Heredoc>,
+    /// The bodies that have been read, by where their delimiters start.
+    pub bodies: BTreeMap<usize, Word>,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(text: &'a str, dialect: Dialect) -> Self {
+pub struct Heredoc {
+    /// Where the delimiter starts.
+    pub start: usize,
+    pub delimiter: String,
+    pub quoted: bool,
+    pub strips_tabs: bool,
+}
+
+impl<'a> BourneReader<'a> {
+    pub fn new(text: &'a str, grammar: Grammar, locator: &'a Locator<'a>) -> Self {
         let rereads = text.len().saturating_mul(4).saturating_add(4096);
-        Self { text, at: 0, dialect, line: Line::default(), origin: &|at| at, depth: 0, rereads }
+        Self { text, at: 0, grammar, unit: Unit::default(), locator, origin: &|at| at, depth: 0, rereads }
     }
 
     pub fn byte(&self, at: usize) -> Option<u8> {
@@ -85,14 +106,16 @@ impl<'a> Reader<'a> {
     }
 
     pub fn eat(&mut self, token: &str) -> bool {
-        self.end_of(token).map(|end| self.at = end).is_some()
+        let Some(end) = self.end_of(token) else { return false };
+        self.at = end;
+        true
     }
 
     pub fn eat_any(&mut self, tokens: &[&'static str]) -> Option<&'static str> {
         tokens.iter().copied().find(|token| self.eat(token))
     }
 
-    pub fn expect(&mut self, token: &str) -> Result<()> {
+    pub fn expect(&mut self, token: &str) -> Parsed<()> {
         if self.eat(token) { Ok(()) } else { Err(self.missing(token)) }
     }
 
@@ -146,7 +169,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Takes a line end, and the bodies of the heredocs that wait for it.
-    pub fn newline(&mut self) -> Result<bool> {
+    pub fn newline(&mut self) -> Parsed<bool> {
         let found = self.eat("\n");
         if found {
             self.heredoc_bodies()?;
@@ -154,7 +177,7 @@ impl<'a> Reader<'a> {
         Ok(found)
     }
 
-    pub fn skip_lines(&mut self) -> Result<()> {
+    pub fn skip_lines(&mut self) -> Parsed<()> {
         self.skip_blanks();
         while self.newline()? {
             self.skip_blanks();
@@ -170,20 +193,57 @@ impl<'a> Reader<'a> {
         self.span(start, self.at)
     }
 
-    /// `what` is a token, or a phrase such as "a word".
-    pub fn missing(&self, what: &str) -> SyntaxError {
-        let next = self.at + self.rest().chars().next().map_or(0, char::len_utf8);
-        let message = if what.starts_with("a ") { format!("expected {what}") } else { format!("expected `{what}`") };
-        SyntaxError::Invalid { message, span: self.span(self.at, next) }
+    /// The word or operator that comes next, cut short if it is long.
+    fn next_token(&self) -> &'a str {
+        let is_operator = |character: char| ";&|<>".contains(character);
+        let first = self.rest().chars().next().unwrap_or_default();
+        let continues = |&(at, next): &(usize, char)| match first {
+            _ if at == 0 => true,
+            '(' | ')' | '\n' => false,
+            _ if is_operator(first) => is_operator(next),
+            _ => !self.is_word_end(self.at + at),
+        };
+        let length: usize =
+            self.rest().char_indices().take(20).take_while(continues).map(|(_, next)| next.len_utf8()).sum();
+        self.slice(self.at, self.at + length)
     }
 
-    /// For a token that has just been taken.
-    pub fn misplaced(&self, token: &str) -> SyntaxError {
-        let span = self.span_from(self.at.saturating_sub(token.len()));
-        SyntaxError::Invalid { message: format!("unexpected `{token}`"), span }
+    fn error_here(&self, problem: &str) -> SyntaxError {
+        self.locator.error(problem, self.span(self.at, self.at + self.next_token().len()))
     }
 
-    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    /// Names what comes next. A word may be a secret, so only punctuation and keywords are quoted.
+    fn found(&self) -> String {
+        match self.next_token() {
+            "" => "the end of the text".into(),
+            "\n" => "the end of the line".into(),
+            token if CLOSING_KEYWORDS.contains(&token) || self.is_word_end(self.at) => format!("`{token}`"),
+            _ => "a word".into(),
+        }
+    }
+
+    /// `what` is a phrase, such as "a command".
+    pub fn expected(&self, what: &str) -> SyntaxError {
+        self.error_here(&format!("expected {what}, but found {}", self.found()))
+    }
+
+    pub fn missing(&self, token: &str) -> SyntaxError {
+        self.expected(&format!("`{token}`"))
+    }
+
+    pub fn unexpected(&self) -> SyntaxError {
+        self.error_here(&format!("{} is out of place", self.found()))
+    }
+
+    /// Takes the mark that closes the quotation which opened at `start`.
+    pub fn close_quote(&mut self, mark: &str, start: usize) -> Parsed<()> {
+        if self.eat(mark) {
+            return Ok(());
+        }
+        Err(self.locator.error("nothing closes the quote", self.span(start, start + mark.len())))
+    }
+
+    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth >= MAX_NESTING {
             return Err(SyntaxError::TooDeep);
         }
@@ -194,17 +254,17 @@ impl<'a> Reader<'a> {
     }
 
     /// Goes back to read something another way. Only ambiguities nested many deep use up the allowance.
-    pub fn rewind(&mut self, to: usize) -> Result<()> {
+    pub fn rewind(&mut self, to: usize) -> Parsed<()> {
         self.rereads = self.rereads.checked_sub(self.at.saturating_sub(to)).ok_or(SyntaxError::TooDeep)?;
         self.at = to;
         Ok(())
     }
 
     /// Reads a backtick or heredoc body, which the shell parses only when it comes to expand it.
-    pub fn reread<T>(&mut self, excerpt: &Excerpt, read: impl FnOnce(&mut Reader) -> T) -> T {
+    pub fn reread<T>(&mut self, excerpt: &Excerpt, read: impl FnOnce(&mut BourneReader) -> T) -> T {
         let outer = self.origin;
         let origin = |at| outer(excerpt.start + at + excerpt.gaps.partition_point(|&gap| gap < at));
-        let mut inner = Reader { text: &excerpt.text, at: 0, line: Line::default(), origin: &origin, ..*self };
+        let mut inner = BourneReader { text: &excerpt.text, at: 0, unit: Unit::default(), origin: &origin, ..*self };
         let result = read(&mut inner);
         self.rereads = inner.rereads;
         result

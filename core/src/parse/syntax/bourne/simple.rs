@@ -1,17 +1,17 @@
 //! Simple commands: assignments, words and redirections.
 
-use super::Dialect;
-use super::reader::{Reader, Result};
-use super::words::{push_bare, push_quoted};
-use crate::parse::syntax::{Assignment, Descriptor, Part, Redirect, RedirectKind, Simple, Word};
+use super::reader::{BourneReader, Grammar};
+use crate::parse::syntax::assemble::{push_bare, push_quoted};
+use crate::parse::syntax::error::Parsed;
+use crate::parse::syntax::tree::{Assignment, Descriptor, Part, Redirect, RedirectKind, Simple, Word};
 
-impl Reader<'_> {
-    pub fn simple(&mut self) -> Result<Simple> {
+impl BourneReader<'_> {
+    pub fn simple(&mut self) -> Parsed<Simple> {
         let mut simple = Simple::default();
         let (start, mut end) = (self.at, self.at);
         loop {
             self.skip_blanks();
-            if self.dialect == Dialect::Zsh && self.sees_keyword("}") {
+            if self.grammar == Grammar::Zsh && self.sees_keyword("}") {
                 break;
             }
             if !self.redirect(&mut simple.redirects)? {
@@ -26,17 +26,17 @@ impl Reader<'_> {
             end = self.at;
         }
         if end == start {
-            return Err(self.missing("a command"));
+            return Err(self.expected("a command"));
         }
         self.join_outputs_for_pipe(&mut simple.redirects);
         simple.span = self.span(start, end);
         Ok(simple)
     }
 
-    fn assignment_or_program(&mut self, simple: &mut Simple) -> Result<()> {
+    fn assignment_or_program(&mut self, simple: &mut Simple) -> Parsed<()> {
         let start = self.at;
         let name = self.name();
-        let has_index = !name.is_empty() && self.dialect != Dialect::Posix && self.eat("[");
+        let has_index = !name.is_empty() && self.grammar != Grammar::Posix && self.eat("[");
         let index = if has_index { Some(self.subscript()?) } else { None };
         if !name.is_empty()
             && let Some(operator) = self.eat_any(&["=", "+="])
@@ -59,7 +59,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub fn trailing_redirects(&mut self) -> Result<Vec<Redirect>> {
+    pub fn trailing_redirects(&mut self) -> Parsed<Vec<Redirect>> {
         let mut redirects = Vec::new();
         self.skip_blanks();
         while self.redirect(&mut redirects)? {
@@ -86,17 +86,20 @@ impl Reader<'_> {
     }
 
     /// Adds the redirection that starts here, if one does.
-    fn redirect(&mut self, redirects: &mut Vec<Redirect>) -> Result<bool> {
+    fn redirect(&mut self, redirects: &mut Vec<Redirect>) -> Parsed<bool> {
         let start = self.at;
         let descriptor = match self.peek() {
             Some(b'<' | b'>') => None,
-            Some(b'&') if self.dialect != Dialect::Posix && self.sees("&>") && self.eat("&") => {
+            Some(b'&') if self.grammar != Grammar::Posix && self.sees("&>") && self.eat("&") => {
                 Some(Descriptor::BothOutputs)
             }
-            Some(b'0'..=b'9' | b'{') => self.descriptor().or_else(|| {
-                self.at = start;
-                None
-            }),
+            Some(b'0'..=b'9' | b'{') => match self.descriptor() {
+                Some(descriptor) => Some(descriptor),
+                None => {
+                    self.at = start;
+                    return Ok(false);
+                }
+            },
             _ => return Ok(false),
         };
         let is_process = descriptor != Some(Descriptor::BothOutputs) && !self.is_word_end(self.at);
@@ -123,7 +126,7 @@ impl Reader<'_> {
         match (operator, &mut word.parts[..]) {
             ("<<<", _) => push_quoted(&mut word.parts, "\n"),
             ("<<" | "<<-", _) => {
-                self.await_heredoc(word_start, operator == "<<-", redirects.len());
+                self.await_heredoc(word_start, operator);
                 word.parts = vec![Part::Quoted(String::new())];
             }
             // `3>&1-` also closes the original, which loses nothing.

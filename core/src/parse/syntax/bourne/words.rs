@@ -1,13 +1,14 @@
 //! Words: quotes, escapes and the expansions in them.
 
-use super::Dialect;
-use super::reader::{Excerpt, Reader, Result};
+use super::reader::{BourneReader, Excerpt, Grammar};
 use crate::base::text;
-use crate::parse::syntax::{Part, SyntaxError, Word};
+use crate::parse::syntax::assemble::{push_bare, push_quoted};
+use crate::parse::syntax::error::{Parsed, SyntaxError};
+use crate::parse::syntax::tree::{Part, Word};
 
 /// How a stretch of text is read.
 #[derive(Clone, Copy)]
-pub struct Context {
+pub struct Stretch {
     /// What ends it, outside `brackets`.
     pub stops: &'static [u8],
     /// A pair that nests within it.
@@ -26,29 +27,13 @@ pub enum Quoting {
     Heredoc,
 }
 
-pub const HEREDOC: Context = Context { stops: b"", brackets: None, quoting: Quoting::Heredoc };
-const DOUBLE_QUOTES: Context = Context { stops: b"\"", brackets: None, quoting: Quoting::Double };
-const WORD: Context = Context { stops: b" \t\n\r;&|()<>", brackets: None, quoting: Quoting::None };
-const GROUP: Context = Context { stops: b")", brackets: Some((b'(', b')')), quoting: Quoting::None };
-const REGEX: Context = Context { stops: b" \t\n;&<>)", ..GROUP };
-const ARITHMETIC: Context = Context { quoting: Quoting::Operand, ..GROUP };
-const SUBSCRIPT: Context = Context { stops: b"]", brackets: Some((b'[', b']')), quoting: Quoting::Subscript };
-
-pub fn push_bare(parts: &mut Vec<Part>, text: &str) {
-    if let Some(Part::Bare(last)) = parts.last_mut() {
-        last.push_str(text)
-    } else {
-        parts.push(Part::Bare(text.into()))
-    }
-}
-
-pub fn push_quoted(parts: &mut Vec<Part>, text: &str) {
-    if let Some(Part::Quoted(last)) = parts.last_mut() {
-        last.push_str(text)
-    } else {
-        parts.push(Part::Quoted(text.into()))
-    }
-}
+pub const HEREDOC: Stretch = Stretch { stops: b"", brackets: None, quoting: Quoting::Heredoc };
+const DOUBLE_QUOTES: Stretch = Stretch { stops: b"\"", brackets: None, quoting: Quoting::Double };
+const WORD: Stretch = Stretch { stops: b" \t\n\r;&|()<>", brackets: None, quoting: Quoting::None };
+const GROUP: Stretch = Stretch { stops: b")", brackets: Some((b'(', b')')), quoting: Quoting::None };
+const REGEX: Stretch = Stretch { stops: b" \t\n;&<>)", ..GROUP };
+const ARITHMETIC: Stretch = Stretch { quoting: Quoting::Operand, ..GROUP };
+const SUBSCRIPT: Stretch = Stretch { stops: b"]", brackets: Some((b'[', b']')), quoting: Quoting::Subscript };
 
 /// Whether the byte means nothing in any context.
 fn is_plain(byte: u8) -> bool {
@@ -74,18 +59,18 @@ impl Quoting {
     }
 }
 
-impl Reader<'_> {
-    pub fn next_word(&mut self) -> Result<Option<Word>> {
+impl BourneReader<'_> {
+    pub fn next_word(&mut self) -> Parsed<Option<Word>> {
         self.skip_blanks();
         if self.is_word_end(self.at) { Ok(None) } else { self.finish_word(Vec::new(), self.at).map(Some) }
     }
 
-    pub fn required_word(&mut self) -> Result<Word> {
-        self.next_word()?.ok_or_else(|| self.missing("a word"))
+    pub fn required_word(&mut self) -> Parsed<Word> {
+        self.next_word()?.ok_or_else(|| self.expected("a word"))
     }
 
     /// Reads the rest of a word that began at `start` with `parts`.
-    pub fn finish_word(&mut self, mut parts: Vec<Part>, start: usize) -> Result<Word> {
+    pub fn finish_word(&mut self, mut parts: Vec<Part>, start: usize) -> Parsed<Word> {
         loop {
             self.parts(WORD, &mut parts)?;
             if !self.is_word_end(self.at) {
@@ -97,9 +82,9 @@ impl Reader<'_> {
     }
 
     /// Reads a `(` that belongs to the word before it, if it does.
-    fn parenthesis(&mut self, parts: &mut Vec<Part>) -> Result<bool> {
+    fn parenthesis(&mut self, parts: &mut Vec<Part>) -> Parsed<bool> {
         let last = if let Some(Part::Bare(last)) = parts.last() { last.as_str() } else { "" };
-        let is_zsh = self.dialect == Dialect::Zsh;
+        let is_zsh = self.grammar == Grammar::Zsh;
         let is_named = matches!(parts.first(), Some(Part::Bare(first)) if !first.starts_with(['-', '=']));
         if is_named && last.ends_with('=') && self.eat("(") {
             parts.push(Part::Array(self.array()?));
@@ -124,7 +109,7 @@ impl Reader<'_> {
     }
 
     /// The words of `(a b)`, after its opening bracket.
-    pub fn array(&mut self) -> Result<Vec<Word>> {
+    pub fn array(&mut self) -> Parsed<Vec<Word>> {
         self.nested(|reader| {
             let mut words = Vec::new();
             loop {
@@ -137,24 +122,24 @@ impl Reader<'_> {
         })
     }
 
-    pub fn word_in(&mut self, context: Context) -> Result<Word> {
+    pub fn word_in(&mut self, stretch: Stretch) -> Parsed<Word> {
         let (start, mut parts) = (self.at, Vec::new());
-        self.parts(context, &mut parts)?;
+        self.parts(stretch, &mut parts)?;
         Ok(Word { parts, span: self.span_from(start) })
     }
 
-    pub fn regex(&mut self) -> Result<Word> {
+    pub fn regex(&mut self) -> Parsed<Word> {
         self.word_in(REGEX)
     }
 
     /// The `i` of `[i]`, after its opening bracket.
-    pub fn subscript(&mut self) -> Result<Word> {
+    pub fn subscript(&mut self) -> Parsed<Word> {
         let index = self.word_in(SUBSCRIPT)?;
         self.expect("]").map(|()| index)
     }
 
     /// The inside of `((…))`, if that is what starts here, rather than a subshell within a subshell.
-    pub fn arithmetic(&mut self) -> Result<Option<Vec<Part>>> {
+    pub fn arithmetic(&mut self) -> Parsed<Option<Vec<Part>>> {
         let start = self.at;
         if !self.eat("((") {
             return Ok(None);
@@ -163,8 +148,8 @@ impl Reader<'_> {
         if self.eat("))") { Ok(Some(inside.parts)) } else { self.rewind(start).map(|()| None) }
     }
 
-    pub fn parts(&mut self, context: Context, parts: &mut Vec<Part>) -> Result<()> {
-        let Context { stops, brackets, quoting } = context;
+    pub fn parts(&mut self, stretch: Stretch, parts: &mut Vec<Part>) -> Parsed<()> {
+        let Stretch { stops, brackets, quoting } = stretch;
         let is_text = matches!(quoting, Quoting::Double | Quoting::Heredoc);
         let (mut open_brackets, mut in_single_quotes) = (0_usize, false);
         while let Some(byte) = self.peek() {
@@ -183,7 +168,7 @@ impl Reader<'_> {
                 b'\'' if !is_text && !in_single_quotes && self.single_quotes(quoting, parts)? => {}
                 _ => {
                     match brackets {
-                        _ if byte == b'\'' && !is_text => in_single_quotes ^= self.dialect != Dialect::Posix,
+                        _ if byte == b'\'' && !is_text => in_single_quotes ^= self.grammar != Grammar::Posix,
                         Some((open, _)) if byte == open && !in_single_quotes => open_brackets += 1,
                         Some((_, close)) if byte == close && !in_single_quotes => {
                             open_brackets = open_brackets.saturating_sub(1);
@@ -208,14 +193,14 @@ impl Reader<'_> {
     }
 
     /// Reads `'…'`, unless its quote marks stand for themselves here.
-    fn single_quotes(&mut self, quoting: Quoting, parts: &mut Vec<Part>) -> Result<bool> {
+    fn single_quotes(&mut self, quoting: Quoting, parts: &mut Vec<Part>) -> Parsed<bool> {
         if quoting == Quoting::Operand {
             return Ok(false);
         }
         let start = self.at;
         self.at += 1;
         let inside = self.take_while(|byte| byte != b'\'');
-        self.expect("'")?;
+        self.close_quote("'", start)?;
         if quoting == Quoting::Subscript && (inside.contains("$(") || inside.contains('`')) {
             return self.rewind(start).map(|()| false);
         }
@@ -223,13 +208,16 @@ impl Reader<'_> {
         Ok(true)
     }
 
-    fn double_quotes(&mut self) -> Result<Part> {
+    fn double_quotes(&mut self) -> Parsed<Part> {
+        let start = self.at;
         self.eat("\"");
         let inside = self.word_in(DOUBLE_QUOTES)?;
-        self.expect("\"").map(|()| Part::DoubleQuoted(inside.parts))
+        self.close_quote("\"", start)?;
+        Ok(Part::DoubleQuoted(inside.parts))
     }
 
-    fn backticks(&mut self, quoting: Quoting) -> Result<Part> {
+    fn backticks(&mut self, quoting: Quoting) -> Parsed<Part> {
+        let start = self.at;
         self.at += 1;
         let mut body = Excerpt::starting_at(self.at);
         loop {
@@ -245,14 +233,14 @@ impl Reader<'_> {
             }
             body.text.push_str(self.take_char());
         }
-        self.expect("`")?;
+        self.close_quote("`", start)?;
         match self.nested(|reader| Ok(reader.reread(&body, |inner| inner.script())))? {
             script if script.error == Some(SyntaxError::TooDeep) => Err(SyntaxError::TooDeep),
             script => Ok(Part::Command(script.into())),
         }
     }
 
-    fn dollar(&mut self, quoting: Quoting, parts: &mut Vec<Part>) -> Result<()> {
+    fn dollar(&mut self, quoting: Quoting, parts: &mut Vec<Part>) -> Parsed<()> {
         self.at = self.joined(self.at + 1);
         let is_text = matches!(quoting, Quoting::Double | Quoting::Heredoc);
         let part = match self.peek() {
@@ -263,11 +251,14 @@ impl Reader<'_> {
             // Bash 5.3 runs `${ a; }` and `${| a; }` without a subshell.
             Some(b'{') if self.eat_any(&["{ ", "{\t", "{\n", "{|"]).is_some() => Part::Command(self.substitution("}")?),
             Some(b'{') => self.nested(|reader| reader.braced_parameter(quoting))?,
-            Some(b'[') if self.dialect != Dialect::Posix && self.eat("[") => {
+            Some(b'[') if self.grammar != Grammar::Posix && self.eat("[") => {
                 Part::Arithmetic(self.nested(Self::subscript)?.parts)
             }
             Some(b'"') if !is_text => self.double_quotes()?,
-            Some(b'\'') if !is_text => return self.c_string().map(|string| push_quoted(parts, &string)),
+            Some(b'\'') if !is_text => {
+                push_quoted(parts, &self.c_string()?);
+                return Ok(());
+            }
             _ => match self.bare_parameter() {
                 Some(parameter) => parameter,
                 None => {
@@ -281,7 +272,8 @@ impl Reader<'_> {
     }
 
     /// `$'…'`, from its opening quote.
-    fn c_string(&mut self) -> Result<String> {
+    fn c_string(&mut self) -> Parsed<String> {
+        let start = self.at;
         self.at += 1;
         let mut bytes = Vec::new();
         loop {
@@ -292,7 +284,7 @@ impl Reader<'_> {
             self.at += 1;
             self.c_escape(&mut bytes);
         }
-        self.expect("'")?;
+        self.close_quote("'", start)?;
         let before_nul = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
         Ok(text::sanitize(&String::from_utf8_lossy(before_nul)).into_owned())
     }

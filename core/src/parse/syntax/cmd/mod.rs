@@ -7,9 +7,7 @@ mod arguments;
 
 pub use arguments::{command_line, split_arguments};
 
-use super::{MAX_NESTING, Span, SyntaxError};
-
-type Result<T> = std::result::Result<T, SyntaxError>;
+use super::error::{Locator, MAX_NESTING, Parsed, Span, SyntaxError};
 
 #[derive(Debug)]
 pub enum Node {
@@ -51,15 +49,25 @@ pub struct Redirect {
 }
 
 /// Reads the statement at `offset`, and moves `offset` to the next.
-pub fn statement(text: &str, offset: &mut usize, expand: &mut dyn FnMut(&str) -> String) -> Result<Node> {
-    let mut reader =
-        Reader { text, offset, expand, line: String::new(), at: 0, source: Span::default(), depth: 0, blocks: 0 };
+pub fn statement(batch: &Locator<'_>, offset: &mut usize, expand: &mut dyn FnMut(&str) -> String) -> Parsed<Node> {
+    let mut reader = CmdReader {
+        text: batch.text,
+        batch,
+        offset,
+        expand,
+        line: String::new(),
+        at: 0,
+        source: Span::default(),
+        depth: 0,
+        blocks: 0,
+    };
     reader.next_line();
     reader.steps()
 }
 
-struct Reader<'a> {
+struct CmdReader<'a> {
     text: &'a str,
+    batch: &'a Locator<'a>,
     offset: &'a mut usize,
     expand: &'a mut dyn FnMut(&str) -> String,
     /// The current line, expanded.
@@ -75,7 +83,7 @@ fn is_blank(character: char) -> bool {
     character.is_whitespace() || character == ',' || character == ';'
 }
 
-impl Reader<'_> {
+impl CmdReader<'_> {
     fn next_line(&mut self) -> bool {
         let Some(line) = self.text.get(*self.offset..).and_then(|rest| rest.split_inclusive('\n').next()) else {
             return false;
@@ -96,7 +104,9 @@ impl Reader<'_> {
     }
 
     fn take(&mut self) -> Option<char> {
-        self.peek().inspect(|character| self.at += character.len_utf8())
+        let character = self.peek()?;
+        self.at += character.len_utf8();
+        Some(character)
     }
 
     fn skip_blanks(&mut self) {
@@ -115,13 +125,14 @@ impl Reader<'_> {
         after.is_none_or(|next| is_blank(next) || next == '(') && self.eat(keyword)
     }
 
-    fn expect(&mut self, token: &str) -> Result<()> {
+    fn expect(&mut self, token: &str) -> Parsed<()> {
         self.skip_blanks();
         if self.eat(token) { Ok(()) } else { Err(self.missing(token)) }
     }
 
     fn missing(&self, token: &str) -> SyntaxError {
-        SyntaxError::Invalid { message: format!("expected `{token}`"), span: self.source }
+        let problem = format!("expected `{token}` in the statement");
+        self.batch.error(&problem, self.source)
     }
 
     /// From `start` to here, or the whole line where expansion has moved things.
@@ -132,11 +143,11 @@ impl Reader<'_> {
     }
 
     /// Up to the end of the line or of the block.
-    fn steps(&mut self) -> Result<Node> {
+    fn steps(&mut self) -> Parsed<Node> {
         Ok(Node::Steps { steps: self.joined()?, redirects: Vec::new(), span: self.source })
     }
 
-    fn joined(&mut self) -> Result<Vec<(&'static str, Node)>> {
+    fn joined(&mut self) -> Parsed<Vec<(&'static str, Node)>> {
         if self.depth > MAX_NESTING {
             return Err(SyntaxError::TooDeep);
         }
@@ -149,7 +160,7 @@ impl Reader<'_> {
         Ok(steps)
     }
 
-    fn pipeline(&mut self) -> Result<Node> {
+    fn pipeline(&mut self) -> Parsed<Node> {
         let first = self.command()?;
         let mut stages = Vec::new();
         while !self.rest().starts_with("||") && self.eat("|") {
@@ -158,7 +169,7 @@ impl Reader<'_> {
         Ok(if stages.is_empty() { first } else { Node::Pipeline([first].into_iter().chain(stages).collect()) })
     }
 
-    fn command(&mut self) -> Result<Node> {
+    fn command(&mut self) -> Parsed<Node> {
         self.at = self.line.len() - self.rest().trim_start_matches(|next| is_blank(next) || next == '@').len();
         if self.keyword("rem") || self.eat(":") {
             self.at = self.line.len();
@@ -172,7 +183,7 @@ impl Reader<'_> {
         Ok(self.simple())
     }
 
-    fn block(&mut self) -> Result<Node> {
+    fn block(&mut self) -> Parsed<Node> {
         self.blocks += 1;
         let mut steps = self.joined()?;
         while !self.eat(")") {
@@ -190,10 +201,12 @@ impl Reader<'_> {
         Ok(Node::Steps { steps, redirects, span: self.span_from(start) })
     }
 
-    fn condition(&mut self) -> Result<Node> {
+    fn condition(&mut self) -> Parsed<Node> {
         let mut condition = Vec::new();
         for modifier in ["/i", "not"] {
-            condition.extend(self.keyword(modifier).then(|| modifier.to_owned()));
+            if self.keyword(modifier) {
+                condition.push(modifier.to_owned());
+            }
         }
         let first = self.word("=");
         let is_unary =
@@ -209,7 +222,7 @@ impl Reader<'_> {
         Ok(Node::If { condition, then, otherwise })
     }
 
-    fn for_loop(&mut self) -> Result<Node> {
+    fn for_loop(&mut self) -> Parsed<Node> {
         let (start, mut options) = (self.at, Vec::new());
         let variable = loop {
             let word = self.word("");
@@ -237,7 +250,7 @@ impl Reader<'_> {
         let (start, in_block) = (self.at, self.blocks > 0);
         let (mut text, mut redirects) = (String::new(), Vec::new());
         loop {
-            text += &self.text_until(|next| "&|<>".contains(next) || in_block && next == ')');
+            text += &self.text_until(|next| "&|<>".contains(next) || (in_block && next == ')'));
             // A lone digit before the operator is the descriptor.
             let before_digit = text.strip_suffix(|digit: char| digit.is_ascii_digit());
             let has_descriptor = before_digit.is_some_and(|before| before.is_empty() || before.ends_with(is_blank));
@@ -268,7 +281,7 @@ impl Reader<'_> {
         self.skip_blanks();
         let in_block = self.blocks > 0;
         self.text_until(|next| {
-            is_blank(next) || "&|<>".contains(next) || stops.contains(next) || in_block && next == ')'
+            is_blank(next) || "&|<>".contains(next) || stops.contains(next) || (in_block && next == ')')
         })
     }
 

@@ -1,12 +1,14 @@
 //! Pipelines, and commands with their arguments.
 
-use super::reader::{Reader, Result, is_name_character, is_separator};
-use super::{Argument, Node, Redirect, Stage, StageKind};
-use crate::parse::syntax::{Connector, Span};
+use super::expressions::Commas;
+use super::reader::{PowerShellReader, is_name_character, is_separator};
+use super::tree::{Argument, Node, Redirect, Stage, StageKind};
+use crate::parse::syntax::error::{Parsed, Span};
+use crate::parse::syntax::tree::Connector;
 
-impl Reader<'_> {
+impl PowerShellReader<'_> {
     /// Pipelines joined by `&&` and `||`, or an assignment.
-    pub fn chain(&mut self) -> Result<Node> {
+    pub fn chain(&mut self) -> Parsed<Node> {
         let first = self.pipeline()?;
         let mut rest = Vec::new();
         while let Some(operator) = self.eat_any(&["&&", "||"]) {
@@ -18,7 +20,7 @@ impl Reader<'_> {
         Ok(if rest.is_empty() { first } else { Node::Chain { first: first.into(), rest } })
     }
 
-    fn pipeline(&mut self) -> Result<Node> {
+    fn pipeline(&mut self) -> Parsed<Node> {
         let mut first = self.stage()?;
         if first.kind == StageKind::Expression
             && let Some(operator) = self.eat_any(&["=", "+=", "-=", "*=", "/=", "%=", "??="])
@@ -56,7 +58,7 @@ impl Reader<'_> {
         is_number || matches!(self.peek(), Some('$' | '(' | '@' | '[' | '{' | '"' | '\'' | '-' | '+' | '!' | ','))
     }
 
-    fn stage(&mut self) -> Result<Stage> {
+    fn stage(&mut self) -> Parsed<Stage> {
         let start = self.at;
         let is_sourced =
             self.sees(".") && self.ahead(1).is_some_and(|next| next.is_whitespace() || "$\"'({".contains(next));
@@ -65,7 +67,7 @@ impl Reader<'_> {
             self.skip_blanks();
             (if is_sourced { StageKind::Sourced } else { StageKind::Command }, self.argument_value()?)
         } else if self.starts_expression() {
-            (StageKind::Expression, self.expression(true)?)
+            (StageKind::Expression, self.expression(Commas::MakeArrays)?)
         } else {
             (StageKind::Command, self.bare_word()?)
         };
@@ -87,7 +89,7 @@ impl Reader<'_> {
         }
     }
 
-    fn redirect(&mut self, redirects: &mut Vec<Redirect>) -> Result<bool> {
+    fn redirect(&mut self, redirects: &mut Vec<Redirect>) -> Parsed<bool> {
         let stream = self.peek().filter(|stream| matches!(stream, '1'..='6' | '*') && self.ahead(1) == Some('>'));
         self.at += usize::from(stream.is_some());
         let Some(operator) = self.eat_any(&[">&1", ">&2", ">>", ">"]) else { return Ok(false) };
@@ -99,7 +101,7 @@ impl Reader<'_> {
         Ok(true)
     }
 
-    fn argument(&mut self) -> Result<Argument> {
+    fn argument(&mut self) -> Parsed<Argument> {
         if self.attempt(|reader| reader.eat("--%") && reader.peek().is_none_or(char::is_whitespace)) {
             return Ok(Argument::Verbatim(self.take_while(|next| next != '\n' && next != '|').into()));
         }
@@ -111,7 +113,7 @@ impl Reader<'_> {
             if reader.ahead(1).is_some_and(|first| first.is_alphabetic() || first == '?') && reader.eat("-") {
                 name.push_str(reader.take_while(|next| is_name_character(next) || matches!(next, '-' | '?')));
             }
-            name.len() > 1 && reader.peek().is_none_or(|next| next == ':' || next != ',' && is_separator(next))
+            name.len() > 1 && reader.peek().is_none_or(|next| next == ':' || (next != ',' && is_separator(next)))
         });
         if !is_named {
             return self.argument_list().map(Argument::Value);
@@ -124,12 +126,12 @@ impl Reader<'_> {
     }
 
     /// One value, or several with commas between.
-    fn argument_list(&mut self) -> Result<Node> {
+    fn argument_list(&mut self) -> Parsed<Node> {
         let first = self.argument_value()?;
         self.more_items(first, Self::argument_value)
     }
 
-    pub fn argument_value(&mut self) -> Result<Node> {
+    pub fn argument_value(&mut self) -> Parsed<Node> {
         let start = self.at;
         // A quote or a bracket ends its own word: `"a"b` is two.
         let is_enclosed = matches!(self.peek(), Some('"' | '\'' | '(' | '{'))

@@ -1,7 +1,16 @@
 //! Expressions: operators, members, calls and literals.
 
-use super::reader::{Reader, Result, is_name_character, is_separator};
-use super::{Node, Step, type_name};
+use super::reader::{PowerShellReader, is_name_character, is_separator};
+use super::tree::{Node, Step, type_name};
+use crate::parse::syntax::error::Parsed;
+
+/// What a comma does to an expression.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Commas {
+    MakeArrays,
+    /// As between a method's arguments.
+    End,
+}
 
 /// How tightly a binary operator binds.
 fn precedence(operator: &str) -> u8 {
@@ -17,9 +26,8 @@ fn precedence(operator: &str) -> u8 {
     }
 }
 
-impl Reader<'_> {
-    /// Without `commas`, a comma ends it, as between a method's arguments.
-    pub fn expression(&mut self, commas: bool) -> Result<Node> {
+impl PowerShellReader<'_> {
+    pub fn expression(&mut self, commas: Commas) -> Parsed<Node> {
         let condition = self.binary(0, commas)?;
         self.skip_blanks();
         if !self.ahead(1).is_some_and(char::is_whitespace) || !self.eat("?") {
@@ -32,9 +40,9 @@ impl Reader<'_> {
         })
     }
 
-    fn binary(&mut self, above: u8, commas: bool) -> Result<Node> {
+    fn binary(&mut self, above: u8, commas: Commas) -> Parsed<Node> {
         let mut first = self.unary()?;
-        if commas {
+        if commas == Commas::MakeArrays {
             first = self.more_items(first, Self::unary)?;
         }
         let mut rest = Vec::new();
@@ -50,7 +58,7 @@ impl Reader<'_> {
     }
 
     /// The array that `first` starts, if a comma follows it.
-    pub fn more_items(&mut self, first: Node, item: fn(&mut Self) -> Result<Node>) -> Result<Node> {
+    pub fn more_items(&mut self, first: Node, item: fn(&mut Self) -> Parsed<Node>) -> Parsed<Node> {
         let comma = |reader: &mut Self| {
             reader.skip_blanks();
             reader.eat(",")
@@ -76,7 +84,7 @@ impl Reader<'_> {
         (!self.sees("=") && !self.sees(">")).then(|| operator.into())
     }
 
-    fn unary(&mut self) -> Result<Node> {
+    fn unary(&mut self) -> Parsed<Node> {
         self.skip_lines();
         if let Some(operator) = self.eat_any(&["-not", "-bnot", "-join", "-split", "!", "++", "--", "-", "+", ","]) {
             return Ok(Node::Unary(operator.into(), self.nested(Self::unary)?.into()));
@@ -103,17 +111,18 @@ impl Reader<'_> {
         }
     }
 
-    pub fn bracketed_type(&mut self) -> Result<String> {
+    pub fn bracketed_type(&mut self) -> Parsed<String> {
         self.balanced('[', ']').map(type_name)
     }
 
     /// What lies between a bracket and its partner.
-    pub fn balanced(&mut self, open: char, close: char) -> Result<&str> {
+    pub fn balanced(&mut self, open: char, close: char) -> Parsed<&str> {
         self.take();
         let (start, mut depth, mut quote) = (self.at, 0_usize, None);
         while let Some(next) = self.peek() {
             match quote {
-                Some(_) => quote.take_if(|quote| *quote == next).map_or((), drop),
+                Some(mark) if mark == next => quote = None,
+                Some(_) => {}
                 None if next == '"' || next == '\'' => quote = Some(next),
                 None if next == open => depth += 1,
                 None if next == close && depth > 0 => depth -= 1,
@@ -130,13 +139,13 @@ impl Reader<'_> {
     }
 
     /// A value with the members, calls and indexes that touch it.
-    pub fn access(&mut self) -> Result<Node> {
+    pub fn access(&mut self) -> Parsed<Node> {
         let start = self.at;
         let base = self.primary()?;
         self.steps(base, start)
     }
 
-    fn steps(&mut self, base: Node, start: usize) -> Result<Node> {
+    fn steps(&mut self, base: Node, start: usize) -> Parsed<Node> {
         let mut steps = Vec::new();
         loop {
             let names_member = |reader: &mut Self| {
@@ -144,7 +153,7 @@ impl Reader<'_> {
                     && reader.peek().is_some_and(|next| is_name_character(next) || "$\"'(\n".contains(next))
             };
             if self.eat_any(&["[", "?["]).is_some() {
-                steps.push(Step::Index(self.nested(|reader| reader.expression(true))?));
+                steps.push(Step::Index(self.nested(|reader| reader.expression(Commas::MakeArrays))?));
                 self.expect("]")?;
             } else if self.attempt(names_member) {
                 steps.push(self.member()?);
@@ -156,7 +165,7 @@ impl Reader<'_> {
         }
     }
 
-    fn member(&mut self) -> Result<Step> {
+    fn member(&mut self) -> Parsed<Step> {
         self.skip_lines();
         let name = match self.take_while(is_name_character) {
             "" => self.primary()?,
@@ -173,13 +182,13 @@ impl Reader<'_> {
         let mut arguments = Vec::new();
         self.skip_lines();
         while !self.sees(")") && (arguments.is_empty() || self.eat(",")) {
-            arguments.push(self.nested(|reader| reader.expression(false))?);
+            arguments.push(self.nested(|reader| reader.expression(Commas::End))?);
             self.skip_lines();
         }
         self.expect(")").map(|()| Step::Call(name, arguments))
     }
 
-    fn primary(&mut self) -> Result<Node> {
+    fn primary(&mut self) -> Parsed<Node> {
         match self.eat_any(&["(", "$(", "@(", "@{", "{", "@\"", "@'"]) {
             Some("{") => Ok(Node::Block(self.block()?.into())),
             Some("@{") => self.nested(Self::table),
@@ -190,7 +199,7 @@ impl Reader<'_> {
         }
     }
 
-    fn table(&mut self) -> Result<Node> {
+    fn table(&mut self) -> Parsed<Node> {
         let mut entries = Vec::new();
         loop {
             self.skip_lines();

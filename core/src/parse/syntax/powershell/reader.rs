@@ -1,13 +1,12 @@
 //! A position in PowerShell text.
 
-use crate::parse::syntax::{MAX_NESTING, Span, SyntaxError};
+use crate::parse::syntax::error::{Locator, MAX_NESTING, Parsed, Span, SyntaxError};
 
-pub type Result<T> = std::result::Result<T, SyntaxError>;
-
-pub struct Reader<'a> {
+pub struct PowerShellReader<'a> {
     text: &'a str,
     pub at: usize,
     depth: usize,
+    locator: Locator<'a>,
 }
 
 /// PowerShell takes typographic quotes and dashes for plain ones.
@@ -30,9 +29,9 @@ pub fn is_separator(character: char) -> bool {
     character.is_whitespace() || matches!(character, ';' | '|' | '&' | '(' | ')' | '{' | '}' | ',')
 }
 
-impl<'a> Reader<'a> {
+impl<'a> PowerShellReader<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0, depth: 0 }
+        Self { text, at: 0, depth: 0, locator: Locator::new(text) }
     }
 
     pub fn rest(&self) -> &'a str {
@@ -53,7 +52,9 @@ impl<'a> Reader<'a> {
 
     /// The next character as it was typed.
     pub fn take(&mut self) -> Option<char> {
-        self.rest().chars().next().inspect(|character| self.at += character.len_utf8())
+        let character = self.rest().chars().next()?;
+        self.at += character.len_utf8();
+        Some(character)
     }
 
     pub fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
@@ -71,14 +72,20 @@ impl<'a> Reader<'a> {
     }
 
     pub fn eat(&mut self, token: &str) -> bool {
-        self.sees(token) && token.chars().all(|_| self.take().is_some())
+        let found = self.sees(token);
+        if found {
+            for _ in token.chars() {
+                self.take();
+            }
+        }
+        found
     }
 
     pub fn eat_any(&mut self, tokens: &[&'static str]) -> Option<&'static str> {
         tokens.iter().copied().find(|token| self.eat(token))
     }
 
-    pub fn expect(&mut self, token: &str) -> Result<()> {
+    pub fn expect(&mut self, token: &str) -> Parsed<()> {
         self.skip_lines();
         if self.eat(token) { Ok(()) } else { Err(self.invalid(&format!("expected `{token}`"))) }
     }
@@ -104,7 +111,7 @@ impl<'a> Reader<'a> {
     /// Skips blanks, comments and escaped line ends.
     pub fn skip_blanks(&mut self) {
         loop {
-            self.take_while(|next| next != '\n' && next.is_whitespace() || next == '\u{FEFF}');
+            self.take_while(|next| (next != '\n' && next.is_whitespace()) || next == '\u{FEFF}');
             if self.eat("<#") {
                 self.at += self.rest().find("#>").map_or(self.rest().len(), |end| end + 2);
             } else if self.sees("#") {
@@ -130,10 +137,10 @@ impl<'a> Reader<'a> {
 
     pub fn invalid(&self, message: &str) -> SyntaxError {
         let end = self.at + self.rest().chars().next().map_or(0, char::len_utf8);
-        SyntaxError::Invalid { message: message.into(), span: Span { start: self.at, end } }
+        self.locator.error(message, Span { start: self.at, end })
     }
 
-    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth >= MAX_NESTING {
             return Err(SyntaxError::TooDeep);
         }

@@ -1,20 +1,27 @@
 //! Scripts, blocks and the statements that start with a keyword.
 
-use super::reader::{Reader, Result, is_name_character, is_separator};
-use super::{Argument, Block, Node, Parameter, Stage, StageKind};
-use crate::parse::syntax::SyntaxError;
+use super::expressions::Commas;
+use super::reader::{PowerShellReader, is_name_character, is_separator};
+use super::tree::{Argument, Block, Node, Parameter, Stage, StageKind};
+use crate::parse::syntax::error::{Parsed, SyntaxError};
 
-impl Reader<'_> {
+impl PowerShellReader<'_> {
     pub fn script(&mut self) -> (Block, Option<SyntaxError>) {
         let mut script = Block::default();
-        let mut first_error = self.header().map(|parameters| script.parameters = parameters).err();
+        let mut first_error = None;
+        match self.header() {
+            Ok(parameters) => script.parameters = parameters,
+            Err(error) => first_error = Some(error),
+        }
         while first_error != Some(SyntaxError::TooDeep) && self.peek().is_some() {
             let read = self.statements(&mut script.body).and_then(|()| match self.peek() {
                 Some(_) => Err(self.invalid("a bracket closes nothing")),
                 None => Ok(()),
             });
             if let Err(error) = read {
-                first_error = first_error.filter(|_| error != SyntaxError::TooDeep).or(Some(error));
+                if first_error.is_none() || error == SyntaxError::TooDeep {
+                    first_error = Some(error);
+                }
                 self.take_while(|next| next != '\n' && next != ';');
             }
         }
@@ -22,7 +29,7 @@ impl Reader<'_> {
     }
 
     /// Up to a closing bracket or the end.
-    fn statements(&mut self, body: &mut Vec<Node>) -> Result<()> {
+    fn statements(&mut self, body: &mut Vec<Node>) -> Parsed<()> {
         loop {
             self.skip_lines();
             match self.peek() {
@@ -34,28 +41,28 @@ impl Reader<'_> {
     }
 
     /// After the opening bracket.
-    pub fn statements_until(&mut self, closer: &str) -> Result<Vec<Node>> {
+    pub fn statements_until(&mut self, closer: &str) -> Parsed<Vec<Node>> {
         let mut body = Vec::new();
         self.nested(|reader| reader.statements(&mut body))?;
         self.expect(closer).map(|()| body)
     }
 
-    fn braces(&mut self) -> Result<Vec<Node>> {
+    fn braces(&mut self) -> Parsed<Vec<Node>> {
         self.expect("{").and_then(|()| self.statements_until("}"))
     }
 
-    fn parentheses(&mut self) -> Result<Node> {
+    fn parentheses(&mut self) -> Parsed<Node> {
         self.expect("(")?;
         Ok(Node::Group { body: self.statements_until(")")?, is_array: false })
     }
 
     /// After the opening brace.
-    pub fn block(&mut self) -> Result<Block> {
+    pub fn block(&mut self) -> Parsed<Block> {
         Ok(Block { parameters: self.header()?, body: self.statements_until("}")? })
     }
 
     /// `[CmdletBinding()] param(…)`, where there is one.
-    fn header(&mut self) -> Result<Vec<Parameter>> {
+    fn header(&mut self) -> Parsed<Vec<Parameter>> {
         let has_header = self.attempt(|reader| {
             reader.attributes();
             reader.keyword("param")
@@ -76,7 +83,7 @@ impl Reader<'_> {
         is_switch
     }
 
-    fn parameters(&mut self) -> Result<Vec<Parameter>> {
+    fn parameters(&mut self) -> Parsed<Vec<Parameter>> {
         self.expect("(")?;
         let mut parameters = Vec::new();
         loop {
@@ -93,14 +100,15 @@ impl Reader<'_> {
             }
             let name = self.take_while(is_name_character).into();
             self.skip_lines();
-            let default = if self.eat("=") { Some(self.nested(|reader| reader.expression(false))?) } else { None };
+            let default =
+                if self.eat("=") { Some(self.nested(|reader| reader.expression(Commas::End))?) } else { None };
             parameters.push(Parameter { name, is_switch, is_piped, default });
             self.skip_lines();
             self.eat(",");
         }
     }
 
-    pub fn statement(&mut self) -> Result<Node> {
+    pub fn statement(&mut self) -> Parsed<Node> {
         self.skip_lines();
         if self.sees(":") && self.ahead(1).is_some_and(is_name_character) {
             self.take_while(|next| !next.is_whitespace());
@@ -117,14 +125,16 @@ impl Reader<'_> {
         self.chain()
     }
 
-    fn keyword_statement(&mut self, keyword: &str, start: usize) -> Result<Option<Node>> {
+    fn keyword_statement(&mut self, keyword: &str, start: usize) -> Parsed<Option<Node>> {
         let group = |body| Node::Group { body, is_array: false };
         Ok(Some(match keyword {
             "if" => self.if_chain()?,
             "while" | "for" => Node::Loop(vec![self.parentheses()?, group(self.braces()?)]),
             "do" => {
                 let body = group(self.braces()?);
-                _ = self.keyword("while") || self.keyword("until");
+                if !self.keyword("while") {
+                    self.keyword("until");
+                }
                 Node::Loop(vec![body, self.parentheses()?])
             }
             "foreach" => self.foreach()?,
@@ -133,7 +143,7 @@ impl Reader<'_> {
             "trap" => self.handler()?,
             "begin" | "end" | "clean" => group(self.braces()?),
             "process" => each_input(self.braces()?),
-            "function" | "filter" => self.function(keyword == "filter")?,
+            "function" | "filter" => self.function(keyword)?,
             "return" | "throw" | "exit" | "break" | "continue" => {
                 self.skip_blanks();
                 let has_value = !matches!(self.peek(), None | Some('\n' | ';' | ')' | '}'));
@@ -156,7 +166,7 @@ impl Reader<'_> {
         }))
     }
 
-    fn if_chain(&mut self) -> Result<Node> {
+    fn if_chain(&mut self) -> Parsed<Node> {
         let mut branches = Vec::new();
         while branches.is_empty() || self.keyword("elseif") {
             branches.push((Some(self.parentheses()?), self.braces()?));
@@ -167,7 +177,7 @@ impl Reader<'_> {
         Ok(Node::If(branches))
     }
 
-    fn foreach(&mut self) -> Result<Node> {
+    fn foreach(&mut self) -> Parsed<Node> {
         self.expect("(")?;
         self.expect("$")?;
         let variable = self.take_while(is_name_character).into();
@@ -176,7 +186,7 @@ impl Reader<'_> {
         Ok(Node::Each { variable, items: items.into(), body: self.braces()? })
     }
 
-    fn switch(&mut self) -> Result<Node> {
+    fn switch(&mut self) -> Parsed<Node> {
         let start = self.at;
         let mut reads_file = false;
         self.skip_blanks();
@@ -205,7 +215,7 @@ impl Reader<'_> {
         }
     }
 
-    fn try_catch(&mut self) -> Result<Node> {
+    fn try_catch(&mut self) -> Parsed<Node> {
         let mut body = vec![Node::Group { body: self.braces()?, is_array: false }];
         while self.keyword("catch") {
             body.push(self.handler()?);
@@ -216,7 +226,7 @@ impl Reader<'_> {
         Ok(Node::Group { body, is_array: false })
     }
 
-    fn handler(&mut self) -> Result<Node> {
+    fn handler(&mut self) -> Parsed<Node> {
         self.attributes();
         while self.eat(",") {
             self.attributes();
@@ -224,7 +234,7 @@ impl Reader<'_> {
         self.braces().map(Node::Maybe)
     }
 
-    fn function(&mut self, is_filter: bool) -> Result<Node> {
+    fn function(&mut self, keyword: &str) -> Parsed<Node> {
         self.skip_lines();
         let name = self.take_while(|next| !is_separator(next)).into();
         self.skip_lines();
@@ -232,7 +242,7 @@ impl Reader<'_> {
         self.expect("{")?;
         let mut block = self.block()?;
         block.parameters.extend(listed);
-        if is_filter {
+        if keyword == "filter" {
             block.body = vec![each_input(block.body)];
         }
         Ok(Node::Function(name, block.into()))

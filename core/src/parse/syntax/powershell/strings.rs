@@ -1,8 +1,9 @@
 //! Strings, here-strings and bare words, and the variables in them.
 
-use super::Node;
-use super::reader::{Reader, Result, is_name_character, is_separator};
+use super::reader::{PowerShellReader, is_name_character, is_separator};
+use super::tree::Node;
 use crate::base::text;
+use crate::parse::syntax::error::Parsed;
 
 #[derive(Default)]
 struct Pieces(Vec<Node>);
@@ -23,7 +24,7 @@ impl Pieces {
     }
 }
 
-impl Reader<'_> {
+impl PowerShellReader<'_> {
     /// `$name`, `$drive:name` or `${any text}`. Takes nothing where the `$` stands for itself.
     pub fn variable(&mut self) -> Option<Node> {
         if self.eat("${") {
@@ -44,12 +45,12 @@ impl Reader<'_> {
         Some(Node::Variable(self.since(start).into()))
     }
 
-    pub fn string(&mut self) -> Result<Node> {
+    pub fn string(&mut self) -> Parsed<Node> {
         let mut pieces = Pieces::default();
         self.quoted(&mut pieces).map(|()| pieces.finish())
     }
 
-    fn quoted(&mut self, pieces: &mut Pieces) -> Result<()> {
+    fn quoted(&mut self, pieces: &mut Pieces) -> Parsed<()> {
         let quote = if self.sees("'") { "'" } else { "\"" };
         self.take();
         while self.peek().is_some() {
@@ -67,7 +68,7 @@ impl Reader<'_> {
     }
 
     /// After `@"` or `@'`.
-    pub fn here_string(&mut self, expands: bool) -> Result<Node> {
+    pub fn here_string(&mut self, expands: bool) -> Parsed<Node> {
         let closer = if expands { "\"@" } else { "'@" };
         let line_end = |reader: &mut Self| {
             reader.at += usize::from(reader.rest().starts_with("\r\n"));
@@ -92,7 +93,7 @@ impl Reader<'_> {
         }
     }
 
-    pub fn bare_word(&mut self) -> Result<Node> {
+    pub fn bare_word(&mut self) -> Parsed<Node> {
         let (start, mut pieces) = (self.at, Pieces::default());
         while let Some(next) = self.peek().filter(|&next| !is_separator(next) && !self.sees("`\n")) {
             if next == '"' || next == '\'' { self.quoted(&mut pieces)? } else { self.piece(&mut pieces, true)? }
@@ -101,7 +102,7 @@ impl Reader<'_> {
     }
 
     /// One character, escape, variable or subexpression.
-    fn piece(&mut self, pieces: &mut Pieces, expands: bool) -> Result<()> {
+    fn piece(&mut self, pieces: &mut Pieces, expands: bool) -> Parsed<()> {
         match self.peek().filter(|_| expands) {
             Some('`') => pieces.push(self.escape()),
             Some('$') if self.eat("$(") => {

@@ -1,7 +1,7 @@
 //! Trees are compared as text: `‹…›` is quoted, `«…»` double-quoted, and `[…]` a sequence.
 
-use super::{parse_bash, parse_sh};
-use crate::parse::syntax::*;
+use super::bourne::{self, Grammar};
+use super::*;
 
 fn joined<T>(items: &[T], separator: &str, show: impl Fn(&T) -> String) -> String {
     items.iter().map(show).collect::<Vec<_>>().join(separator)
@@ -113,7 +113,7 @@ fn operator(operator: &Operator) -> String {
 }
 
 /// Read alike by both front ends.
-const COMMON: &[(&str, &str)] = &[
+pub const COMMON: &[(&str, &str)] = &[
     ("", ""),
     ("a b # c\n\n d#e;", "a b; d#e"),
     ("a && b || ! c | d & e", "job((a And b Or !pipe(c, d))); e"),
@@ -229,6 +229,7 @@ fn long_chains_come_out_flat_and_whole() {
                 [Node::Pipeline { stages, negated: true }] => stages.len(),
                 [Node::If { branches, otherwise: Some(_) }] => branches.len(),
                 [Node::Case { arms, .. }] => arms.len(),
+                [Node::Sequence(nodes)] => nodes.len(),
                 nodes => nodes.len(),
             };
         assert_eq!(length("", "a && ", "b"), LINKS + 1);
@@ -241,7 +242,7 @@ fn long_chains_come_out_flat_and_whole() {
 }
 
 #[test]
-fn a_heredoc_survives_the_cutting_of_its_chain() {
+fn a_heredoc_waits_for_the_end_of_its_chain() {
     let tree = script(&parse_bash(&format!("a <<E{}\n$(c)\nE", " && b".repeat(100))));
     assert!(tree.starts_with("(a 0:Text:«run(c)‹\n›» And b"), "{tree}");
 }
@@ -272,14 +273,94 @@ fn nesting_is_limited_and_data_is_not_nesting() {
 }
 
 #[test]
-fn any_text_is_read_without_a_panic() {
+fn an_error_says_what_is_wrong_and_where() {
+    let cases = [
+        ("if a; then b", "expected `fi`, but found the end of the text at line 1, column 13"),
+        ("a\nwhile b; do c; fi", "expected `done`, but found `fi` at line 2, column 16"),
+        ("a\né 'b\nc", "nothing closes the quote at line 2, column 3"),
+        ("a && ; b", "expected a command, but found `;` at line 1, column 6"),
+        ("if a; then fi", "expected a command, but found `fi` at line 1, column 12"),
+        ("a >\nb", "expected a word, but found the end of the line at line 1, column 4"),
+        ("a; done", "`done` is out of place at line 1, column 4"),
+        ("(a) hunter2", "a word is out of place at line 1, column 5"),
+        ("a $(b\n;;)", "expected `)`, but found `;;` at line 2, column 1"),
+    ];
+    let message = |error| match error {
+        Some(SyntaxError::Invalid { message, .. }) => message,
+        other => format!("{other:?}"),
+    };
+    for (text, expected) in cases {
+        assert_eq!(message(parse_bash(text).error), expected);
+        assert_eq!(message(parse_sh(text).error), expected);
+    }
+    assert_eq!(message(powershell::parse("a\nif ($b) c").1), "expected `{` at line 2, column 9");
+    let error = cmd::statement(&Locator::new("a\nfor %i (b) do c"), &mut 2, &mut str::to_owned).err();
+    assert_eq!(message(error), "expected `in` in the statement at line 2, column 1");
+}
+
+/// The bash commands of the verdict cases.
+pub fn sample_commands() -> Vec<String> {
+    let mut paths = vec![std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/cases")];
+    let mut commands = Vec::new();
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+        } else if path.extension().is_some_and(|ending| ending == "jsonl") {
+            let rows = std::fs::read_to_string(path).unwrap();
+            let rows = rows.lines().filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());
+            let in_bash = rows.filter(|row| row["shell"].as_str().is_none_or(|shell| shell == "bash"));
+            commands.extend(in_bash.filter_map(|row| row["command"].as_str().map(String::from)));
+        }
+    }
+    assert!(commands.len() > 1000);
+    commands
+}
+
+/// Pieces of the texts above, spliced at random.
+fn spliced_texts() -> impl Iterator<Item = String> {
     let mut random = fastrand::Rng::with_seed(1);
-    for _ in 0..20_000 {
+    (0..20_000).map(move |_| {
         let mut text = String::new();
         for _ in 0..random.usize(1..5) {
             let source = COMMON[random.usize(..COMMON.len())].0.chars();
             text.extend(source.skip(random.usize(..12)).take(random.usize(..30)));
         }
+        text
+    })
+}
+
+#[test]
+fn conch_parser_reads_most_commands_and_gives_the_tree_that_our_reader_does() {
+    let commands = sample_commands();
+    let read = commands.iter().filter(|command| posix::read(command).is_some()).count();
+    assert!(read * 10 > commands.len() * 9, "{read} of {}", commands.len());
+    let texts = commands.into_iter().chain(COMMON.iter().map(|(text, _)| text.to_string())).chain(spliced_texts());
+    let differs = |text: &String| posix::read(text).is_some_and(|tree| tree != bourne::read(text, Grammar::Posix));
+    let different: Vec<_> = texts.filter(differs).take(20).collect();
+    assert!(different.is_empty(), "{different:#?}");
+}
+
+#[test]
+fn what_conch_parser_would_misread_is_left_to_our_reader() {
+    let cases = [
+        ("a=#b; c", "a←#b; c"),
+        ("r\\\nm a", "rm a"),
+        ("a\u{A0}#b; c", "a\u{A0}#b; c"),
+        ("!a", "!a"),
+        ("a <<E\nb\\", "a 0:Text:«‹b›»"),
+        ("`a <<E\nb\\\\`", "run(a 0:Text:«‹b›»)"),
+    ];
+    for (text, tree) in cases {
+        assert_eq!(script(&parse_sh(text)), tree);
+    }
+    for operator in ["1+", "-", "a=", "1?1:", "2**"] {
+        assert_eq!(parse_sh(&format!("a $(({}1))", operator.repeat(100_000))).error, None);
+    }
+}
+
+#[test]
+fn any_text_is_read_without_a_panic() {
+    for text in spliced_texts() {
         for tree in [parse_bash(&text), parse_sh(&text)] {
             if let Some(SyntaxError::Invalid { span, .. }) = tree.error {
                 assert!(text.get(span.start..span.end).is_some(), "{text:?}");

@@ -1,0 +1,65 @@
+//! What a task would run, and the steps that make and just share.
+
+/// How deep prerequisites, variables and expressions are followed.
+pub const DEEPEST: usize = 40;
+/// How much text all expansions together may make.
+pub const BUDGET: usize = 1 << 20;
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Recipe {
+    /// Each runs in a shell of its own, prerequisites first.
+    pub scripts: Vec<String>,
+    /// The first thing that could not be followed, as a noun phrase.
+    pub unknown: Option<String>,
+}
+
+impl Recipe {
+    pub(super) fn cannot_follow(&mut self, what: &str) {
+        self.unknown.get_or_insert_with(|| what.into());
+    }
+
+    pub(super) fn run(&mut self, script: String) {
+        if !script.trim().is_empty() && self.scripts.last() != Some(&script) {
+            self.scripts.push(script);
+        }
+    }
+
+    /// Adds a command whose output the task file uses, and gives the text that stands for that output.
+    pub(super) fn substitute(&mut self, command: &str) -> String {
+        self.run(command.into());
+        format!("$({}{command})", if command.starts_with('(') { " " } else { "" })
+    }
+
+    #[cfg(test)]
+    pub(super) fn describe(mut self) -> String {
+        self.scripts.extend(self.unknown.map(|_| "unknown".into()));
+        crate::base::text::Labels::default().show(&self.scripts.join(" ⏎ "))
+    }
+}
+
+pub fn is_shell(program: &str) -> bool {
+    program
+        .split_whitespace()
+        .any(|word| crate::parse::languages::is_among(crate::base::path::name(word), "sh bash dash zsh ksh"))
+}
+
+/// Splits after each line that does not end in a backslash.
+pub fn logical_lines(text: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for line in crate::base::text::encoding::without_mark(text).lines() {
+        match lines.last_mut() {
+            Some(last) if last.ends_with('\\') => last.extend(["\n", line]),
+            _ => lines.push(line.into()),
+        }
+    }
+    lines
+}
+
+/// The script, after an `export` of each of the variables that it names.
+pub fn with_exports(script: &str, exports: &[(String, String)]) -> String {
+    let used = exports
+        .iter()
+        .filter(|(name, _)| script.contains(&format!("${name}")) || script.contains(&format!("${{{name}")));
+    let export = |(name, value): &(String, String)| format!("export {name}=\"{}\"; ", value.replace('"', "\\\""));
+    used.map(export).chain([script.into()]).collect()
+}
