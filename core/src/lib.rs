@@ -28,7 +28,7 @@ mod protocol;
 
 pub use base::{host, mask, path, text};
 pub use catalog::table;
-pub use facts::{describe, effects};
+pub use facts::{describe, effects, notation};
 pub use judge::{config, guard, model, policy, rules};
 pub use parse::{languages, syntax};
 pub use protocol::{agents, analysis, api, explain};

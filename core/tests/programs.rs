@@ -5,10 +5,10 @@ use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
 
-use bashguard_core::effects::{Action, Deleting, Effect, Facts, Place, Reading, Target, Writing};
 use bashguard_core::eval::evaluate;
 use bashguard_core::host::MemoryHost;
 use bashguard_core::machine::{Additions, DefaultWorkspace, Location, Machine};
+use bashguard_core::notation;
 use bashguard_core::syntax::Shell;
 use bashguard_core::table::{Entry, Table};
 
@@ -22,70 +22,11 @@ fn families() -> BTreeMap<String, String> {
     files.map(|file| family(&file.unwrap().path())).collect()
 }
 
-fn effects_of(command: &str, shell: Shell) -> BTreeSet<String> {
+fn effects_of(command: &str, shell: Shell) -> String {
     let host = MemoryHost::default().with_var("HOME", HOME).with_directory(CWD).with_directory("/tmp");
     let location = Location::find(&host, &DefaultWorkspace, CWD, Some(CWD), None);
     let facts = evaluate(&Machine::new(&host, &DefaultWorkspace, &location, &Additions::default()), command, shell);
-    let effects = facts.commands.iter().flat_map(|command| &command.effects);
-    // A copy is also a read and a write, which is how the examples give it.
-    let effects =
-        effects.filter(|effect| !matches!(effect.action, Action::Copy { .. })).map(|effect| describe(effect, &facts));
-    let unrecognised = facts.commands.iter().filter(|command| command.unrecognised.is_some());
-    effects.chain(unrecognised.map(|command| format!("{}unrecognised", place(&command.place)))).collect()
-}
-
-fn place(place: &Place) -> &'static str {
-    match place {
-        Place::Local => "",
-        Place::Container(_) => "container: ",
-        Place::Remote(_) => "remote: ",
-    }
-}
-
-/// An effect in the words of `docs/program-table.md`.
-fn describe(effect: &Effect, facts: &Facts) -> String {
-    let on = |word: &str, target: &Target| {
-        let path = facts.labels.show(&target.path);
-        let relative = if path == CWD { "." } else { path.strip_prefix(&format!("{CWD}/")).unwrap_or(&path) };
-        format!("{word} {relative}")
-    };
-    let words = match &effect.action {
-        Action::Read(target, Reading::Names) => on("list", target),
-        Action::Read(target, Reading::Content) => on("read", target),
-        Action::Read(target, Reading::Tree) => on("read-tree", target),
-        Action::Write(target, Writing::Replace) => on("write", target),
-        Action::Write(target, Writing::Edit) => on("edit", target),
-        Action::Write(target, Writing::Create | Writing::FromTemplate) => on("create", target),
-        Action::Write(target, Writing::Inside) => on("write-into", target),
-        Action::Delete(target, Deleting::File) => on("delete", target),
-        Action::Delete(target, Deleting::Tree) => on("delete-tree", target),
-        Action::Delete(target, Deleting::Mirror) => on("mirror", target),
-        Action::Delete(target, Deleting::Move { .. }) => on("move", target),
-        Action::ChangeMode { target, recursive } => on(if *recursive { "mode-tree" } else { "mode" }, target),
-        Action::Connect { host, read_only } => {
-            format!("{} {}", if *read_only { "query" } else { "network" }, host.as_deref().unwrap_or_default())
-        }
-        Action::Copy { from, .. } => on("copy", from),
-        Action::Reveal(..) => "reveal".into(),
-        Action::Install => "install".into(),
-        Action::Build => "build".into(),
-        Action::Change => "change".into(),
-        Action::Hazard(hazard, _) => kebab_case(&format!("{hazard:?}")),
-        Action::DestroyData { .. } => "destroy-data".into(),
-        Action::Git(_) => "git".into(),
-        Action::Unknown(_) => "unknown".into(),
-    };
-    format!("{}{}", place(&effect.place), words.trim_end())
-}
-
-fn kebab_case(name: &str) -> String {
-    let dashed = name.chars().flat_map(|letter| [letter.is_uppercase().then_some('-'), Some(letter)]).flatten();
-    dashed.skip(1).collect::<String>().to_lowercase()
-}
-
-fn expected_effects(text: &str) -> BTreeSet<String> {
-    let effects = text.split("; ").filter(|effect| *effect != "inspect");
-    effects.map(|effect| effect.replace("write-here", "write-into .").replace(": ", ":")).collect()
+    notation::effects(&facts, CWD)
 }
 
 #[test]
@@ -101,9 +42,8 @@ fn examples_have_exactly_their_effects() {
         let entries: BTreeMap<String, Entry> = toml::from_str(text).unwrap();
         for (command, expected) in entries.values().flat_map(Entry::examples) {
             count += 1;
-            let found = Vec::from_iter(effects_of(command, shell)).join("; ");
-            let found = if found.is_empty() { "inspect" } else { &found };
-            if expected_effects(found) != expected_effects(expected) {
+            let found = effects_of(command, shell);
+            if !notation::are_same(expected, &found) {
                 writeln!(mismatches, "{family}.toml: {command}\n  expected {expected}\n     found {found}").unwrap();
             }
         }

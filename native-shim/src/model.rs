@@ -4,26 +4,27 @@ use std::error::Error;
 use std::io::Read;
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::Duration;
+use std::thread;
+use std::time::{Duration, Instant};
 
-use bashguard_core::model::{Reply, Request};
+use bashguard_core::model::{ModelReply, ModelRequest};
 use rustls::crypto::CryptoProvider;
-use ureq::http::Uri;
+use ureq::http::{Response, StatusCode, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, Proxy};
+use ureq::{Agent, Body, Proxy};
 
-pub fn send(request: &Request) -> Reply {
+pub fn send(request: &ModelRequest) -> ModelReply {
     post(request).unwrap_or_else(|error| {
         // While the body is read, the client's errors come wrapped in I/O errors.
         let cause = error.downcast_ref::<std::io::Error>().and_then(|error| error.get_ref()?.downcast_ref());
         match cause.or(error.downcast_ref()) {
-            Some(ureq::Error::Timeout(_)) => Reply::TimedOut,
-            _ => Reply::Failed { detail: error.to_string() },
+            Some(ureq::Error::Timeout(_)) => ModelReply::TimedOut,
+            _ => ModelReply::Failed { detail: error.to_string() },
         }
     })
 }
 
-fn post(request: &Request) -> Result<Reply, Box<dyn Error>> {
+fn post(request: &ModelRequest) -> Result<ModelReply, Box<dyn Error>> {
     let url: Uri = request.url.parse()?;
     #[allow(deprecated, reason = "the provider with post-quantum algorithms takes minutes to build")]
     let crypto = Arc::new(rustls::crypto::ring::default_provider());
@@ -32,20 +33,38 @@ fn post(request: &Request) -> Result<Reply, Box<dyn Error>> {
     let config = Agent::config_builder()
         .tls_config(tls.build())
         .proxy(Proxy::try_from_env().filter(|_| !is_loopback(&url)))
-        .timeout_global(Some(Duration::from_millis(request.timeout_ms)))
         .max_redirects(0)
         .http_status_as_error(false);
-    let post = config.build().new_agent().post(url).header("Idempotency-Key", idempotency_key);
-    let post = request.headers.iter().fold(post, |post, (name, value)| post.header(name, value));
-    let response = post.send(&request.body)?;
-    let (status, mut body) = (response.status(), Vec::new());
-    if status.is_success() {
-        response.into_body().into_reader().take(request.max_reply_bytes as u64 + 1).read_to_end(&mut body)?;
+    let agent = config.build().new_agent();
+    let deadline = Instant::now() + Duration::from_millis(request.timeout_ms);
+    let mut pauses = request.retry_pauses_ms.iter().copied().map(Duration::from_millis);
+    loop {
+        let left = deadline.saturating_duration_since(Instant::now());
+        let post = agent.post(&url).config().timeout_global(Some(left)).build();
+        let post = request.headers.iter().fold(post, |post, (name, value)| post.header(name, value));
+        let response = post.header("Idempotency-Key", &idempotency_key).send(&request.body)?;
+        let pause = pauses.next().map(|pause| pause.max(retry_after(&response)));
+        let fits = |pause: &Duration| *pause < deadline.saturating_duration_since(Instant::now());
+        match pause.filter(|pause| response.status() == StatusCode::TOO_MANY_REQUESTS && fits(pause)) {
+            Some(pause) => thread::sleep(pause),
+            None => return read(response, request.max_reply_bytes),
+        }
     }
-    if body.len() > request.max_reply_bytes {
-        return Ok(Reply::TooLarge);
+}
+
+/// Zero where the server names no number of seconds.
+fn retry_after(response: &Response<Body>) -> Duration {
+    let seconds = response.headers().get("retry-after").and_then(|value| value.to_str().ok()?.trim().parse().ok());
+    seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).unwrap_or_default()
+}
+
+fn read(response: Response<Body>, max_bytes: usize) -> Result<ModelReply, Box<dyn Error>> {
+    let (status, mut body) = (response.status().as_u16(), Vec::new());
+    response.into_body().into_reader().take(max_bytes as u64 + 1).read_to_end(&mut body)?;
+    if body.len() > max_bytes {
+        return Ok(ModelReply::TooLarge);
     }
-    Ok(Reply::Answered { status: status.as_u16(), body: String::from_utf8_lossy(&body).into_owned() })
+    Ok(ModelReply::Answered { status, body: String::from_utf8_lossy(&body).into_owned() })
 }
 
 /// A proxy would take such an address for its own.

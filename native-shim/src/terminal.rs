@@ -4,22 +4,14 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::Style;
+use bashguard_core::text::printable;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 
 /// Text with its control characters escaped, so that a command cannot restyle or rewrite the screen.
 pub fn printable(text: impl Display) -> String {
-    let mut shown = String::new();
-    for character in text.to_string().chars() {
-        let reorders_text = matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-        if character.is_control() || reorders_text {
-            shown.extend(character.escape_default());
-        } else {
-            shown.push(character);
-        }
-    }
-    shown
+    printable::line(&text.to_string())
 }
 
 /// A message on the standard error.
@@ -42,11 +34,11 @@ pub fn say_json(value: &impl serde::Serialize) -> io::Result<()> {
     say(json_line(value)?)
 }
 
-/// JSON may hold DEL and the C1 controls as they are, but a terminal acts on them.
+/// JSON may hold DEL, the C1 controls and marks of direction as they are, but a terminal acts on them.
 pub fn json_line(value: &impl serde::Serialize) -> io::Result<String> {
     let mut line = String::new();
     for character in serde_json::to_string(value)?.chars() {
-        if character.is_control() {
+        if printable::is_unprintable(character) {
             line.push_str(&format!("\\u{:04x}", u32::from(character)));
         } else {
             line.push(character);

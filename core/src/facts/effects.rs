@@ -13,7 +13,7 @@ use crate::parse::syntax::Span;
 use crate::world::git::{Check, Operation};
 pub use crate::world::machine::Target;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Facts {
     /// In the order of evaluation. A wrapper and what it wraps are one command; each command in shell text, a
     /// script or a recipe is its own.

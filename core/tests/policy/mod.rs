@@ -1,10 +1,14 @@
 //! Policy files and the config, through the guard, on the sample machine.
 
+mod approving;
+mod exceptions;
 mod files;
 mod layers;
 mod modes;
+mod prefixes;
 mod properties;
 mod rules;
+mod written;
 
 use std::sync::LazyLock;
 

@@ -92,7 +92,7 @@ fn approval_goes_by_level() {
         ("never", "git commit -m x"),
         ("never", ""),
     ];
-    let level = |command| match hosts.each_ref().map(|host| judge(host, command).approved) {
+    let level = |command| match hosts.each_ref().map(|host| judge(host, command).verdict.is_approved()) {
         [false, true, true] => "read-only",
         [false, false, true] => "build",
         [false, false, false] => "never",

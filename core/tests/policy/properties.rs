@@ -1,7 +1,7 @@
 //! Seeded: neither a repository nor, under an immutable org, a variable can loosen anything.
 
 use bashguard_core::guard::Decision;
-use bashguard_core::model::Reply;
+use bashguard_core::model::ModelReply;
 use bashguard_core::rules;
 use fastrand::Rng;
 
@@ -44,7 +44,7 @@ const SETTINGS: [&[&str]; 8] = [
     &["mode.approve = 'off'", "mode.approve = 'read-only'", "mode.approve = 'build'"],
     &["workspace.roots = ['/home']", "workspace.scratch = ['~']"],
     &["workspace.remotes = ['upstream']"],
-    &["workspace.secrets = ['x']", "workspace.protected = ['docs']"],
+    &["workspace.secrets = ['x']", "workspace.protected = ['docs']", "workspace.secrets = ['!.env']"],
     &["programs.acme.effects = 'inspect'"],
     &["programs.zap.effects = 'inspect'", "programs.zap.operands = 'delete-tree'"],
 ];
@@ -65,7 +65,7 @@ fn policy(random: &mut Rng) -> String {
     let floor: Vec<_> = rules::registry().filter(|rule| rule.floor).map(|rule| rule.id).collect();
     for id in 0..random.u8(..4) {
         let (action, conditions) =
-            (random.choice(["allow", "ask", "deny"]).unwrap(), random.choice(CONDITIONS).unwrap());
+            (random.choice(["approve", "allow", "ask", "deny"]).unwrap(), random.choice(CONDITIONS).unwrap());
         lines.push(format!("[[rule]]\nid = '{id}'\naction = '{action}'\n{conditions}"));
         lines.extend((action == "allow" && random.bool()).then(|| format!("overrides = {floor:?}")));
     }
@@ -77,9 +77,9 @@ fn strictness(host: &MemoryHost, cwd: &str, command: &str) -> (Decision, bool) {
     let context = Context { online: true, ..Context::new(host, cwd) };
     let judgement = Guard::new().check(&context, Call::Command(command, Shell::Bash)).unwrap();
     assert_ne!(judgement.verdict, bashguard_core::guard::misconfigured(), "{:?}", judgement.notes);
-    let refusal = Reply::Answered { status: 200, body: r#"{"verdict": "deny"}"#.into() };
-    let decision = judgement.question.map_or(judgement.verdict, |question| question.answer(&refusal)).decision;
-    (decision, !(judgement.approved && decision == Decision::Allow))
+    let refusal = ModelReply::Answered { status: 200, body: r#"{"verdict": "deny"}"#.into() };
+    let verdict = judgement.question.map_or(judgement.verdict, |question| question.answer(&refusal));
+    (verdict.decision, !verdict.is_approved())
 }
 
 /// `change` gives a machine before and after something that must not loosen it.

@@ -3,6 +3,7 @@ use std::time::Instant;
 use bashguard_core::agents::Agent;
 use bashguard_core::api::{Check, CheckPath, Request, Scope};
 use bashguard_core::guard::{Decision, Verdict};
+use bashguard_core::policy::Approval;
 use clap::ArgGroup;
 
 use super::options::{Setting, lossy};
@@ -63,8 +64,13 @@ pub fn run(arguments: Arguments) -> Result<Code> {
             printable(&verdict.reason)
         ))?;
         verdict.hint.iter().try_for_each(|hint| say(printable(hint)))?;
+        verdict.approval.iter().try_for_each(|approval| say(describe_approval(approval)))?;
     }
     Ok(code(verdict.decision))
+}
+
+pub fn describe_approval(approval: &Approval) -> String {
+    format!("{}: {}", if approval.approved { "approved" } else { "not approved" }, printable(&approval.reason))
 }
 
 fn code(decision: Decision) -> Code {

@@ -7,6 +7,7 @@ use bashguard_core::effects::Class;
 use bashguard_core::explain::{ExplainedCommand, Explanation};
 use bashguard_core::guard::Decision;
 
+use super::check::describe_approval;
 use super::options::{Setting, lossy};
 use crate::engine::Engine;
 use crate::terminal::{BOLD, DIM, printable, say, say_json};
@@ -41,6 +42,9 @@ pub fn run(Arguments { command, setting, json }: Arguments) -> Result<Code> {
 
 fn render(source: &str, explanation: &Explanation) -> std::result::Result<String, fmt::Error> {
     let mut out = headline(source, explanation) + "\n";
+    if let Some(approval) = &explanation.verdict.approval {
+        writeln!(out, "\n{BOLD}Approval{BOLD:#}\n  {}", describe_approval(approval))?;
+    }
     if !explanation.values.is_empty() {
         writeln!(out, "\n{BOLD}Values{BOLD:#}")?;
     }

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
+use std::time::SystemTime;
 
 use bashguard_core::api::Scope;
 use bashguard_core::syntax::Shell;
@@ -43,6 +44,16 @@ pub fn absolute(given: &Path) -> Result<String> {
 /// Takes any bytes, so that text which is not UTF-8 still gets a verdict.
 pub fn lossy() -> impl TypedValueParser<Value = String> {
     OsStringValueParser::new().map(|text: OsString| text.to_string_lossy().into_owned())
+}
+
+/// The time that a `--since` names: so long ago, or a date or a time in UTC.
+pub fn since(given: &str) -> std::result::Result<SystemTime, &'static str> {
+    if let Ok(span) = humantime::parse_duration(given) {
+        return Ok(SystemTime::now().checked_sub(span).unwrap_or(SystemTime::UNIX_EPOCH));
+    }
+    let time =
+        humantime::parse_rfc3339_weak(given).or_else(|_| humantime::parse_rfc3339(&format!("{given}T00:00:00Z")));
+    time.map_err(|_| "give a span such as 7d or 12h, a date such as 2026-12-01, or a time such as 2026-12-01T09:00:00Z")
 }
 
 fn shell() -> impl TypedValueParser<Value = Shell> {

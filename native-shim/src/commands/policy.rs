@@ -1,10 +1,11 @@
 use bashguard_core::api::{self, Check, ShowPolicy, TestExamples, TestPolicy};
 use bashguard_core::guard::Verdict;
 use bashguard_core::guard::reports::PolicyMatch;
-use bashguard_core::policy::{Example, PolicyReport, PolicySource, RuleReport, Scope};
+use bashguard_core::policy::{Example, PolicyReport, PolicyScope, PolicySource, RuleReport};
 use bashguard_core::syntax::Shell;
 use serde_json::{Value, json};
 
+use super::check::describe_approval;
 use super::options::{Setting, lossy};
 use super::starter::{self, Readers};
 use crate::engine::Engine;
@@ -33,7 +34,7 @@ enum Action {
         #[arg(long)]
         json: bool,
     },
-    /// Say which rule matches a command. With no command, run the rules' own examples, and exit 1 if one fails
+    /// Say which rule matches a command. With no command, run the examples of the rules and programs, and exit 1 if one fails
     Test {
         /// The command to try. It is never run
         #[arg(value_parser = lossy())]
@@ -116,8 +117,11 @@ fn describe_source(source: &PolicySource) -> String {
 }
 
 fn describe_rule(rule: &RuleReport) -> String {
-    let words = json!({"match": rule.r#match, "contains": rule.contains, "prefix": rule.prefix});
-    let conditions = [words, json!(rule.effects), json!({"cwd": rule.cwd, "overrides": rule.overrides})].map(settings);
+    let words =
+        json!({"match": rule.r#match, "contains": rule.contains, "prefix": rule.prefix, "command": rule.command});
+    let place = json!({"cwd": rule.cwd, "project": rule.project});
+    let reach = json!({"overrides": rule.overrides, "lifts": rule.lifts, "path": rule.lifts_at});
+    let conditions = [words, json!(rule.effects), place, reach].map(settings);
     format!("{:<5} {} ({}): {}", rule.action.as_str(), rule.id, rule.source.as_str(), conditions.concat().join(", "))
 }
 
@@ -149,13 +153,16 @@ fn test(engine: &mut Engine, here: &api::Scope, command: String, shell: Shell, j
     let Verdict { decision, source, reason, .. } = engine.ask(here, Check { command, shell })?;
     let differs = found.decision.map_or(decision.as_str() != "allow", |own| own != decision);
     let verdict = differs.then(|| format!("but the verdict is {} ({}): {reason}", decision.as_str(), source.as_str()));
-    print([matched].into_iter().chain(verdict))
+    print([matched].into_iter().chain(verdict).chain(found.approval.as_ref().map(describe_approval)))
 }
 
 fn show_examples(examples: &[Example], json: bool) -> Result<Code> {
     let failures: Vec<_> = examples.iter().filter(|example| !example.passed).collect();
-    let describe = |Example { path, line, rule, command, should_match, .. }: &Example| {
-        format!("{path}:{line}: rule {rule} should {}match `{command}`", if *should_match { "" } else { "not " })
+    let describe = |Example { path, line, rule, command, should_match, effects, .. }: &Example| match effects {
+        Some([listed, found]) => format!("{path}:{line}: in {rule}, `{command}` gives `{found}`, not `{listed}`"),
+        None => {
+            format!("{path}:{line}: rule {rule} should {}match `{command}`", if *should_match { "" } else { "not " })
+        }
     };
     if json {
         say_json(&json!({"examples": examples}))?;
@@ -168,9 +175,9 @@ fn show_examples(examples: &[Example], json: bool) -> Result<Code> {
 
 fn init(report: &PolicyReport, owner: Owner, force: bool) -> Result<Code> {
     let (scope, template) = match owner {
-        Owner::User => (Scope::User, include_str!("../../templates/user.toml")),
-        Owner::Project => (Scope::Project, include_str!("../../templates/project.toml")),
-        Owner::Org => (Scope::Org, include_str!("../../templates/org.toml")),
+        Owner::User => (PolicyScope::User, include_str!("../../templates/user.toml")),
+        Owner::Project => (PolicyScope::Project, include_str!("../../templates/project.toml")),
+        Owner::Org => (PolicyScope::Org, include_str!("../../templates/org.toml")),
     };
     let in_root = bashguard_core::path::join(&report.root, ".bashguard/policy.toml");
     let paths = || report.sources.iter().filter(|source| source.source == scope).map(|source| &source.path);

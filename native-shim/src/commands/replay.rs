@@ -1,8 +1,9 @@
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use bashguard_core::agents::Agent;
 
-use super::options::absolute;
+use super::options::{absolute, since};
 use super::selection::Agents;
 use crate::agents::history;
 use crate::agents::places::Places;
@@ -15,6 +16,9 @@ const EXAMPLES: usize = 3;
 /// Show what the guard would have stopped in the agents' own histories. Nothing is run
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// Only the calls since then: a span such as 7d or 12h, or a date or time in UTC, such as 2026-12-01
+    #[arg(long, value_name = "WHEN", value_parser = since)]
+    since: Option<SystemTime>,
     /// Also show which verdicts this policy file would change, in place of those that would be found
     #[arg(long, value_name = "FILE")]
     policy: Option<PathBuf>,
@@ -36,7 +40,7 @@ pub fn run(arguments: Arguments) -> Result<Code> {
     let trial = arguments.policy.as_deref().map(absolute).transpose()?;
     let agents = Agent::ALL.into_iter().filter(|agent| named.is_empty() || named.contains(agent));
     let histories: Vec<_> = agents.flat_map(|agent| history::find(&places, agent)).collect();
-    let tally = replay::run(&histories, trial, (!arguments.all).then_some(EXAMPLES))?;
+    let tally = replay::run(&histories, arguments.since, trial, (!arguments.all).then_some(EXAMPLES))?;
     if arguments.json { say_json(&tally) } else { report::print(&tally, arguments.all) }?;
     Ok(0)
 }

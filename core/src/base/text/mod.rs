@@ -5,7 +5,9 @@
 //! ordinary string code, and the hole travels along. Input is [`sanitize`]d, so it cannot forge one.
 
 pub mod encoding;
+pub mod glob;
 pub mod pattern;
+pub mod printable;
 
 use std::borrow::Cow;
 

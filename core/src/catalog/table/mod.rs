@@ -44,6 +44,11 @@ impl Table {
         find(BUILT_IN, name).is_some()
     }
 
+    /// Whether a built-in program has subcommands.
+    pub fn has_subcommands(name: &str) -> bool {
+        find(BUILT_IN, name).is_some_and(|record| record.has_subcommands())
+    }
+
     /// `None` where the program is not in the table.
     pub fn invocation(&self, argv: &[String]) -> Option<Invocation<'_>> {
         let name = argv.first()?.rsplit(['/', '\\']).next()?;

@@ -1,25 +1,38 @@
 //! The model's key. It is looked up at each call, and has no `Debug` or `Display`, so that it cannot be logged.
 
-use super::{Mistake, Provider, Source, variable};
+use std::net::IpAddr;
+
+use super::{Mistake, Provider, SettingsText, variable};
+use crate::base::address::Address;
 use crate::base::host::{FileKind, Host};
 use crate::base::path;
 
 const MAX_LINKS: usize = 8;
 
-pub(crate) struct Key {
+pub(crate) struct ApiKey {
     pub secret: String,
     /// `env NAME` or `file PATH`.
     pub origin: String,
 }
 
-impl Key {
-    /// The variable, then the file. A missing or empty file means no key.
+impl ApiKey {
+    /// The key, unless it would travel in clear.
     pub fn find(host: &dyn Host, provider: &Provider) -> Result<Option<Self>, Mistake> {
+        let key = Self::stored(host, provider)?;
+        if key.is_some() && is_in_clear(&provider.endpoint) {
+            let cause = "the key is not sent over `http://` to another machine; use `https://`, or `needs_key = false`";
+            return Err(Mistake::new(&provider.endpoint, cause));
+        }
+        Ok(key)
+    }
+
+    /// The variable, then the file. A missing or empty file means no key.
+    pub fn stored(host: &dyn Host, provider: &Provider) -> Result<Option<Self>, Mistake> {
         if let Some(secret) = variable(host, &provider.api_key_env) {
             return Self::new(&secret, "env", &provider.api_key_env).map(Some);
         }
         let Some(file) = &provider.api_key_file else { return Ok(None) };
-        let Some(source) = Source::look_for(host, file)?.filter(|source| !source.text.trim().is_empty()) else {
+        let Some(source) = SettingsText::read(host, file)?.filter(|source| !source.text.trim().is_empty()) else {
             return Ok(None);
         };
         if let Some(mode) = mode(host, file).filter(|mode| mode & 0o077 != 0) {
@@ -35,6 +48,12 @@ impl Key {
         }
         Ok(Self { secret: secret.into(), origin: format!("{kind} {name}") })
     }
+}
+
+fn is_in_clear(endpoint: &str) -> bool {
+    let Address { scheme, host, .. } = Address::parse(endpoint);
+    let is_loopback = host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(|it: IpAddr| it.is_loopback());
+    scheme != Some("https") && !is_loopback
 }
 
 /// Whether the text can stand in an HTTP header as a key.

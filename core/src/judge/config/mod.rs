@@ -1,59 +1,38 @@
 //! The user's settings: the config file, the variables that override it, and the model's key.
 
 pub(crate) mod document;
+pub(crate) mod formats;
 mod key;
+mod nearest;
+mod shape;
 mod source;
 
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use key::Key;
+pub(crate) use key::ApiKey;
 pub use key::is_well_formed_key;
+pub(crate) use nearest::nearest;
 pub use source::Mistake;
-pub(crate) use source::{Cache, Source, is_switched_on, locate, variable};
+pub(crate) use source::{Cache, SettingsText, is_switched_on, locate, variable};
 
 use crate::base::address::Address;
 use crate::base::host::Host;
-use crate::base::path;
 use crate::world::machine::Location;
-use document::{Node, Shape, optional};
+use document::{Misfit, Setting};
+use formats::FileFormat;
 
 const CLOCKED_ENDPOINT: &str = "https://clocked.rezolve.ai/clocked/fill";
-
-const MILLISECONDS: Shape = Shape::Number { least: 1, most: 3_600_000 };
-const SECONDS: Shape = Shape::Number { least: 1, most: 3600 };
-const PROVIDER: Shape = Shape::Table(&[
-    optional("kind", Shape::Choice(&["clocked", "openai"]), "`openai` is any chat-completions server."),
-    optional("endpoint", Shape::Text, "The URL that is posted to."),
-    optional("model", Shape::Text, "The model's name, for `openai`."),
-    optional("api_key_env", Shape::Text, "The variable that holds the key."),
-    optional("api_key_file", Shape::Text, "The file that holds the key."),
-    optional("needs_key", Shape::Flag, "False for an `openai` server that is asked without a key."),
-    optional("timeout_ms", MILLISECONDS, "How long the whole exchange may take."),
-    optional("consult", Shape::Choice(&["uncertain", "all"]), "Which commands the model is asked about."),
-]);
-const SWITCHES: Shape = Shape::Table(&[
-    optional("fail_mode", Shape::Choice(&["closed", "open"]), "Whether a failure denies or allows."),
-    optional("denylist", Shape::Flag, "Whether the built-in rules above the floor apply."),
-    optional("allowlist", Shape::Flag, "Whether what is proven read-only passes at once."),
-]);
-const INTEGRATIONS: Shape = Shape::Table(&[
-    optional("claude", Shape::Table(&[optional("timeout_s", SECONDS, "The hook's timeout.")]), "Claude Code."),
-    optional("opencode", Shape::Table(&[optional("timeout_ms", MILLISECONDS, "The plugin's timeout.")]), "OpenCode."),
-]);
-const FORMAT: Shape = Shape::Table(&[
-    optional("provider", PROVIDER, "The optional model layer."),
-    optional("policy", SWITCHES, "Which layers decide."),
-    optional("integrations", INTEGRATIONS, "Settings for each agent."),
-    optional("log", Shape::Table(&[optional("file", Shape::Text, "Where to append.")]), "The decision log."),
-]);
+const CLOCKED_KEY_VARIABLE: &str = "CLOCKED_API_KEY";
+const OTHER_KEY_VARIABLE: &str = "BASHGUARD_API_KEY";
 
 /// The settings in effect, in the shape of the file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Config {
     pub provider: Provider,
     pub policy: Switches,
+    pub copies: CopyLimits,
     pub integrations: Integrations,
     pub log: Log,
 }
@@ -101,6 +80,16 @@ pub enum FailMode {
     Open,
 }
 
+/// A megabyte here is 2^20 bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CopyLimits {
+    pub enabled: bool,
+    pub max_days: u64,
+    pub max_megabytes: u64,
+    pub max_files_per_call: u64,
+    pub max_megabytes_per_call: u64,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Integrations {
     pub claude: Claude,
@@ -120,6 +109,37 @@ pub struct OpenCode {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Log {
     pub file: Option<String>,
+    pub max_megabytes: u64,
+}
+
+impl CopyLimits {
+    fn read(table: Setting<'_>) -> Self {
+        Self {
+            enabled: table.get("enabled").flag().unwrap_or(true),
+            max_days: table.get("max_days").number().unwrap_or(14),
+            max_megabytes: table.get("max_megabytes").number().unwrap_or(2048),
+            max_files_per_call: table.get("max_files_per_call").number().unwrap_or(20_000),
+            max_megabytes_per_call: table.get("max_megabytes_per_call").number().unwrap_or(512),
+        }
+    }
+
+    /// Turned on, and with no limit below its default, since a tiny store would keep nothing.
+    pub(crate) fn required(self) -> Self {
+        let least = Self::read(Setting(None));
+        Self {
+            enabled: true,
+            max_days: self.max_days.max(least.max_days),
+            max_megabytes: self.max_megabytes.max(least.max_megabytes),
+            max_files_per_call: self.max_files_per_call.max(least.max_files_per_call),
+            max_megabytes_per_call: self.max_megabytes_per_call.max(least.max_megabytes_per_call),
+        }
+    }
+}
+
+impl Log {
+    pub(crate) fn read(table: Setting<'_>) -> Self {
+        Self { file: table.get("file").string(), max_megabytes: table.get("max_megabytes").number().unwrap_or(10) }
+    }
 }
 
 impl Config {
@@ -136,9 +156,9 @@ impl Config {
         path: Option<&str>,
         cache: &mut Cache<Self>,
     ) -> Result<Self, Mistake> {
-        let mut config = match path.map(|path| Source::look_for(host, path)).transpose()?.flatten() {
+        let mut config = match path.map(|path| SettingsText::read(host, path)).transpose()?.flatten() {
             Some(source) => Self::clone(&*cache.parsed(source, Self::parse)?),
-            None => Self::read(Node(None)),
+            None => Self::read(Setting(None)),
         };
         let Self { provider, policy, log, .. } = &mut config;
         if let Some(endpoint) = variable(host, "BASHGUARD_ENDPOINT") {
@@ -151,6 +171,10 @@ impl Config {
         if let Some(name) = variable(host, "BASHGUARD_API_KEY_ENV") {
             provider.api_key_env = name;
         }
+        // Clocked's key goes to nobody else, even where a file that began as the template still names it.
+        if provider.kind != ProviderKind::Clocked && provider.api_key_env.eq_ignore_ascii_case(CLOCKED_KEY_VARIABLE) {
+            provider.api_key_env = OTHER_KEY_VARIABLE.into();
+        }
         if let Some(mode) = variable(host, "BASHGUARD_FAIL_MODE") {
             let wrong = || Mistake::new("BASHGUARD_FAIL_MODE", format!("it must be `closed` or `open`, not `{mode}`"));
             policy.fail_mode = document::variant(&mode).ok_or_else(wrong)?;
@@ -162,38 +186,40 @@ impl Config {
         Ok(config)
     }
 
-    fn parse(source: &Rc<Source>) -> Result<Self, Mistake> {
-        let document = document::parse(source, &FORMAT)?;
-        let (root, provider) = (Node(Some(&document)), Node(Some(&document)).get("provider"));
+    fn parse(source: &Rc<SettingsText>) -> Result<Self, Mistake> {
+        let document = document::parse(source, FileFormat::Config)?;
+        let root = Setting(Some(&document));
         let config = Self::read(root);
-        let wrong = |node: Node<'_>, message: &str| source.mistake(node.at().unwrap_or(0), message);
-        check_endpoint(&config.provider.endpoint).map_err(|message| wrong(provider.get("endpoint"), message))?;
-        for file in [provider.get("api_key_file"), root.get("log").get("file")] {
-            let is_anchored = |text: &str| text.starts_with(['~', '/']) || path::looks_windows(text);
-            if !file.text().is_none_or(is_anchored) {
-                return Err(wrong(file, "this path must be absolute, or start with `~`"));
+        config.check(root).map_err(|misfit| source.mistake(misfit.at, misfit.message))?;
+        Ok(config)
+    }
+
+    /// What the format alone does not show.
+    fn check(&self, root: Setting<'_>) -> Result<(), Misfit> {
+        let provider = root.get("provider");
+        check_endpoint(&self.provider.endpoint).map_err(|message| provider.get("endpoint").misfit(message))?;
+        provider.get("api_key_file").require_anchored_path()?;
+        root.get("log").get("file").require_anchored_path()?;
+        match self.provider.kind {
+            ProviderKind::OpenAi if self.provider.model.is_none() => {
+                Err(provider.get("kind").misfit("an `openai` provider needs a `model`"))
             }
-        }
-        match config.provider.kind {
-            ProviderKind::OpenAi if config.provider.model.is_none() => {
-                Err(wrong(provider.get("kind"), "an `openai` provider needs a `model`"))
+            ProviderKind::Clocked if !self.provider.needs_key => {
+                Err(provider.get("needs_key").misfit("only an `openai` provider can do without a key"))
             }
-            ProviderKind::Clocked if !config.provider.needs_key => {
-                Err(wrong(provider.get("needs_key"), "only an `openai` provider can do without a key"))
-            }
-            _ => Ok(config),
+            _ => Ok(()),
         }
     }
 
     /// The document's values, and the defaults for those that it lacks.
-    fn read(root: Node<'_>) -> Self {
+    fn read(root: Setting<'_>) -> Self {
         let (provider, policy, agents) = (root.get("provider"), root.get("policy"), root.get("integrations"));
         Self {
             provider: Provider {
                 kind: provider.get("kind").choice().unwrap_or(ProviderKind::Clocked),
                 endpoint: provider.get("endpoint").text().unwrap_or(CLOCKED_ENDPOINT).trim().into(),
                 model: provider.get("model").string(),
-                api_key_env: provider.get("api_key_env").text().unwrap_or("CLOCKED_API_KEY").into(),
+                api_key_env: provider.get("api_key_env").text().unwrap_or(CLOCKED_KEY_VARIABLE).into(),
                 api_key_file: Some(provider.get("api_key_file").text().unwrap_or("~/.bashguard/credentials").into()),
                 needs_key: provider.get("needs_key").flag().unwrap_or(true),
                 timeout_ms: provider.get("timeout_ms").number().unwrap_or(4000),
@@ -204,11 +230,12 @@ impl Config {
                 denylist: policy.get("denylist").flag().unwrap_or(true),
                 allowlist: policy.get("allowlist").flag().unwrap_or(true),
             },
+            copies: CopyLimits::read(root.get("copies")),
             integrations: Integrations {
                 claude: Claude { timeout_s: agents.get("claude").get("timeout_s").number().unwrap_or(15) },
                 opencode: OpenCode { timeout_ms: agents.get("opencode").get("timeout_ms").number().unwrap_or(15_000) },
             },
-            log: Log { file: root.get("log").get("file").string() },
+            log: Log::read(root.get("log")),
         }
     }
 }
@@ -223,5 +250,5 @@ fn check_endpoint(url: &str) -> Result<(), &'static str> {
 
 /// The JSON Schema of the config file.
 pub fn schema() -> serde_json::Value {
-    FORMAT.schema()
+    FileFormat::Config.shape().schema()
 }

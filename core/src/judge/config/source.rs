@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::host::{FileError, Host};
+use crate::base::host::{FileError, FileKind, Host};
 use crate::base::path;
-use crate::base::text::encoding;
+use crate::base::text::{encoding, printable};
 
 const MAX_FILE_BYTES: usize = 1 << 20;
 const MAX_CACHED_FILES: usize = 32;
@@ -33,29 +33,26 @@ impl Mistake {
 
 impl std::fmt::Display for Mistake {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (file, message) = (printable::line(&self.file), printable::line(&self.message));
         match self.line {
-            0 => write!(f, "{}: {}", self.file, self.message),
-            line => write!(f, "{}:{line}:{}: {}", self.file, self.column, self.message),
+            0 => write!(f, "{file}: {message}"),
+            line => write!(f, "{file}:{line}:{}: {message}", self.column),
         }
     }
 }
 
 impl std::error::Error for Mistake {}
 
-pub(crate) struct Source {
+pub(crate) struct SettingsText {
     pub path: String,
     pub text: String,
     line_ends: OnceCell<Vec<usize>>,
 }
 
-impl Source {
+impl SettingsText {
     /// `None` where there is no such file.
     pub fn read(host: &dyn Host, path: &str) -> Result<Option<Self>, Mistake> {
-        let bytes = match host.read(path, 0, MAX_FILE_BYTES + 1) {
-            Ok(bytes) => bytes,
-            Err(FileError::Missing) => return Ok(None),
-            Err(error) => return Err(Mistake::new(path, error.to_string())),
-        };
+        let Some(bytes) = bytes_at(host, path).map_err(|cause| Mistake::new(path, cause))? else { return Ok(None) };
         if bytes.len() > MAX_FILE_BYTES {
             return Err(Mistake::new(path, "it is larger than the limit of 1 MiB"));
         }
@@ -76,11 +73,6 @@ impl Source {
         }
     }
 
-    /// Like [`Self::read`], for a file that is only looked for: a directory that we may not enter holds none.
-    pub fn look_for(host: &dyn Host, path: &str) -> Result<Option<Self>, Mistake> {
-        Self::read(host, path).or_else(|mistake| if host.stat(path).is_ok() { Err(mistake) } else { Ok(None) })
-    }
-
     pub fn line(&self, at: usize) -> usize {
         let ends = self.line_ends.get_or_init(|| self.text.match_indices('\n').map(|(end, _)| end).collect());
         1 + ends.partition_point(|&end| end < at)
@@ -93,9 +85,37 @@ impl Source {
     }
 }
 
+/// `None` only where the file is surely not there. One that may have been meant is a fault, and not an absence.
+fn bytes_at(host: &dyn Host, file: &str) -> Result<Option<Vec<u8>>, String> {
+    let folder = path::parent(file).unwrap_or(file);
+    // Most machines have none of our folders, which one look tells.
+    if path::name(folder).trim_start_matches('.').eq_ignore_ascii_case("bashguard") {
+        match host.stat(folder) {
+            Err(FileError::Missing) => return Ok(None),
+            // Somebody else's home, as in a container that runs as another user, shows no sign of a policy.
+            Err(_) if path::name(folder).starts_with('.') => return Ok(None),
+            _ => {}
+        }
+    }
+    let error = match host.read(file, 0, MAX_FILE_BYTES + 1) {
+        Ok(bytes) => return Ok(Some(bytes)),
+        Err(error) => error,
+    };
+    let nearest = path::ancestors(file).find_map(|at| Some((at, host.stat(at).ok()?.kind)));
+    match (error, nearest) {
+        (FileError::Missing, Some((at, FileKind::Symlink))) if at == file => Err("it is a link to nothing".into()),
+        (FileError::Missing, Some((at, FileKind::Symlink))) if host.list(at) == Err(FileError::Missing) => {
+            Err(format!("its folder {at} is a link to nothing"))
+        }
+        (FileError::Missing, _) => Ok(None),
+        (FileError::Unreadable, Some((at, _))) if at != file => Err(format!("its folder {at} cannot be entered")),
+        _ => Err(error.to_string()),
+    }
+}
+
 /// Parsed files by their text, so that an edit is noticed however soon it follows the last.
 pub(crate) struct Cache<T> {
-    entries: Vec<(Rc<Source>, Rc<T>)>,
+    entries: Vec<(Rc<SettingsText>, Rc<T>)>,
 }
 
 impl<T> Default for Cache<T> {
@@ -105,7 +125,11 @@ impl<T> Default for Cache<T> {
 }
 
 impl<T> Cache<T> {
-    pub fn parsed(&mut self, source: Source, parse: fn(&Rc<Source>) -> Result<T, Mistake>) -> Result<Rc<T>, Mistake> {
+    pub fn parsed(
+        &mut self,
+        source: SettingsText,
+        parse: fn(&Rc<SettingsText>) -> Result<T, Mistake>,
+    ) -> Result<Rc<T>, Mistake> {
         if let Some((_, parsed)) =
             self.entries.iter().find(|(known, _)| known.path == source.path && known.text == source.text)
         {

@@ -5,9 +5,9 @@ use super::{
     ASK_THE_USER, Call, Caller, Cause, Context, Decision, Judgement, Question, SEE_DOCTOR, Source, Verdict, fallback,
 };
 use crate::facts::effects::{Action, Class, Command, Facts, Limit};
-use crate::judge::config::{Config, Consult, FailMode, Key};
-use crate::judge::model::Request;
-use crate::judge::policy::{self, Approve, Hit, Ruling, Scope, Softened, Subject, Uncertain};
+use crate::judge::config::{ApiKey, Config, Consult, FailMode};
+use crate::judge::model::ModelRequest;
+use crate::judge::policy::{self, Approval, Hit, PolicyScope, Ruling, Softened, Subject, Uncertain};
 use crate::judge::rules::Finding;
 use crate::parse::syntax::Span;
 use crate::world::machine::Machine;
@@ -28,7 +28,7 @@ pub(super) struct Opinion {
     pub verdict: Verdict,
     cause: Option<Cause>,
     /// The policy file behind it.
-    pub scope: Option<Scope>,
+    pub scope: Option<PolicyScope>,
 }
 
 impl Case<'_> {
@@ -42,20 +42,21 @@ impl Case<'_> {
         let objection = strictest([self.rule_objection(&ruling), self.built_in(&ruling), self.mode_objection(&ruling)]);
         let allowed = ruling.allowed();
         let only_reads = self.findings.is_empty() && self.facts.commands.iter().all(|it| it.class() == Class::SafeRead);
-        let is_settled = allowed.is_some() || only_reads && self.config.policy.allowlist;
-        let mut judgement = match objection.or(allowed.map(|hit| self.opinion(hit))) {
+        let is_settled = allowed.is_some() || (only_reads && self.config.policy.allowlist);
+        let mut judgement = match objection.or(allowed.or(self.exception(&ruling)).map(|hit| self.opinion(hit))) {
             Some(Opinion { verdict, cause, .. }) => Judgement { cause, ..verdict.into() },
             None if is_settled => Verdict::new(Decision::Allow, Source::Allowlist, "It only reads.").into(),
             None => Verdict::new(Decision::Allow, Source::LocalOnly, "No rule objects.").into(),
         };
+        if matches!(self.call, Call::Command(..)) && self.settings.policy.approves() {
+            judgement.verdict.approval = Some(match judgement.verdict.decision {
+                Decision::Allow => self.settings.policy.approval(&ruling, self.findings),
+                Decision::Ask | Decision::Deny => Approval::stopped(),
+            });
+        }
         if !is_settled && judgement.verdict.decision != Decision::Deny {
             self.involve_model(&ruling, &mut judgement);
         }
-        let level = self.settings.policy.mode().approve;
-        judgement.approved = level != Approve::Off
-            && judgement.verdict.decision == Decision::Allow
-            && self.findings.is_empty()
-            && policy::approval(self.machine, self.facts).is_some_and(|needed| needed <= level);
         judgement
     }
 
@@ -64,7 +65,12 @@ impl Case<'_> {
         let subject = Subject::new(self.machine, self.facts, self.call.text());
         let ruling = self.settings.policy.rule_on(&subject);
         strictest([self.rule_objection(&ruling), self.mode_objection(&ruling)])
-            .or_else(|| ruling.allowed().map(|hit| self.opinion(hit)))
+            .or_else(|| ruling.allowed().or(self.exception(&ruling)).or(ruling.approved()).map(|hit| self.opinion(hit)))
+    }
+
+    /// The first rule that lifts a built-in one by its id.
+    fn exception<'r>(&self, ruling: &Ruling<'r>) -> Option<Hit<'r>> {
+        self.findings.iter().find_map(|finding| ruling.exception_to(finding))
     }
 
     fn rule_objection(&self, ruling: &Ruling<'_>) -> Option<Opinion> {
@@ -72,11 +78,12 @@ impl Case<'_> {
     }
 
     fn opinion(&self, Hit { rule, layer, command, .. }: Hit<'_>) -> Opinion {
-        let hint = rule.hint.clone().or((rule.action == Decision::Deny).then(|| ASK_THE_USER.into()));
+        let decision = rule.action.decision();
+        let hint = rule.hint.clone().or((decision == Decision::Deny).then(|| ASK_THE_USER.into()));
         let whole = Span { start: 0, end: self.call.text().len() };
         let span = command.and_then(|index| self.facts.commands.get(index)).map_or(whole, |command| command.span);
         Opinion {
-            verdict: Verdict { hint, ..Verdict::new(rule.action, Source::Policy, rule.reason()).with_rule(&rule.id) },
+            verdict: Verdict { hint, ..Verdict::new(decision, Source::Policy, rule.reason()).with_rule(&rule.id) },
             cause: Some(Cause { command, span }),
             scope: Some(layer.scope),
         }
@@ -84,7 +91,7 @@ impl Case<'_> {
 
     /// Of the findings that stand, one of the floor, else the first of the strictest.
     fn built_in(&self, ruling: &Ruling<'_>) -> Option<Opinion> {
-        let standing = self.findings.iter().filter(|finding| !ruling.lifts(finding)).filter_map(|finding| {
+        let standing = self.findings.iter().filter(|finding| ruling.lifting(finding).is_none()).filter_map(|finding| {
             let decision = match self.settings.policy.softened(finding.rule.id) {
                 _ if finding.rule.floor => Decision::Deny,
                 _ if !self.config.policy.denylist => return None,
@@ -139,7 +146,8 @@ impl Case<'_> {
     /// The first that is unknown, or unrecognised and not covered by a rule.
     fn uncertain_command(&self, ruling: &Ruling<'_>) -> Option<(usize, &Command)> {
         self.facts.commands.iter().enumerate().find(|(index, command)| {
-            command.is_unknown() || command.unrecognised.is_some() && ruling.allows(*index).is_none()
+            let is_named = ruling.allows(*index).is_some() || ruling.approves(*index);
+            command.is_unknown() || (command.unrecognised.is_some() && !is_named)
         })
     }
 
@@ -153,18 +161,18 @@ impl Case<'_> {
         if !is_wanted && !is_required {
             return;
         }
-        let key = if provider.needs_key { Key::find(self.context.host, provider) } else { Ok(None) };
+        let key = if provider.needs_key { ApiKey::find(self.context.host, provider) } else { Ok(None) };
         let failure = match (key, self.settings.diverted_by) {
             (Err(mistake), _) => {
                 judgement.notes.push(mistake.to_string());
                 let fail_mode = if is_required { FailMode::Closed } else { fail_mode };
-                fallback(fail_mode, "The model's key cannot be used as it is stored.".into())
+                fallback(fail_mode, "The model's key cannot be used as it is set up.".into())
             }
             (Ok(None), _) if provider.needs_key && is_required => {
                 let reason = "This is not proven read-only, and the model that must judge it has no key.";
                 Verdict::new(Decision::Deny, Source::Fallback, reason).with_hint(SEE_DOCTOR)
             }
-            (Ok(key), _) if !is_wanted || provider.needs_key && key.is_none() => return,
+            (Ok(key), _) if !is_wanted || (provider.needs_key && key.is_none()) => return,
             // The user meant the command for another server, so it must not go to this one either.
             (Ok(_), Some(variable)) => {
                 judgement.notes.push(format!("{variable} is set, which the org's immutable policy does not allow"));
@@ -172,14 +180,14 @@ impl Case<'_> {
             }
             (Ok(key), None) => {
                 let secret = key.as_ref().map(|key| key.secret.as_str());
-                let request = Request::new(provider, secret, &self.settings.location.cwd, self.call.text());
-                let request = Request { timeout_ms: self.model_timeout_ms(), ..request };
+                let request = ModelRequest::new(provider, secret, &self.settings.location.cwd, self.call.text());
+                let request = ModelRequest { timeout_ms: self.model_timeout_ms(), ..request };
                 judgement.question = Some(Question { request, local: judgement.verdict.clone(), fail_mode });
                 return;
             }
         };
         if failure.decision >= judgement.verdict.decision {
-            (judgement.verdict, judgement.cause) = (failure, None);
+            (judgement.verdict, judgement.cause) = (failure.replacing(&judgement.verdict), None);
         }
     }
 

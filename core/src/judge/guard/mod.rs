@@ -13,7 +13,7 @@ pub use verdict::{Source, Verdict};
 use crate::base::host::Host;
 use crate::eval::{self, FileAccess};
 use crate::facts::effects::Facts;
-use crate::judge::config::{Cache, Config, FailMode, Mistake, is_switched_on};
+use crate::judge::config::{Cache, Config, FailMode, Log, Mistake, is_switched_on};
 use crate::judge::policy::{self, Approve};
 use crate::judge::rules::{self, Finding};
 use crate::parse::syntax::{Shell, Span};
@@ -70,16 +70,14 @@ pub enum Call<'a> {
 /// A verdict, and how it was reached.
 pub struct Judgement {
     pub verdict: Verdict,
-    /// Whether a hook may skip the user's prompt, provided that the last verdict is still to allow.
-    pub approved: bool,
     /// What the deciding rule points at.
     pub cause: Option<Cause>,
     /// Where this is set, the host makes its request, and [`Question::answer`] replaces `verdict`.
     pub question: Option<Question>,
     /// Lines for the user, on the standard error: a policy's mistake, or debugging output. Never for an agent.
     pub notes: Vec<String>,
-    /// The decision log, where the user keeps one.
-    pub log: Option<String>,
+    /// The decision log, where one is kept.
+    pub log: Option<Log>,
     pub facts: Facts,
     /// Every built-in objection, whatever the policy made of it.
     pub findings: Vec<Finding>,
@@ -95,7 +93,7 @@ pub struct Cause {
 /// Judges calls. It keeps parsed settings between them, and notices an edited file at the next.
 #[derive(Default)]
 pub struct Guard {
-    policies: Cache<policy::File>,
+    policies: Cache<policy::PolicyFile>,
     configs: Cache<Config>,
 }
 
@@ -124,7 +122,7 @@ impl Guard {
                 Judgement { facts, findings, ..judgement }
             })
         };
-        judgement.log.clone_from(&config.log.file);
+        judgement.log = config.log.file.is_some().then(|| config.log.clone());
         if is_switched_on(context.host, "BASHGUARD_DEBUG") {
             let trace = settings.trace(context.host, &judgement);
             judgement.notes.extend(trace);
@@ -146,7 +144,7 @@ impl Guard {
         if judgement.verdict.decision != Decision::Allow || !judgement.findings.is_empty() {
             return None;
         }
-        self.settings(context).with_machine(context, |machine| policy::approval(machine, &judgement.facts))
+        self.settings(context).with_machine(context, |machine| policy::lowest_level(machine, &judgement.facts))
     }
 }
 
@@ -167,7 +165,7 @@ impl Call<'_> {
 impl From<Verdict> for Judgement {
     fn from(verdict: Verdict) -> Self {
         let (notes, findings, facts) = (Vec::new(), Vec::new(), Facts::default());
-        Self { verdict, approved: false, cause: None, question: None, notes, log: None, facts, findings }
+        Self { verdict, cause: None, question: None, notes, log: None, facts, findings }
     }
 }
 

@@ -2,24 +2,25 @@
 
 use super::{ASK_THE_USER, Decision, Source, Verdict, fallback};
 use crate::judge::config::FailMode;
-use crate::judge::model::{Reply, Request};
+use crate::judge::model::{ModelReply, ModelRequest};
 
 /// A call that the model may yet deny.
 #[derive(Clone)]
 pub struct Question {
-    pub request: Request,
+    pub request: ModelRequest,
     /// The verdict without the model, which nothing that the model says can soften.
     pub(super) local: Verdict,
     pub(super) fail_mode: FailMode,
 }
 
 impl Question {
-    pub fn answer(&self, reply: &Reply) -> Verdict {
+    pub fn answer(&self, reply: &ModelReply) -> Verdict {
         let verdict = match reply.opinion(&self.request) {
             Ok(opinion) => {
-                let (decision, unexplained) = match opinion.allows {
-                    true => (Decision::Allow, "The model has no objection."),
-                    false => (Decision::Deny, "The model judged this unsafe."),
+                let (decision, unexplained) = if opinion.allows {
+                    (Decision::Allow, "The model has no objection.")
+                } else {
+                    (Decision::Deny, "The model judged this unsafe.")
                 };
                 Verdict {
                     risk: opinion.risk,
@@ -29,6 +30,6 @@ impl Question {
             }
             Err(cause) => fallback(self.fail_mode, format!("The model could not judge this: {cause}.")),
         };
-        if verdict.decision < self.local.decision { self.local.clone() } else { verdict }
+        if verdict.decision < self.local.decision { self.local.clone() } else { verdict.replacing(&self.local) }
     }
 }

@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::decide::Case;
 use super::{Call, Context, Decision, Guard, Question, Source, Verdict};
-use crate::judge::config::{self, Config, FailMode, Key, Mistake};
-use crate::judge::model::Request;
-use crate::judge::policy::Scope;
+use crate::judge::config::{self, ApiKey, Config, FailMode, Mistake};
+use crate::judge::model::ModelRequest;
+use crate::judge::policy::{Approval, PolicyScope};
 pub use crate::judge::policy::{Example, PolicyReport};
+use crate::judge::rules;
 
 /// What the policy files alone say about a call. Built-in rules may still object.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,8 +17,12 @@ pub struct PolicyMatch {
     pub matched: bool,
     pub decision: Option<Decision>,
     pub rule: Option<String>,
-    pub source: Option<Scope>,
+    pub source: Option<PolicyScope>,
     pub reason: Option<String>,
+    /// As in a verdict.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub approval: Option<Approval>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,24 +55,28 @@ pub struct KeyStatus {
 impl Guard {
     pub fn show_policy(&mut self, context: &Context<'_>) -> PolicyReport {
         let settings = self.settings(context);
-        settings.policy.report(&settings.location.root)
+        settings.with_machine(context, |machine| settings.policy.report(machine))
     }
 
     pub fn test_policy(&mut self, context: &Context<'_>, call: Call<'_>) -> Result<PolicyMatch, Mistake> {
         let settings = &self.sound_settings(context)?;
         let config = settings.config.as_ref().map_err(Mistake::clone)?;
-        let opinion = settings.with_machine(context, |machine| {
+        let (opinion, approval) = settings.with_machine(context, |machine| {
             let facts = &call.evaluate(machine);
-
-            Case { context, call, settings, config, machine, facts, findings: &[] }.policy_opinion()
+            let machine = &*machine.with_worktrees(&facts.new_worktrees);
+            let findings = &rules::findings(machine, facts);
+            let case = Case { context, call, settings, config, machine, facts, findings };
+            (case.policy_opinion(), case.decide().verdict.approval)
         });
-        Ok(opinion.map_or_else(PolicyMatch::default, |opinion| PolicyMatch {
+        let Some(opinion) = opinion else { return Ok(PolicyMatch { approval, ..PolicyMatch::default() }) };
+        Ok(PolicyMatch {
             matched: true,
             decision: Some(opinion.verdict.decision),
             rule: opinion.verdict.rule,
             source: opinion.scope,
             reason: Some(opinion.verdict.reason),
-        }))
+            approval,
+        })
     }
 
     pub fn test_examples(&mut self, context: &Context<'_>) -> Result<Vec<Example>, Mistake> {
@@ -97,11 +106,11 @@ impl Guard {
         if let Some(file) = file {
             provider.api_key_file = config::locate(file, &settings.location.cwd, settings.location.home.as_deref());
         }
-        let found = if provider.needs_key { Key::find(context.host, &provider) } else { Ok(None) };
+        let found = if provider.needs_key { ApiKey::find(context.host, &provider) } else { Ok(None) };
         let key = found.as_ref().ok().and_then(Option::as_ref);
         let can_ask = (key.is_some() || !provider.needs_key) && settings.diverted_by.is_none();
         let question = can_ask.then(|| Question {
-            request: Request::new(&provider, key.map(|key| key.secret.as_str()), "/project", "git status"),
+            request: ModelRequest::new(&provider, key.map(|key| key.secret.as_str()), "/project", "git status"),
             local: Verdict::new(Decision::Allow, Source::LocalOnly, ""),
             fail_mode: FailMode::Closed,
         });

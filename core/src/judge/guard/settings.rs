@@ -3,13 +3,17 @@
 use super::{Context, Guard, Judgement};
 use crate::base::host::{Entry, FileError, Host, Metadata};
 use crate::base::mask::{hide, mask};
-use crate::judge::config::{Config, FailMode, Key, Mistake, is_switched_on, variable};
-use crate::judge::policy::{Policy, escape_glob, layers};
-use crate::world::machine::{Location, Machine};
+use crate::base::text::printable;
+use crate::judge::config::{ApiKey, Config, FailMode, Log, Mistake, is_switched_on, locate, variable};
+use crate::judge::policy::{Policy, layers};
+use crate::world::machine::{Additions, Location, Machine};
 
 /// These could loosen the guard, so an immutable policy at the system path hides them.
 const LOCKED_VARIABLES: [&str; 5] =
     ["BASHGUARD_CONFIG", "BASHGUARD_ENDPOINT", "BASHGUARD_API_KEY_ENV", "BASHGUARD_API_KEY_FILE", "BASHGUARD_ROOT"];
+
+/// Where an org's `[log]` names no file.
+const USUAL_LOG: &str = "~/.bashguard/decisions.jsonl";
 
 pub(super) struct Settings {
     pub location: Location,
@@ -29,11 +33,8 @@ impl Guard {
         let policy = Policy { layers: layers::discover(host, &mut self.policies, system, &location, context.policy) };
         let config_path = Config::path(host, &location);
         let mut config = Config::load(host, &location, config_path.as_deref(), &mut self.configs);
-        if let Ok(config) = &mut config
-            && policy.flags().immutable
-        {
-            config.policy.denylist = true;
-            config.policy.fail_mode = FailMode::Closed;
+        if let Ok(config) = &mut config {
+            apply_locks(config, &policy, &location);
         }
         let diverted_by =
             LOCKED_VARIABLES.into_iter().take(2).find(|name| is_locked && variable(context.host, name).is_some());
@@ -48,6 +49,22 @@ impl Guard {
     }
 }
 
+/// Overrules the user's config where the org's policy says so.
+fn apply_locks(config: &mut Config, policy: &Policy, location: &Location) {
+    let flags = policy.flags();
+    if flags.immutable {
+        config.policy.denylist = true;
+        config.policy.fail_mode = FailMode::Closed;
+    }
+    if flags.require_copies {
+        config.copies = config.copies.required();
+    }
+    if let Some(log) = policy.log() {
+        let written = log.file.as_deref().unwrap_or(USUAL_LOG);
+        config.log = Log { file: locate(written, &location.cwd, location.home.as_deref()), ..*log };
+    }
+}
+
 impl Settings {
     pub fn is_disabled(&self, host: &dyn Host) -> bool {
         !self.policy.flags().disable_escape_hatch && is_switched_on(host, "BASHGUARD_DISABLE")
@@ -58,11 +75,13 @@ impl Settings {
     }
 
     pub fn with_machine<T>(&self, context: &Context<'_>, work: impl FnOnce(&Machine<'_>) -> T) -> T {
-        let mut additions = self.policy.additions(&self.location);
+        let none = Additions::default();
+        let mut additions =
+            self.policy.additions(&Machine::new(context.host, context.workspace, &self.location, &none));
         additions.guard_files.extend(self.config_path.clone());
         if let Ok(Config { provider, log, .. }) = &self.config {
             additions.guard_files.extend(provider.api_key_file.iter().chain(&log.file).cloned());
-            additions.secrets.extend(provider.api_key_file.as_deref().map(escape_glob));
+            additions.key_file.clone_from(&provider.api_key_file);
         }
         work(&Machine::new(context.host, context.workspace, &self.location, &additions))
     }
@@ -80,9 +99,9 @@ impl Settings {
         lines.extend(findings.iter().map(|finding| format!("{}: {}", finding.rule.id, finding.reason)));
         lines.push(format!("local verdict: {} ({})", verdict.decision.as_str(), verdict.source.as_str()));
         lines.extend(question.as_ref().map(|question| format!("asking {}", question.request.url)));
-        let key = self.config.as_ref().ok().and_then(|config| Key::find(host, &config.provider).ok()?);
+        let key = self.config.as_ref().ok().and_then(|config| ApiKey::stored(host, &config.provider).ok()?);
         let key = key.as_ref().map(|key| key.secret.as_str());
-        lines.iter().map(|line| format!("debug: {}", hide(&mask(line), key))).collect()
+        lines.iter().map(|line| format!("debug: {}", printable::line(&hide(&mask(line), key)))).collect()
     }
 }
 

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::judge::policy::Decision;
+use crate::base::text::printable;
+use crate::judge::policy::{Approval, Decision};
 
 /// What decided.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,11 +37,27 @@ pub struct Verdict {
     pub rule: Option<String>,
     /// A safer way, or else to ask the user.
     pub hint: Option<String>,
+    /// Whether the agent's prompt would be skipped. It is there only where a policy turns approval on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub approval: Option<Approval>,
 }
 
 impl Verdict {
     pub fn new(decision: Decision, source: Source, reason: impl Into<String>) -> Self {
-        Self { decision, source, reason: reason.into(), risk: None, latency_ms: 0, rule: None, hint: None }
+        let reason = printable::line(&reason.into());
+        Self { decision, source, reason, risk: None, latency_ms: 0, rule: None, hint: None, approval: None }
+    }
+
+    /// Whether a hook may skip the user's prompt.
+    pub fn is_approved(&self) -> bool {
+        self.decision == Decision::Allow && self.approval.as_ref().is_some_and(|approval| approval.approved)
+    }
+
+    /// This verdict in place of an earlier one, whose approval holds as long as the call is still allowed.
+    pub(crate) fn replacing(self, earlier: &Self) -> Self {
+        let is_allowed = self.decision == Decision::Allow;
+        Self { approval: earlier.approval.clone().map(|it| if is_allowed { it } else { Approval::stopped() }), ..self }
     }
 
     /// What an agent is told: the reason, then the hint.
@@ -57,7 +74,7 @@ impl Verdict {
     }
 
     pub(super) fn with_hint(self, hint: impl Into<String>) -> Self {
-        Self { hint: Some(hint.into()), ..self }
+        Self { hint: Some(printable::line(&hint.into())), ..self }
     }
 }
 

@@ -1,16 +1,18 @@
 //! The optional model layer. The request is built and the reply is read here; a host only carries them.
 
+mod chat;
 mod reply;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-pub use reply::Reply;
+pub use reply::ModelReply;
 
 use crate::base::mask::{hide, mask};
 use crate::judge::config::{Provider, ProviderKind};
 
 const MAX_REPLY_BYTES: usize = 1 << 20;
+const RETRY_PAUSES_MS: [u64; 3] = [250, 500, 1000];
 const RISKS: [&str; 4] = ["low", "medium", "high", "critical"];
 
 const RUBRIC: &str = "A coding agent is about to run a shell command in a developer's project. Judge it by what would \
@@ -23,8 +25,8 @@ const CHAT_FORMAT: &str = r#"Answer with one JSON object and nothing else: {"ver
 
 /// One `POST` for the host to make. It must follow no redirect, and add an `Idempotency-Key` that is fresh.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "ModelRequest"))]
-pub struct Request {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ModelRequest {
     pub url: String,
     /// They hold the key.
     pub headers: Vec<(String, String)>,
@@ -32,9 +34,12 @@ pub struct Request {
     /// For the whole exchange.
     pub timeout_ms: u64,
     pub max_reply_bytes: usize,
+    /// The pause before each retry after HTTP 429, or the server's `Retry-After` where that is longer. A retry that
+    /// could not start within the time-out is not made.
+    pub retry_pauses_ms: Vec<u64>,
 }
 
-impl Request {
+impl ModelRequest {
     pub(crate) fn new(provider: &Provider, key: Option<&str>, cwd: &str, command: &str) -> Self {
         let text = hide(&format!("cwd: {cwd}\ncommand: {}", mask(command)), key);
         let mut url = provider.endpoint.clone();
@@ -54,9 +59,7 @@ impl Request {
                 },
             }),
             ProviderKind::OpenAi => {
-                if url.trim_end_matches('/').ends_with("/v1") {
-                    url = format!("{}/chat/completions", url.trim_end_matches('/'));
-                }
+                url = chat::completions_url(&url);
                 // No sampling options: servers disagree on which they accept.
                 let system = json!({"role": "system", "content": format!("{RUBRIC}\n{CHAT_FORMAT}")});
                 json!({"model": provider.model, "messages": [system, {"role": "user", "content": text}]})
@@ -67,7 +70,14 @@ impl Request {
             ("User-Agent".into(), concat!("bashguard/", env!("CARGO_PKG_VERSION")).into()),
         ];
         headers.extend(key.map(|key| ("Authorization".into(), format!("Bearer {key}"))));
-        Self { url, headers, body: body.to_string(), timeout_ms: provider.timeout_ms, max_reply_bytes: MAX_REPLY_BYTES }
+        Self {
+            url,
+            headers,
+            body: body.to_string(),
+            timeout_ms: provider.timeout_ms,
+            max_reply_bytes: MAX_REPLY_BYTES,
+            retry_pauses_ms: RETRY_PAUSES_MS.into(),
+        }
     }
 
     fn key(&self) -> Option<&str> {

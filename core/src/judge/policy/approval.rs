@@ -1,4 +1,6 @@
-//! `approve`: which calls are safe enough to run with no prompt. Whatever is not listed here is not.
+//! The proof behind `approve`: what stands between a call and running it with no prompt.
+//!
+//! Whatever is not listed here as safe is a doubt. `approving` weighs the doubts against the policy.
 
 use super::Approve;
 use super::confinement::directory;
@@ -6,52 +8,84 @@ use crate::base::text;
 use crate::facts::effects::{Action, Command, Effect, Facts, Place, Target, Writing};
 use crate::world::machine::{Machine, Zone};
 
-/// The lowest level that approves the call, or `None` where none does. It presumes that no rule objects.
-pub fn approval(machine: &Machine<'_>, facts: &Facts) -> Option<Approve> {
-    let mut in_build: Vec<bool> = Vec::with_capacity(facts.commands.len());
-    let mut level = None;
-    for command in &facts.commands {
-        // A build's own recipe is part of the build.
-        let in_recipe = command.file.is_some() && command.parent.is_some_and(|at| in_build.get(at) == Some(&true));
-        let builds = command.actions().any(|action| *action == Action::Build);
-        in_build.push(in_recipe || builds);
-        let is_seen = command.unrecognised.is_none() && command.place == Place::Local;
-        if !is_seen || !is_near(machine, &directory(machine, &command.cwd)) {
-            return None;
-        }
-        let judge = Judge { machine, command, builds: builds || in_recipe, in_recipe };
-        for effect in &command.effects {
-            level = level.max(Some(judge.level(effect)?));
-        }
-        level = level.max(Some(Approve::ReadOnly));
-    }
-    level
+/// A reason why a command is not proven to only read in the workspace.
+pub struct Doubt<'a> {
+    /// An index into [`Facts::commands`].
+    pub command: usize,
+    /// `None` where it is about the command as a whole.
+    pub effect: Option<&'a Effect>,
+    pub verdict: Unproven,
 }
 
-struct Judge<'a> {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unproven {
+    /// Only this level approves it.
+    Below(Approve),
+    /// No level does. The text follows what the effect does, or else the command's name: ", which is a secret".
+    Never(&'static str),
+}
+
+/// Every doubt about a call, in the order of its commands. It presumes that no rule objects.
+pub fn doubts<'a>(machine: &Machine<'_>, facts: &'a Facts) -> Vec<Doubt<'a>> {
+    let mut in_build: Vec<bool> = Vec::with_capacity(facts.commands.len());
+    let mut doubts = Vec::new();
+    for (index, command) in facts.commands.iter().enumerate() {
+        // A build's own recipe is part of the build.
+        let in_recipe = command.file.is_some() && command.parent.is_some_and(|at| in_build.get(at) == Some(&true));
+        let builds = in_recipe || command.actions().any(|action| *action == Action::Build);
+        in_build.push(builds);
+        let proof = CommandProof { machine, command, builds, in_recipe };
+        if let Err(verdict) = proof.of_command() {
+            doubts.push(Doubt { command: index, effect: None, verdict });
+        }
+        for effect in &command.effects {
+            if let Err(verdict) = proof.of_effect(effect) {
+                doubts.push(Doubt { command: index, effect: Some(effect), verdict });
+            }
+        }
+    }
+    doubts
+}
+
+struct CommandProof<'a> {
     machine: &'a Machine<'a>,
     command: &'a Command,
     builds: bool,
     in_recipe: bool,
 }
 
-impl Judge<'_> {
-    fn level(&self, effect: &Effect) -> Option<Approve> {
-        let machine = self.machine;
-        let (level, is_safe) = match &effect.action {
-            Action::Read(target, _) => (Approve::ReadOnly, is_near(machine, target)),
-            Action::Write(target, _) if machine.zone(target) == Zone::HarmlessDevice => (Approve::ReadOnly, true),
+const NEEDS_BUILD: Result<(), Unproven> = Err(Unproven::Below(Approve::Build));
+
+impl CommandProof<'_> {
+    fn of_command(&self) -> Result<(), Unproven> {
+        if self.command.unrecognised.is_some() {
+            Err(Unproven::Never(" is not a program that bashguard knows"))
+        } else if self.command.place != Place::Local {
+            Err(Unproven::Never(" does not run on this machine"))
+        } else if self.require_near(&directory(self.machine, &self.command.cwd)).is_err() {
+            Err(Unproven::Never(" may run outside the workspace"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn of_effect(&self, effect: &Effect) -> Result<(), Unproven> {
+        match &effect.action {
             // Its read and its write are weighed by themselves.
-            Action::Copy { .. } => return Some(Approve::ReadOnly),
-            Action::Build => (Approve::Build, true),
-            // Text that we cannot see could carry anything out.
-            Action::Connect { read_only: true, .. } => (Approve::Build, !self.has_hidden_words()),
-            Action::Write(target, how) => (Approve::Build, self.builds && self.is_output(target, *how)),
-            Action::Delete(target, _) => (Approve::Build, self.in_recipe && is_near(machine, target)),
-            Action::Change => (Approve::Build, self.in_recipe),
-            _ => return None,
-        };
-        (is_safe && effect.place == Place::Local).then_some(level)
+            Action::Copy { .. } => Ok(()),
+            _ if effect.place != Place::Local => Err(Unproven::Never("")),
+            Action::Read(target, _) => self.require_near(target),
+            Action::Write(target, _) if self.machine.zone(target) == Zone::HarmlessDevice => Ok(()),
+            Action::Build => NEEDS_BUILD,
+            Action::Connect { read_only: true, .. } if self.has_hidden_words() => {
+                Err(Unproven::Never(", with text that cannot be seen and could carry anything out"))
+            }
+            Action::Connect { read_only: true, .. } => NEEDS_BUILD,
+            Action::Write(target, how) if self.builds => self.require_output(target, *how).and(NEEDS_BUILD),
+            Action::Delete(target, _) if self.in_recipe => self.require_near(target).and(NEEDS_BUILD),
+            Action::Change if self.in_recipe => NEEDS_BUILD,
+            _ => Err(Unproven::Never("")),
+        }
     }
 
     fn has_hidden_words(&self) -> bool {
@@ -59,16 +93,26 @@ impl Judge<'_> {
     }
 
     /// A build may write its own output, but `make > src/main.py` is not a usual build.
-    fn is_output(&self, target: &Target, how: Writing) -> bool {
-        let machine = self.machine;
-        let replaces_work = || machine.zone(target) == Zone::Workspace && machine.host.stat(&target.path).is_ok();
-        is_near(machine, target) && (self.in_recipe || how != Writing::Replace || !replaces_work())
+    fn require_output(&self, target: &Target, how: Writing) -> Result<(), Unproven> {
+        self.require_near(target)?;
+        let holds_work =
+            || self.machine.zone(target) == Zone::Workspace && self.machine.host.stat(&target.path).is_ok();
+        if !self.in_recipe && how == Writing::Replace && holds_work() {
+            return Err(Unproven::Never(", which is there already"));
+        }
+        Ok(())
     }
-}
 
-/// Surely in the workspace or in scratch, and no secret.
-fn is_near(machine: &Machine<'_>, target: &Target) -> bool {
-    matches!(machine.zone(target), Zone::Workspace | Zone::Scratch | Zone::HarmlessDevice)
-        && !text::has_opaque(&target.path)
-        && !machine.is_secret(target)
+    /// Surely in the workspace or in scratch, and no secret.
+    fn require_near(&self, target: &Target) -> Result<(), Unproven> {
+        if text::has_opaque(&target.path) {
+            Err(Unproven::Never(", which is not fully known"))
+        } else if !matches!(self.machine.zone(target), Zone::Workspace | Zone::Scratch | Zone::HarmlessDevice) {
+            Err(Unproven::Never(", which is outside the workspace"))
+        } else if self.machine.is_secret(target) {
+            Err(Unproven::Never(", which is a secret"))
+        } else {
+            Ok(())
+        }
+    }
 }

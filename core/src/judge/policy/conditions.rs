@@ -1,44 +1,23 @@
-//! A rule's conditions on the directory and the effects of a command. A deny needs "may", an allow "surely".
+//! A rule's conditions on the effects of a command. A deny needs "may", an allow "surely".
 
-use super::file::Effects;
-use super::glob::{Anchor, Glob, PathGlob};
+use super::anchor::Anchor;
+use super::rule::RuleEffects;
+use super::tree_search::TreeSearch;
 use crate::base::path;
 use crate::base::text::Hole;
+use crate::base::text::glob::TextGlob;
 use crate::facts::effects::{Action, Class, Command, Deleting, Place, Reading, Secret, Sink, Target, Writing};
 use crate::world::machine::{Machine, Zone};
 
-/// A rule's `cwd`. It ignores letter case, and `/srv/**` takes in `/srv` itself.
-pub struct Directory(Glob);
-
-impl Directory {
-    pub fn new(written: &str, anchor: Anchor<'_>) -> Option<Self> {
-        let glob = anchor.glob(&written.replace('\\', "/"))?;
-        let glob = if glob.contains('/') || glob.starts_with('*') { glob } else { format!("*/{glob}") };
-        Some(Self(Glob::new(&glob.to_lowercase())))
-    }
-
-    pub fn may_be(&self, cwd: &str) -> bool {
-        Self::spellings(cwd).iter().any(|cwd| self.0.may_match(cwd))
-    }
-
-    pub fn surely_is(&self, cwd: &str) -> bool {
-        Self::spellings(cwd).iter().any(|cwd| self.0.surely_matches(cwd))
-    }
-
-    fn spellings(cwd: &str) -> [String; 2] {
-        [cwd.to_lowercase(), cwd.to_lowercase() + "/"]
-    }
-}
-
-/// A rule's [`Effects`], made ready for one call.
+/// A rule's [`RuleEffects`], made ready for one call.
 pub struct Conditions<'a> {
     machine: &'a Machine<'a>,
-    effects: &'a Effects,
-    reads: Vec<PathGlob<'a>>,
-    writes: Vec<PathGlob<'a>>,
-    deletes: Vec<PathGlob<'a>>,
-    hosts: Vec<Glob>,
-    branches: Vec<Glob>,
+    effects: &'a RuleEffects,
+    reads: Vec<TreeSearch>,
+    writes: Vec<TreeSearch>,
+    deletes: Vec<TreeSearch>,
+    hosts: Vec<TextGlob>,
+    branches: Vec<TextGlob>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,26 +37,27 @@ enum Extent {
 }
 
 impl<'a> Conditions<'a> {
-    pub fn new(machine: &'a Machine<'a>, effects: &'a Effects, anchor: Anchor<'a>) -> Self {
-        let paths = |globs: &[String]| globs.iter().filter_map(|glob| PathGlob::new(glob, anchor)).collect();
+    pub fn new(machine: &'a Machine<'a>, effects: &'a RuleEffects, anchor: Anchor<'_>) -> Self {
+        let paths = |globs: &[String]| anchor.path_globs(globs).into_iter().map(TreeSearch::new).collect();
         Self {
             machine,
             effects,
             reads: paths(&effects.reads),
             writes: paths(&effects.writes),
             deletes: paths(&effects.deletes),
-            hosts: effects.host.iter().map(|glob| Glob::new(&glob.to_lowercase())).collect(),
-            branches: effects.branch.iter().map(|glob| Glob::new(glob)).collect(),
+            hosts: effects.host.iter().map(|glob| TextGlob::new(glob)).collect(),
+            branches: effects.branch.iter().map(|glob| TextGlob::new(glob)).collect(),
         }
     }
 
     pub fn may_hold(&self, command: &Command) -> bool {
         let effects = self.effects;
         let has_class = |class: &Class| {
-            command.class() == *class || *class != Class::SafeRead && command.actions().any(|it| it.class() == *class)
+            command.class() == *class || (*class != Class::SafeRead && command.actions().any(|it| it.class() == *class))
         };
-        let any_named =
-            |globs: &[Glob], names: Vec<String>| names.iter().any(|name| globs.iter().any(|glob| glob.may_match(name)));
+        let any_named = |globs: &[TextGlob], names: Vec<String>| {
+            names.iter().any(|name| globs.iter().any(|glob| glob.may_match(name)))
+        };
         self.flags_hold(command)
             && (effects.class.is_empty() || effects.class.iter().any(has_class))
             && (effects.host.is_empty() || any_named(&self.hosts, hosts(command)))
@@ -89,7 +69,7 @@ impl<'a> Conditions<'a> {
 
     pub fn surely_hold(&self, command: &Command) -> bool {
         let effects = self.effects;
-        let all_named = |globs: &[Glob], names: Vec<String>| {
+        let all_named = |globs: &[TextGlob], names: Vec<String>| {
             !names.is_empty() && names.iter().all(|name| globs.iter().any(|glob| glob.surely_matches(name)))
         };
         // What an unrecognised program does is not known, so nothing about it is sure.
@@ -107,12 +87,12 @@ impl<'a> Conditions<'a> {
 
     /// Allowing writes to one place must not let the same command lose something in another.
     fn surely_cover_paths(&self, command: &Command) -> bool {
-        let is_named = |kind, at: &str| self.globs(kind).iter().any(|glob| glob.surely_matches(at));
+        let is_named = |kind, at: &str| self.globs(kind).iter().any(|search| search.glob.surely_matches(at));
         let is_covered = |(kind, target, extent): (Access, &Target, Extent)| {
-            kind == Access::Read && self.effects.reads.is_empty()
+            (kind == Access::Read && self.effects.reads.is_empty())
                 || self.machine.zone(target) == Zone::HarmlessDevice
                 || is_named(kind, &target.path)
-                || extent == Extent::Inside && is_named(kind, &format!("{}/", target.path))
+                || (extent == Extent::Inside && is_named(kind, &format!("{}/", target.path)))
         };
         let is_about_paths = |action: &Action| match action {
             Action::Reveal(Secret::File(file), _) => is_named(Access::Read, file),
@@ -135,12 +115,12 @@ impl<'a> Conditions<'a> {
     }
 
     fn stated(&self) -> impl Iterator<Item = Access> {
-        let Effects { reads, writes, deletes, .. } = self.effects;
+        let RuleEffects { reads, writes, deletes, .. } = self.effects;
         let kinds = [(Access::Read, reads), (Access::Write, writes), (Access::Delete, deletes)];
         kinds.into_iter().filter(|(_, globs)| !globs.is_empty()).map(|(kind, _)| kind)
     }
 
-    fn globs(&self, kind: Access) -> &[PathGlob<'a>] {
+    fn globs(&self, kind: Access) -> &[TreeSearch] {
         match kind {
             Access::Read => &self.reads,
             Access::Write => &self.writes,
@@ -149,13 +129,14 @@ impl<'a> Conditions<'a> {
     }
 
     fn may_touch(&self, kind: Access, target: &Target, extent: Extent) -> bool {
-        self.globs(kind).iter().any(|glob| {
+        self.globs(kind).iter().any(|search| {
+            let glob = &search.glob;
             glob.may_match(&target.path)
-                || path::is_absolute(&target.named) && glob.may_match(&target.named)
+                || (path::is_absolute(&target.named) && glob.may_match(&target.named))
                 || match extent {
                     Extent::Itself => false,
                     Extent::Inside => glob.may_match(&format!("{}/", target.path)),
-                    Extent::Tree => glob.may_lie_under(self.machine.host, target),
+                    Extent::Tree => search.may_find_under(self.machine.host, &target.path),
                 }
         })
     }
@@ -197,6 +178,5 @@ fn hosts(command: &Command) -> Vec<String> {
     if hosts.iter().any(|host| !host.is_empty()) {
         hosts.retain(|host| !host.is_empty());
     }
-    hosts.iter_mut().filter(|host| host.is_empty()).for_each(|host| host.push(Hole::Unknown.char()));
-    hosts
+    hosts.into_iter().map(|host| if host.is_empty() { Hole::Unknown.char().into() } else { host }).collect()
 }

@@ -2,6 +2,10 @@
 //!
 //! This reads the everyday part of the syntax, all of it surely valid, and asks whether the literal runs that any
 //! match needs occur in the text. A regex that goes beyond that part is left to the real parser.
+//!
+//! regex-syntax could do the same, but every hook call reads the policy anew. On ten everyday regexes, in a fresh
+//! native process, this took 0.01 ms and its parser and literal extractor 0.32 ms (medians of 201 runs): 15% of a hook
+//! call of 2 ms. `tests/bench/policy.bench.js` fails where the gain is lost.
 
 const MAX_DEPTH: usize = 16;
 const MAX_COUNT: u32 = 64;
@@ -27,7 +31,7 @@ pub fn needle(regex: &str) -> Option<&str> {
 }
 
 fn read(regex: &str, folded: &str) -> Option<(bool, Piece)> {
-    let mut reader = Reader { rest: regex.as_bytes(), folded, run: String::new(), longest: Piece::default() };
+    let mut reader = RegexReader { rest: regex.as_bytes(), folded, run: String::new(), longest: Piece::default() };
     let possible = reader.alternatives(0)?;
     reader.rest.is_empty().then_some((possible, reader.longest))
 }
@@ -39,7 +43,7 @@ struct Piece {
     after: usize,
 }
 
-struct Reader<'a> {
+struct RegexReader<'a> {
     rest: &'a [u8],
     folded: &'a str,
     /// The literal characters just read.
@@ -54,7 +58,7 @@ enum Atom {
     Other(bool),
 }
 
-impl Reader<'_> {
+impl RegexReader<'_> {
     fn alternatives(&mut self, depth: usize) -> Option<bool> {
         let mut possible = self.sequence(depth)?;
         while self.eat(b"|") {
@@ -71,7 +75,7 @@ impl Reader<'_> {
         while !matches!(self.rest.first(), None | Some(b'|' | b')')) {
             if self.rest.starts_with(b"(") {
                 (possible, length) = (self.end_run(possible), 0);
-                if [b"(?i)", b"(?s)", b"(?m)"].iter().any(|flag| self.eat(flag)) {
+                if self.eat(b"(?i)") || self.eat(b"(?s)") || self.eat(b"(?m)") {
                     continue;
                 }
             }
@@ -170,8 +174,9 @@ impl Reader<'_> {
     }
 
     fn eat<const N: usize>(&mut self, wanted: &[u8; N]) -> bool {
-        let after = self.rest.split_first_chunk().filter(|(start, _)| *start == wanted);
-        after.map(|(_, rest)| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(wanted) else { return false };
+        self.rest = rest;
+        true
     }
 }
 

@@ -25,7 +25,7 @@ impl Regex {
         let (needle, (ascii, unicode)) = (literals::needle(written), Default::default());
         let regex = Self { written: written.into(), needle: needle.unwrap_or_default().into(), ascii, unicode };
         if needle.is_none() && regex.ascii().is_none() {
-            compile(written, true).map_err(|error| explain(&error.to_string()))?;
+            compile(written, Classes::Unicode).map_err(|error| explain(&error.to_string()))?;
         }
         Ok(regex)
     }
@@ -37,18 +37,27 @@ impl Regex {
 
     /// `None` where the regex turns out too large to compile.
     pub fn is_match(&self, text: &str) -> Option<bool> {
-        let unicode = || self.unicode.get_or_init(|| compile(&self.written, true).ok()).as_deref();
+        let unicode = || self.unicode.get_or_init(|| compile(&self.written, Classes::Unicode).ok()).as_deref();
         let compiled = text.is_ascii().then(|| self.ascii()).flatten().or_else(unicode)?;
         Some(compiled.is_match(text.as_bytes()))
     }
 
     fn ascii(&self) -> Option<&Compiled> {
-        self.ascii.get_or_init(|| compile(&self.written, false).ok().filter(|_| self.written.is_ascii())).as_deref()
+        self.ascii
+            .get_or_init(|| compile(&self.written, Classes::Ascii).ok().filter(|_| self.written.is_ascii()))
+            .as_deref()
     }
 }
 
-fn compile(written: &str, unicode: bool) -> Result<Box<Compiled>, regex::Error> {
-    RegexBuilder::new(&from_python(written)).unicode(unicode).build().map(Box::new)
+/// What `\w`, `\b` and letter case go by.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Classes {
+    Ascii,
+    Unicode,
+}
+
+fn compile(written: &str, classes: Classes) -> Result<Box<Compiled>, regex::Error> {
+    RegexBuilder::new(&from_python(written)).unicode(classes == Classes::Unicode).build().map(Box::new)
 }
 
 /// Respells what Python's `re` reads differently, since policies written for it must keep their meaning.
@@ -146,7 +155,8 @@ mod tests {
             if literals::could_match(&regex, "").is_none() {
                 continue;
             }
-            let compiled = compile(&regex, true).unwrap_or_else(|error| panic!("{regex} passed as valid: {error}"));
+            let compiled =
+                compile(&regex, Classes::Unicode).unwrap_or_else(|error| panic!("{regex} passed as valid: {error}"));
             for _ in 0..20 {
                 let text: String = (0..random.usize(0..6)).map(|_| random.choice(letters).unwrap()).collect();
                 if !Regex::new(&regex).unwrap().could_match(&literals::fold(&text)) {

@@ -1,18 +1,16 @@
-//! The policy in effect as people see it: its files, its rules, what was ignored, and how its examples fare.
+//! The policy in effect as people see it: its files, its rules, and what was ignored.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::file::{Effects, File, Rule, Words};
-use super::layers::{Layer, Scope};
-use super::ruling::{Ruling, Subject};
-use super::{Decision, Flags, LOOSENING_LISTS, Mode, Policy, Softened};
+use super::file::PolicyFile;
+use super::layers::{Layer, PolicyScope};
+use super::rule::{PolicyRule, RuleEffects, WordCondition};
+use super::{Flags, Policy, PolicyMode, RuleAction, Softened};
 use crate::catalog::table::Table;
-use crate::eval;
 use crate::judge::config::Mistake;
-use crate::parse::syntax::Shell;
-use crate::world::machine::{Location, Machine};
+use crate::world::machine::Machine;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -23,9 +21,9 @@ pub struct PolicyReport {
     pub root: String,
     /// In order, those that are ignored too.
     pub rules: Vec<RuleReport>,
-    pub mode: Mode,
+    pub mode: PolicyMode,
     pub builtin: BTreeMap<String, Softened>,
-    /// By key of `[workspace]`, as written.
+    /// By key of `[workspace]`, with those of this project's `[[project]]`.
     pub workspace: BTreeMap<String, Vec<String>>,
     pub programs: Vec<String>,
     pub ignored: Vec<Ignored>,
@@ -36,7 +34,7 @@ pub struct PolicyReport {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct PolicySource {
-    pub source: Scope,
+    pub source: PolicyScope,
     pub path: String,
     pub exists: bool,
 }
@@ -45,17 +43,22 @@ pub struct PolicySource {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct RuleReport {
     pub id: String,
-    pub action: Decision,
-    pub source: Scope,
+    pub action: RuleAction,
+    pub source: PolicyScope,
     pub path: String,
     pub line: usize,
     pub reason: String,
     pub r#match: Option<String>,
     pub contains: Option<String>,
     pub prefix: Option<Vec<String>>,
+    pub command: Option<String>,
     pub cwd: Option<String>,
-    pub effects: Option<Effects>,
+    pub project: Vec<String>,
+    pub effects: Option<RuleEffects>,
     pub overrides: Vec<String>,
+    pub lifts: Vec<String>,
+    /// The rule's `path`.
+    pub lifts_at: Vec<String>,
     /// Why it does not count, where it does not.
     pub ignored: Option<String>,
 }
@@ -64,7 +67,7 @@ pub struct RuleReport {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Ignored {
-    pub source: Scope,
+    pub source: PolicyScope,
     pub path: String,
     pub line: usize,
     /// `rule.ID`, `workspace.roots` and so on.
@@ -72,132 +75,147 @@ pub struct Ignored {
     pub why: String,
 }
 
-/// One of a rule's own examples, tried against that rule alone.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Example {
-    pub rule: String,
-    pub source: Scope,
-    pub path: String,
-    pub line: usize,
-    pub command: String,
-    /// False for a counter-example.
-    pub should_match: bool,
-    pub passed: bool,
-}
-
 impl Policy {
-    pub fn report(&self, root: &str) -> PolicyReport {
+    pub fn report(&self, machine: &Machine<'_>) -> PolicyReport {
         let source =
             |layer: &Layer| PolicySource { source: layer.scope, path: layer.path.clone(), exists: layer.exists() };
         let mut report = PolicyReport {
             flags: self.flags(),
             sources: self.layers.iter().map(source).collect(),
-            root: root.into(),
+            root: machine.location.root.clone(),
             mode: self.mode(),
             mistakes: self.mistakes().cloned().collect(),
             ..PolicyReport::default()
         };
-        self.files().for_each(|(layer, file)| report.add(layer, file));
-        report
-    }
-
-    pub fn examples(&self, machine: &Machine<'_>) -> Vec<Example> {
-        let mut examples = Vec::new();
         for (layer, file) in self.files() {
-            // Where the file's own paths start, so that the result does not depend on where it is run.
-            let location = Location { cwd: layer.anchor(machine.location).base.into(), ..machine.location.clone() };
-            let machine = &Machine::new(machine.host, machine.workspace, &location, machine.additions);
-            for rule in &file.rules {
-                let commands = [(&rule.examples, true), (&rule.counter_examples, false)];
-                for (command, should_match) in
-                    commands.iter().flat_map(|(all, should)| all.iter().map(|it| (it, *should)))
-                {
-                    let facts = eval::evaluate(machine, command, Shell::Bash);
-                    let machine = &*machine.with_worktrees(&facts.new_worktrees);
-                    let subject = Subject::new(machine, &facts, command);
-                    let mut ruling = Ruling::new(&subject);
-                    ruling.apply(layer, rule, None);
-                    examples.push(Example {
-                        rule: rule.id.clone(),
-                        source: layer.scope,
-                        path: layer.path.clone(),
-                        line: file.source.line(rule.at),
-                        command: command.clone(),
-                        should_match,
-                        passed: ruling.stop.or(ruling.allowed()).is_some() == should_match,
-                    });
-                }
-            }
+            let mut part = FileReport { report: &mut report, layer, file };
+            part.add_rules(self);
+            part.add_builtin();
+            part.add_workspace(machine);
+            part.add_programs();
+            part.add_mode();
         }
-        examples
+        report
     }
 }
 
-impl PolicyReport {
-    fn add(&mut self, layer: &Layer, file: &File) {
-        let mut ignored = Vec::new();
-        // Notes a part where there is a cause to ignore it, and says whether it counts.
-        let mut counts = |at: usize, section: &str, key: &str, why: Option<&str>| {
-            let (source, path, what) = (layer.scope, layer.path.clone(), format!("{section}.{key}"));
-            ignored.extend(why.map(|why| Ignored { source, path, line: file.source.line(at), what, why: why.into() }));
-            why.is_none()
-        };
-        for rule in &file.rules {
-            let why = layer.restriction.filter(|_| rule.action == Decision::Allow);
-            counts(rule.at, "rule", &rule.id, why);
-            self.rules.push(RuleReport::new(layer, file, rule, why));
+/// Adds one file to a report.
+struct FileReport<'a> {
+    report: &'a mut PolicyReport,
+    layer: &'a Layer,
+    file: &'a PolicyFile,
+}
+
+impl FileReport<'_> {
+    fn ignore(&mut self, at: usize, what: String, why: &str) {
+        let (source, path, line) = (self.layer.scope, self.layer.path.clone(), self.file.source.line(at));
+        self.report.ignored.push(Ignored { source, path, line, what, why: why.into() });
+    }
+
+    fn add_rules(&mut self, policy: &Policy) {
+        for rule in &self.file.rules {
+            let why = policy.why_ignored(self.layer, rule.action);
+            if let Some(why) = why {
+                self.ignore(rule.at, format!("rule.{}", rule.id), why);
+            }
+            self.report.rules.push(RuleReport::new(self.layer, self.file, rule, why));
         }
-        for setting in &file.builtin {
+    }
+
+    fn add_builtin(&mut self) {
+        for setting in &self.file.builtin {
             let (id, softened) = setting.value;
-            let earlier = self.builtin.contains_key(id).then_some("an earlier policy sets it");
-            if counts(setting.at, "builtin", id, layer.restriction.or(earlier)) {
-                self.builtin.insert(id.into(), softened);
+            let earlier = self.report.builtin.contains_key(id).then_some("an earlier policy sets it");
+            if let Some(why) = self.layer.restriction.or(earlier) {
+                self.ignore(setting.at, format!("builtin.{id}"), why);
+            } else {
+                self.report.builtin.insert(id.into(), softened);
             }
         }
-        for (key, list) in &file.workspace {
-            if counts(list.at, "workspace", key, layer.restriction.filter(|_| LOOSENING_LISTS.contains(&key.as_str())))
-            {
-                self.workspace.entry(key.clone()).or_default().extend(list.value.iter().cloned());
+    }
+
+    fn add_workspace(&mut self, machine: &Machine<'_>) {
+        for list in self.file.workspace_lists(self.layer.anchor(machine.location), machine) {
+            let (key, counted) = (list.key.name(), list.counted(self.layer).map(String::from).collect::<Vec<_>>());
+            match self.layer.restriction.filter(|_| counted.len() < list.items.len()) {
+                Some(why) if counted.is_empty() => self.ignore(list.at, format!("workspace.{key}"), why),
+                Some(why) => self.ignore(list.at, format!("each `!` in workspace.{key}"), why),
+                None => {}
+            }
+            if !counted.is_empty() {
+                self.report.workspace.entry(key.into()).or_default().extend(counted);
             }
         }
-        for (at, name) in file.programs.iter().flat_map(|all| all.value.entries.keys().map(|name| (all.at, name))) {
+    }
+
+    fn add_programs(&mut self) {
+        for (name, &at) in self.file.programs.iter().flat_map(|programs| &programs.value.offsets) {
             let built_in = name.split('|').all(Table::is_built_in).then_some("the program is built in");
-            let earlier = self.programs.contains(name).then_some("an earlier policy teaches it");
-            if counts(at, "programs", name, layer.restriction.or(built_in).or(earlier)) {
-                self.programs.push(name.clone());
+            let earlier = self.report.programs.contains(name).then_some("an earlier policy teaches it");
+            match self.layer.restriction.or(built_in).or(earlier) {
+                Some(why) => self.ignore(at, format!("programs.{name}"), why),
+                None => self.report.programs.push(name.clone()),
             }
         }
-        let stricter = Some("another policy is stricter");
-        if let Some(own) = file.uncertain.as_ref().filter(|own| own.value != self.mode.uncertain) {
-            counts(own.at, "mode", "uncertain", stricter);
+    }
+
+    fn add_mode(&mut self) {
+        let (file, mode, stricter) = (self.file, self.report.mode, "another policy is stricter");
+        if let Some(own) = file.uncertain.as_ref().filter(|own| own.value != mode.uncertain) {
+            self.ignore(own.at, "mode.uncertain".into(), stricter);
         }
-        if let Some(own) = file.confined.as_ref().filter(|own| own.value != self.mode.confined) {
-            counts(own.at, "mode", "confined", stricter);
+        if let Some(own) = file.confined.as_ref().filter(|own| own.value != mode.confined) {
+            self.ignore(own.at, "mode.confined".into(), stricter);
         }
-        if let Some(own) = file.approve.as_ref().filter(|own| own.value != self.mode.approve) {
-            counts(own.at, "mode", "approve", layer.restriction.or(stricter));
+        if let Some(own) = file.approve.as_ref().filter(|own| own.value != mode.approve) {
+            self.ignore(own.at, "mode.approve".into(), self.layer.restriction.unwrap_or(stricter));
         }
-        self.ignored.append(&mut ignored);
     }
 }
 
 impl RuleReport {
-    fn new(layer: &Layer, file: &File, rule: &Rule, ignored: Option<&str>) -> Self {
-        Self {
+    fn new(layer: &Layer, file: &PolicyFile, rule: &PolicyRule, ignored: Option<&str>) -> Self {
+        let mut report = Self {
             id: rule.id.clone(),
             action: rule.action,
             source: layer.scope,
             path: layer.path.clone(),
             line: file.source.line(rule.at),
             reason: rule.reason(),
-            r#match: if let Some(Words::Regex(regex)) = &rule.words { Some(regex.written.clone()) } else { None },
-            contains: if let Some(Words::Literal(literal)) = &rule.words { Some(literal.clone()) } else { None },
-            prefix: if let Some(Words::Prefix(prefix)) = &rule.words { Some(prefix.clone()) } else { None },
-            cwd: rule.cwd.clone(),
+            r#match: None,
+            contains: None,
+            prefix: None,
+            command: None,
+            cwd: as_choice(&rule.cwd),
+            project: rule.project.clone(),
             effects: rule.effects.as_deref().cloned(),
             overrides: rule.overrides.clone(),
+            lifts: rule.lifts.clone(),
+            lifts_at: rule.path.clone(),
             ignored: ignored.map(String::from),
+        };
+        match &rule.words {
+            Some(WordCondition::Regex(regex)) => report.r#match = Some(regex.written.clone()),
+            Some(WordCondition::Literal(literal)) => report.contains = Some(literal.clone()),
+            Some(WordCondition::Exact(exact)) => report.command = Some(exact.clone()),
+            Some(WordCondition::Prefix(prefixes)) => {
+                let texts: Vec<String> = prefixes.iter().map(|prefix| prefix.words.join(" ")).collect();
+                report.prefix = match prefixes.as_slice() {
+                    [only] => Some(only.words.clone()),
+                    _ => as_choice(&texts).map(|choice| vec![choice]),
+                };
+            }
+            None => {}
         }
+        report
+    }
+}
+
+/// Several texts as one, in braces.
+fn as_choice(texts: &[String]) -> Option<String> {
+    match texts {
+        [] => None,
+        [only] => Some(only.clone()),
+        several => Some(format!("{{{}}}", several.join(","))),
     }
 }

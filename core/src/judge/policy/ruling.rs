@@ -2,19 +2,20 @@
 
 use std::cell::OnceCell;
 
-use super::conditions::{Conditions, Directory};
-use super::file::{Rule, Words};
 use super::layers::Layer;
-use super::wording::{Reach, Wording};
-use super::{Decision, Policy, literals};
-use crate::facts::effects::{Command, Facts};
-use crate::judge::rules::Finding;
+use super::lifting::Exception;
+use super::matcher::RuleMatcher;
+use super::rule::{PolicyRule, WordCondition};
+use super::wording::{Coverage, Wording};
+use super::{Policy, RuleAction, literals};
+use crate::facts::effects::{Class, Command, Facts};
+use crate::parse::syntax::Span;
 use crate::world::machine::Machine;
 
 /// A call as the rules see it.
 pub struct Subject<'a> {
-    machine: &'a Machine<'a>,
-    facts: &'a Facts,
+    pub(super) machine: &'a Machine<'a>,
+    pub(super) facts: &'a Facts,
     /// Empty for a file tool.
     text: &'a str,
     wordings: OnceCell<Vec<Wording<'a>>>,
@@ -25,19 +26,26 @@ pub struct Subject<'a> {
 /// A rule that matched.
 #[derive(Clone, Copy)]
 pub struct Hit<'a> {
-    pub rule: &'a Rule,
+    pub rule: &'a PolicyRule,
     pub layer: &'a Layer,
     /// `None` where it matched the text as a whole.
     pub command: Option<usize>,
-    reach: Reach,
+    coverage: Coverage,
     /// It was passed down from the command that ran the script.
     inherited: bool,
 }
 
+/// For each command of a call, the rule that took it.
+#[derive(Default)]
+pub(super) struct Claims<'a>(Vec<Option<Hit<'a>>>);
+
 pub struct Ruling<'a> {
-    subject: &'a Subject<'a>,
-    /// For each command, the rule that took it.
-    claims: Vec<Option<Hit<'a>>>,
+    pub(super) subject: &'a Subject<'a>,
+    /// By allow, ask and deny rules.
+    claims: Claims<'a>,
+    /// By approve rules. These, and the exceptions, hide no later rule.
+    pub(super) approvals: Claims<'a>,
+    pub(super) exceptions: Vec<Exception<'a>>,
     /// The strictest deny or ask rule that matched.
     pub stop: Option<Hit<'a>>,
 }
@@ -48,16 +56,34 @@ impl<'a> Subject<'a> {
     }
 
     fn wordings(&self) -> &[Wording<'a>] {
-        let wording = |command| Wording::new(self.facts, command, self.text);
+        let wording = |command| Wording::new(self.facts, command, self.text, &self.machine.additions.programs);
         self.wordings.get_or_init(|| self.facts.commands.iter().map(wording).collect())
     }
 
-    fn rules_out(&self, words: &Words) -> bool {
-        let folded = || {
+    fn commands(&self) -> impl Iterator<Item = (usize, &Command, &Wording<'a>)> {
+        let commands = self.facts.commands.iter().zip(self.wordings());
+        commands.enumerate().map(|(index, (command, wording))| (index, command, wording))
+    }
+
+    fn rules_out(&self, rule: &PolicyRule) -> bool {
+        let Some(WordCondition::Regex(regex)) = &rule.words else { return false };
+        let folded = self.folded.get_or_init(|| {
             let layers = self.wordings().iter().flat_map(Wording::layers).map(String::as_str);
             literals::fold(&Vec::from_iter(layers.chain([self.text])).join("\n"))
-        };
-        matches!(words, Words::Regex(regex) if !regex.could_match(self.folded.get_or_init(folded)))
+        });
+        !regex.could_match(folded)
+    }
+
+    /// Whether a rule that took a command speaks for what is done at this place in it.
+    pub(super) fn is_covered(&self, hit: Hit<'_>, span: Span) -> bool {
+        hit.coverage == Coverage::Everything || !self.is_redirection(span)
+    }
+
+    fn is_redirection(&self, span: Span) -> bool {
+        let Some((before, from)) = self.text.split_at_checked(span.start) else { return false };
+        let operator = from.trim_start_matches(|character: char| character.is_ascii_digit() || character == '&');
+        let before = before.trim_end();
+        operator.starts_with(['<', '>']) || ["<", ">", ">|", ">&"].iter().any(|operator| before.ends_with(operator))
     }
 }
 
@@ -65,151 +91,132 @@ impl Policy {
     pub fn rule_on<'a>(&'a self, subject: &'a Subject<'a>) -> Ruling<'a> {
         let mut ruling = Ruling::new(subject);
         for (layer, file) in self.files() {
-            let counts = |rule: &&Rule| rule.action != Decision::Allow || layer.restriction.is_none();
-            file.rules.iter().filter(counts).for_each(|rule| ruling.apply(layer, rule, rule.cwd.as_deref()));
+            let anchor = layer.anchor(subject.machine.location);
+            for rule in &file.rules {
+                if self.why_ignored(layer, rule.action).is_none()
+                    && !subject.rules_out(rule)
+                    && let Some(matcher) = RuleMatcher::new(subject.machine, rule, anchor)
+                {
+                    ruling.apply(layer, rule, &matcher);
+                }
+            }
         }
         ruling
     }
 }
 
-impl<'a> Ruling<'a> {
-    pub(super) fn new(subject: &'a Subject<'a>) -> Self {
-        Self { subject, claims: Vec::new(), stop: None }
+impl<'a> Claims<'a> {
+    pub fn get(&self, command: usize) -> Option<Hit<'a>> {
+        *self.0.get(command)?
     }
 
-    pub(super) fn apply(&mut self, layer: &'a Layer, rule: &'a Rule, cwd: Option<&str>) {
-        let subject = self.subject;
-        if rule.words.as_ref().is_some_and(|words| subject.rules_out(words)) {
-            return;
+    pub fn first(&self) -> Option<Hit<'a>> {
+        self.0.iter().find_map(|claim| *claim)
+    }
+
+    fn set(&mut self, command: usize, hit: Hit<'a>) {
+        if self.0.len() <= command {
+            self.0.resize(command + 1, None);
         }
-        let anchor = layer.anchor(subject.machine.location);
-        let Some(directory) = cwd.map_or(Some(None), |cwd| Directory::new(cwd, anchor).map(Some)) else { return };
-        let conditions = rule.effects.as_deref().map(|effects| Conditions::new(subject.machine, effects, anchor));
-        let matcher = Matcher { rule, directory, conditions, call_cwd: &subject.machine.location.cwd };
-        let hit = Hit { rule, layer, command: None, reach: Reach::Words, inherited: false };
-        self.claims.resize(subject.facts.commands.len(), None);
-        if rule.action == Decision::Allow { self.cover(&matcher, hit) } else { self.object(&matcher, hit) }
+        if let Some(claim) = self.0.get_mut(command) {
+            *claim = Some(Hit { command: Some(command), ..hit });
+        }
     }
 
-    fn cover(&mut self, matcher: &Matcher<'_>, hit: Hit<'a>) {
-        for (index, command, wording) in self.commands() {
-            if command.is_unknown() || self.claim(index).is_some() {
+    /// Takes each free command that the rule surely matches, with the scripts and recipes that it runs.
+    fn cover(&mut self, subject: &Subject<'_>, matcher: &RuleMatcher<'_>, hit: Hit<'a>) {
+        let is_whole_call = matcher.is_whole_call(subject.text);
+        // Who names both the very text and the rule to lift has seen that the code is hidden.
+        let takes_unknown = is_whole_call && !hit.rule.lifts.is_empty();
+        for (index, command, wording) in subject.commands() {
+            if (command.is_unknown() && !takes_unknown) || self.get(index).is_some() {
                 continue;
             }
-            let from_parent = command
-                .parent
-                .and_then(|parent| self.claim(parent))
-                .filter(|parent| std::ptr::eq(parent.rule, hit.rule) && (parent.inherited || command.file.is_some()));
-            let claim = match from_parent {
-                Some(_) => Some(Hit { reach: Reach::Everything, inherited: true, ..hit }),
-                None => matcher.surely(command, wording).map(|reach| Hit { reach, ..hit }),
-            };
-            if let Some(claim) = claim {
-                self.take(index, claim);
+            let is_passed_down =
+                |parent: Hit<'_>| std::ptr::eq(parent.rule, hit.rule) && (parent.inherited || command.file.is_some());
+            if is_whole_call || command.parent.and_then(|parent| self.get(parent)).is_some_and(is_passed_down) {
+                self.set(index, Hit { coverage: Coverage::Everything, inherited: true, ..hit });
+            } else if let Some(coverage) = matcher.surely(command, wording) {
+                self.set(index, Hit { coverage, ..hit });
             }
         }
     }
+}
 
-    fn object(&mut self, matcher: &Matcher<'_>, hit: Hit<'a>) {
+impl<'a> Ruling<'a> {
+    pub(super) fn new(subject: &'a Subject<'a>) -> Self {
+        Self { subject, claims: Claims::default(), approvals: Claims::default(), exceptions: Vec::new(), stop: None }
+    }
+
+    pub(super) fn apply(&mut self, layer: &'a Layer, rule: &'a PolicyRule, matcher: &RuleMatcher<'_>) {
+        let hit = Hit { rule, layer, command: None, coverage: Coverage::Words, inherited: false };
+        match rule.action {
+            RuleAction::Approve => self.approvals.cover(self.subject, matcher, hit),
+            RuleAction::Allow if rule.lifts.is_empty() => self.claims.cover(self.subject, matcher, hit),
+            RuleAction::Allow => {
+                let mut claims = Claims::default();
+                claims.cover(self.subject, matcher, hit);
+                self.exceptions.push(Exception::new(claims));
+            }
+            RuleAction::Ask | RuleAction::Deny => self.object(matcher, hit),
+        }
+    }
+
+    fn object(&mut self, matcher: &RuleMatcher<'_>, hit: Hit<'a>) {
+        let subject = self.subject;
+        // A file that can only tighten must not turn another's denial into a question.
+        let yields = |earlier: Hit<'_>| earlier.layer.restriction.is_some() && !std::ptr::eq(earlier.layer, hit.layer);
         let mut shadowed = Vec::new();
-        for (index, command, _) in self.commands().filter(|(_, command, wording)| matcher.may(command, wording)) {
-            // A file that can only tighten must not turn another's denial into a question.
-            let yields =
-                |earlier: Hit<'_>| earlier.layer.restriction.is_some() && !std::ptr::eq(earlier.layer, hit.layer);
-            if self.claim(index).is_none_or(yields) {
-                self.take(index, hit);
+        for (index, command, _) in subject.commands().filter(|(_, command, wording)| matcher.may(command, wording)) {
+            if self.claims.get(index).is_none_or(yields) {
+                self.claims.set(index, hit);
+                self.tighten(Hit { command: Some(index), ..hit });
             } else {
                 shadowed.push(command);
             }
         }
-        let is_all_allowed =
-            !self.claims.is_empty() && (0..self.claims.len()).all(|index| self.allows(index).is_some());
-        let is_stricter = self.stop.is_none_or(|stop| stop.rule.action < hit.rule.action);
-        if is_stricter && !is_all_allowed && matcher.may_match_whole(&without(self.subject.text, &shadowed)) {
-            self.stop = Some(hit);
+        let count = subject.facts.commands.len();
+        let is_all_allowed = count > 0 && (0..count).all(|index| self.allows(index).is_some());
+        if self.is_stricter(hit) && !is_all_allowed && matcher.may_match_whole(&without(subject.text, &shadowed)) {
+            self.tighten(hit);
         }
     }
 
-    fn commands(&self) -> impl Iterator<Item = (usize, &'a Command, &'a Wording<'a>)> + use<'a> {
-        let commands = self.subject.facts.commands.iter().zip(self.subject.wordings());
-        commands.enumerate().map(|(index, (command, wording))| (index, command, wording))
+    fn is_stricter(&self, hit: Hit<'_>) -> bool {
+        self.stop.is_none_or(|stop| stop.rule.action.decision() < hit.rule.action.decision())
     }
 
-    fn claim(&self, command: usize) -> Option<Hit<'a>> {
-        *self.claims.get(command)?
-    }
-
-    fn take(&mut self, command: usize, hit: Hit<'a>) {
-        let hit = Hit { command: Some(command), ..hit };
-        if let Some(claim) = self.claims.get_mut(command) {
-            *claim = Some(hit);
-        }
-        if hit.rule.action > self.stop.map_or(Decision::Allow, |stop| stop.rule.action) {
+    fn tighten(&mut self, hit: Hit<'a>) {
+        if self.is_stricter(hit) {
             self.stop = Some(hit);
         }
     }
 
     /// The allow rule that covers a command.
     pub fn allows(&self, command: usize) -> Option<Hit<'a>> {
-        self.claim(command).filter(|hit| hit.rule.action == Decision::Allow)
+        self.claims.get(command).filter(|hit| !hit.rule.stops())
+    }
+
+    /// Whether an approve rule covers a command.
+    pub fn approves(&self, command: usize) -> bool {
+        self.approvals.get(command).is_some()
     }
 
     /// The first allow rule that matched, where every command is covered by one or else only reads.
     pub fn allowed(&self) -> Option<Hit<'a>> {
-        let commands = self.subject.facts.commands.iter().enumerate();
-        let first = (0..self.claims.len()).find_map(|index| self.allows(index))?;
-        let mut others = commands.filter(|(index, _)| self.allows(*index).is_none());
-        others.all(|(_, command)| command.class() == crate::facts::effects::Class::SafeRead).then_some(first)
+        self.covering(|index| self.allows(index))
     }
 
-    pub fn lifts(&self, finding: &Finding) -> bool {
-        self.allows(finding.command).is_some_and(|hit| {
-            (!finding.rule.floor || hit.rule.overrides.iter().any(|id| id == finding.rule.id))
-                && (hit.reach == Reach::Everything || !self.is_redirection(finding))
-        })
+    /// The same for approve rules.
+    pub fn approved(&self) -> Option<Hit<'a>> {
+        self.covering(|index| self.approvals.get(index))
     }
 
-    fn is_redirection(&self, finding: &Finding) -> bool {
-        let Some((before, from)) = self.subject.text.split_at_checked(finding.span.start) else { return false };
-        let operator = from.trim_start_matches(|character: char| character.is_ascii_digit() || character == '&');
-        let before = before.trim_end();
-        operator.starts_with(['<', '>']) || ["<", ">", ">|", ">&"].iter().any(|operator| before.ends_with(operator))
-    }
-}
-
-/// One rule, made ready for one call.
-struct Matcher<'a> {
-    rule: &'a Rule,
-    directory: Option<Directory>,
-    conditions: Option<Conditions<'a>>,
-    call_cwd: &'a str,
-}
-
-impl Matcher<'_> {
-    fn may(&self, command: &Command, wording: &Wording<'_>) -> bool {
-        self.directory.as_ref().is_none_or(|wanted| wanted.may_be(&command.cwd) || wanted.may_be(self.call_cwd))
-            && self.rule.words.as_ref().is_none_or(|words| wording.may_match(words))
-            && self.conditions.as_ref().is_none_or(|conditions| conditions.may_hold(command))
-    }
-
-    fn may_match_whole(&self, text: &str) -> bool {
-        let text = text.trim();
-        self.conditions.is_none()
-            && self.directory.as_ref().is_none_or(|wanted| wanted.may_be(self.call_cwd))
-            && self.rule.words.as_ref().is_some_and(|words| !text.is_empty() && words.is_in(text) != Some(false))
-    }
-
-    fn surely(&self, command: &Command, wording: &Wording<'_>) -> Option<Reach> {
-        let reach = match &self.rule.words {
-            // A file tool has no words.
-            Some(_) if command.argv.is_empty() && command.span.start == command.span.end => return None,
-            Some(words) => wording.surely_matches(words)?,
-            None => Reach::Words,
-        };
-        let holds = self.directory.as_ref().is_none_or(|wanted| wanted.surely_is(&command.cwd))
-            && self.conditions.as_ref().is_none_or(|conditions| conditions.surely_hold(command));
-        let names_paths = self.conditions.as_ref().is_some_and(Conditions::names_paths);
-        holds.then_some(if names_paths { Reach::Everything } else { reach })
+    fn covering(&self, claim: impl Fn(usize) -> Option<Hit<'a>>) -> Option<Hit<'a>> {
+        let commands = &self.subject.facts.commands;
+        let first = (0..commands.len()).find_map(&claim)?;
+        let mut others = commands.iter().enumerate().filter(|(index, _)| claim(*index).is_none());
+        others.all(|(_, command)| command.class() == Class::SafeRead).then_some(first)
     }
 }
 

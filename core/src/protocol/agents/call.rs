@@ -21,6 +21,8 @@ const TRANSCRIPT_HEAD: usize = 4096;
 pub struct ToolCall {
     /// Who sent it. Cursor also runs the hooks in Claude Code's settings.
     pub agent: Agent,
+    /// The agent's own id for the conversation.
+    pub conversation: Option<String>,
     pub tool: String,
     pub work: Work,
     pub cwd: String,
@@ -61,6 +63,7 @@ impl ToolCall {
         let session = directory(host, &path::from_host(cwd), session.as_deref());
         let mut call = Self {
             agent,
+            conversation: payload.text(&["session_id", "sessionId", "conversation_id"]).map(Cow::into_owned),
             work: work(tool, input, native_shell(host, agent, &session))?,
             cwd: session.clone(),
             project: match agent {

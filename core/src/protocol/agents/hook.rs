@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::call::ToolCall;
-use super::{Agent, unseen};
-use crate::base::mask::mask;
+use super::{Agent, LogEntry, unseen};
 use crate::judge::config::Mistake;
 use crate::judge::guard::{self, Call, Context, Decision, Judgement, Source, Verdict};
 
@@ -21,14 +20,6 @@ pub struct HookReply {
     pub log: Option<LogEntry>,
 }
 
-/// A line for the decision log.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct LogEntry {
-    pub file: String,
-    /// A JSON object, to which the host adds the time.
-    pub record: String,
-}
-
 /// What the agent is told to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -37,18 +28,6 @@ enum Outcome {
     Approve,
     Ask,
     Deny,
-}
-
-#[derive(Serialize)]
-struct Record<'a> {
-    agent: Agent,
-    tool: &'a str,
-    cwd: &'a str,
-    call: &'a str,
-    decision: Outcome,
-    source: Source,
-    rule: &'a Option<String>,
-    reason: &'a str,
 }
 
 /// Has `judge` judge the call in a payload, and words the reply. `context.cwd` serves only where the payload names
@@ -69,21 +48,9 @@ pub fn decide(
         return deny(call.agent, guard::misconfigured());
     };
     unseen::tighten(&call, &mut judgement);
-    let Judgement { verdict, approved, log, .. } = judgement;
-    let outcome = Outcome::new(verdict.decision, call.can_ask, approved && call.can_approve);
-    let log = log.and_then(|file| {
-        let record = Record {
-            agent: call.agent,
-            tool: &call.tool,
-            cwd: &call.cwd,
-            call: &call.work.shown(),
-            decision: outcome,
-            source: verdict.source,
-            rule: &verdict.rule,
-            reason: &mask(&verdict.reason),
-        };
-        Some(LogEntry { file, record: serde_json::to_string(&record).ok()? })
-    });
+    let Judgement { verdict, log, .. } = judgement;
+    let outcome = Outcome::new(verdict.decision, call.can_ask, verdict.is_approved() && call.can_approve);
+    let log = log.and_then(|log| LogEntry::new(context.host, log, &call, &verdict, outcome));
     HookReply { stdout: stdout(call.agent, outcome, &verdict), verdict: Some(verdict), log }
 }
 
@@ -129,14 +96,14 @@ mod tests {
     use super::*;
 
     fn sent(agent: Agent, can_ask: bool, decision: Decision, approved: bool) -> Value {
-        let verdict = Verdict::new(decision, Source::Policy, "\"Why\".\n");
+        let verdict = Verdict::new(decision, Source::Policy, "\"Why\".");
         let stdout = stdout(agent, Outcome::new(decision, can_ask, approved), &verdict);
         if stdout.is_empty() { Value::Null } else { serde_json::from_str(&stdout).unwrap() }
     }
 
     #[test]
     fn each_agent_is_denied_in_its_own_shape() {
-        let why = "bashguard blocked this command: \"Why\".\n";
+        let why = "bashguard blocked this command: \"Why\".";
         let claude = json!({"hookSpecificOutput":
             {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": why}});
         let shapes = [

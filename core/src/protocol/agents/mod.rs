@@ -3,6 +3,7 @@
 mod call;
 mod envelope;
 mod hook;
+mod log;
 mod patch;
 mod payload;
 mod review;
@@ -14,7 +15,8 @@ mod unseen;
 use serde::{Deserialize, Serialize};
 
 pub use crate::catalog::agents::AgentPlaces;
-pub use hook::{HookReply, LogEntry, MAX_PAYLOAD_BYTES, decide, refuse_oversized};
+pub use hook::{HookReply, MAX_PAYLOAD_BYTES, decide, refuse_oversized};
+pub use log::LogEntry;
 pub use review::{Reviewed, review};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

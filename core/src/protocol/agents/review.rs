@@ -42,6 +42,7 @@ pub fn review(
     });
     let (mut judgement, approval) = judge(&call.context(context), call.work.as_call())?;
     unseen::tighten(&call, &mut judgement);
+    let approved = judgement.verdict.is_approved() && call.can_approve;
     Ok(Some(Reviewed {
         call: call.work.shown(),
         cwd: call.cwd,
@@ -51,7 +52,7 @@ pub fn review(
         reason: mask(&judgement.verdict.reason),
         is_command: matches!(call.work, Work::Command(..)),
         can_approve: call.can_approve,
-        approved: judgement.approved && call.can_approve,
+        approved,
         approved_from: approval.filter(|_| call.can_approve),
     }))
 }

@@ -94,7 +94,7 @@ pub struct Envelope {
     pub scope: Scope,
     pub request: Request,
     /// What came of the last response's question.
-    pub reply: Option<model::Reply>,
+    pub reply: Option<model::ModelReply>,
     /// The last attempt trapped, so this fresh instance gives the fallback verdict and evaluates nothing.
     #[serde(default)]
     pub trapped: bool,
@@ -107,7 +107,7 @@ pub struct Response<T> {
     /// Lines for the user's standard error.
     pub notes: Vec<String>,
     /// A request for the host to send to the model. Until it has, `result` is provisional.
-    pub question: Option<model::Request>,
+    pub question: Option<model::ModelRequest>,
 }
 
 /// Answers an [`Envelope`] with a [`Response`]. `body` is a hook's payload, which travels beside the JSON unescaped.
@@ -139,7 +139,11 @@ pub fn respond(
     }
 }
 
-fn encode<T: Serialize>(result: Result<T, String>, notes: Vec<String>, question: Option<model::Request>) -> String {
+fn encode<T: Serialize>(
+    result: Result<T, String>,
+    notes: Vec<String>,
+    question: Option<model::ModelRequest>,
+) -> String {
     // A host cannot read an empty response, so it treats one as a trap.
     serde_json::to_string(&Response { result, notes, question }).unwrap_or_default()
 }

@@ -16,9 +16,9 @@ pub struct Session<'a> {
     pub(super) host: &'a dyn Host,
     pub(super) workspace: &'a dyn Workspace,
     pub(super) scope: &'a Scope,
-    pub(super) reply: Option<model::Reply>,
+    pub(super) reply: Option<model::ModelReply>,
     pub(super) trapped: bool,
-    pub(super) question: Option<model::Request>,
+    pub(super) question: Option<model::ModelRequest>,
 }
 
 impl<'a> Session<'a> {

@@ -35,7 +35,7 @@ fn the_declarations_are_current() {
     <(guard::Verdict, analysis::Analysis, explain::Explanation, syntax::Shell, agents::Agent)>::visit_generics(
         &mut shapes,
     );
-    <(model::Request, model::Reply, PolicyReport, PolicyMatch, Example)>::visit_generics(&mut shapes);
+    <(model::ModelRequest, model::ModelReply, PolicyReport, PolicyMatch, Example)>::visit_generics(&mut shapes);
     let mut text = "// Generated from core's types by scripts/generate.\n".to_owned();
     for line in shapes.by_name.values().flat_map(|declaration| declaration.lines()) {
         text.extend([line.trim_end(), "\n"]);

@@ -3,7 +3,6 @@
 use super::zones::starts_with_glob;
 use super::{Machine, Target, Zone};
 use crate::base::path;
-use crate::base::text::{self, pattern};
 use crate::catalog::{agents, places};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +26,7 @@ impl Machine<'_> {
         }
         let by_name = self.guarded_by_name(&target.path).or_else(|| self.guarded_by_name(&target.named));
         by_name.filter(|_| self.zone(target) != Zone::Scratch).or_else(|| {
-            let is_listed = || self.is_named_by(&self.additions.protected, &target.path);
+            let is_listed = || self.additions.protected.iter().any(|glob| glob.matches(&target.path));
             self.workspace.is_protected(&target.path).unwrap_or_else(is_listed).then_some(Guarded::Protected)
         })
     }
@@ -43,12 +42,8 @@ impl Machine<'_> {
         let mut at_risk = files.filter(|file| is_own || self.kind(file).is_some());
         let found =
             at_risk.find_map(|file| self.guarded(&Target { named: file.clone(), path: file, ..directory.clone() }));
-        let holds = |kept: &str| is_removed && path::is_within(kept, &directory.path);
-        found.or_else(|| {
-            let holds_protected =
-                self.additions.protected.iter().any(|glob| holds(text::known_prefix(&pattern::from_glob(glob))));
-            holds_protected.then_some(Guarded::Protected)
-        })
+        let holds_protected = || self.additions.protected.iter().any(|glob| glob.lies_within(&directory.path));
+        found.or_else(|| (is_removed && holds_protected()).then_some(Guarded::Protected))
     }
 
     fn guarded_by_name(&self, at: &str) -> Option<Guarded> {

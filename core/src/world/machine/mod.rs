@@ -5,6 +5,7 @@
 
 mod guarded;
 mod location;
+mod path_glob;
 mod resolve;
 mod secrets;
 mod system;
@@ -19,11 +20,12 @@ use std::rc::Rc;
 
 pub use guarded::Guarded;
 pub use location::Location;
+pub use path_glob::PathGlob;
 pub use resolve::{MAX_PATH_BYTES, Planned, Resolved};
 pub use secrets::{is_secret_variable, is_template};
 pub use system::{is_disk_device, is_system_directory, is_system_program};
 pub use target::Target;
-pub use workspace::{Additions, DefaultWorkspace, Workspace};
+pub use workspace::{Additions, DefaultWorkspace, SecretName, Workspace};
 pub use zones::Zone;
 
 use crate::base::host::{FileKind, Host};
@@ -127,14 +129,5 @@ impl<'a> Machine<'a> {
         let defaults = if given.is_none() { catalog::git::PROTECTED_BRANCHES } else { &[] };
         let configured = given.iter().flatten().chain(&self.additions.protected_branches).map(String::as_str);
         defaults.iter().copied().chain(configured).any(|glob| pattern::matches(&pattern::from_glob(glob), branch))
-    }
-
-    /// Whether one of a policy's globs names this path, or a directory above it.
-    fn is_named_by(&self, globs: &[String], target: &str) -> bool {
-        globs.iter().any(|glob| {
-            let wanted = pattern::from_glob(glob);
-            let by_name = !glob.contains('/');
-            path::ancestors(target).any(|at| pattern::matches(&wanted, if by_name { path::name(at) } else { at }))
-        })
     }
 }

@@ -11,9 +11,13 @@ impl Machine<'_> {
         if let Some(answer) = self.workspace.is_secret(&target.path) {
             return answer;
         }
-        let is_named = |at: &str| self.is_secret_path(at) || self.is_named_by(&self.additions.secrets, at);
+        let is_named = |at: &str| self.additions.is_secret_file(at).unwrap_or_else(|| self.is_secret_path(at));
         let by_name = is_named(&target.path) || target.named != target.path && is_named(&target.named);
         by_name && self.zone(target) != Zone::Scratch
+    }
+
+    pub fn is_secret_variable(&self, name: &str) -> bool {
+        self.additions.is_secret_variable(name).unwrap_or_else(|| is_secret_variable(name))
     }
 
     /// Whether reading everything under this directory reads credentials: `~/.ssh`, or home itself.

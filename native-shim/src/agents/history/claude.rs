@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{History, PastCall, Stream};
+use super::{History, PastCall, Stream, time_of};
 use crate::Result;
 
 #[derive(Deserialize)]
@@ -44,7 +44,8 @@ pub fn read(history: &History, stream: &mut Stream<'_>) -> Result<()> {
             let (Some(tool_name), Some(tool_input)) = (name.as_deref(), input) else { continue };
             if id.zip(timestamp).is_none_or(|(id, time)| stream.is_new((id, time.get(), tool_input.get()))) {
                 let start = start.as_deref().unwrap_or_default();
-                let call = PastCall { start, cwd: cwd.as_deref().unwrap_or(start), tool_name, tool_input };
+                let (time, cwd) = (time_of(timestamp), cwd.as_deref().unwrap_or(start));
+                let call = PastCall { start, time, cwd, tool_name, tool_input };
                 (stream.take)(history.agent, &call);
             }
         }

@@ -2,13 +2,16 @@
 //! Calls made from Codex's JavaScript mode have only the event.
 
 use serde::Deserialize;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{History, PastCall, Stream};
+use super::{History, PastCall, Stream, time_of};
 use crate::Result;
 
 #[derive(Deserialize)]
-struct Line {
+struct Line<'a> {
+    #[serde(borrow)]
+    timestamp: Option<&'a RawValue>,
     #[serde(default)]
     payload: Payload,
 }
@@ -40,7 +43,8 @@ struct Item {
 pub fn read(history: &History, stream: &mut Stream<'_>) -> Result<()> {
     let mut start = String::new();
     stream.each_line(history, |stream, line| {
-        let Payload { kind, cwd, call_id, name, arguments, input, item } = serde_json::from_str::<Line>(line)?.payload;
+        let Line { timestamp, payload } = serde_json::from_str(line)?;
+        let Payload { kind, cwd, call_id, name, arguments, input, item } = payload;
         // Only a session's and a turn's own lines have no kind.
         if let (Some(cwd), "") = (cwd.as_str(), &*kind) {
             start = cwd.into();
@@ -62,7 +66,7 @@ pub fn read(history: &History, stream: &mut Stream<'_>) -> Result<()> {
             let tool_input = &serde_json::value::to_raw_value(&json!({ "command": command }))?;
             let cwd = workdir.as_deref().unwrap_or(&start);
             let start = if start.is_empty() { cwd } else { &start };
-            (stream.take)(history.agent, &PastCall { start, cwd, tool_name, tool_input });
+            (stream.take)(history.agent, &PastCall { start, time: time_of(timestamp), cwd, tool_name, tool_input });
         }
         Ok(())
     })

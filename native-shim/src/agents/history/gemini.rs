@@ -5,13 +5,14 @@ use std::fs;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{History, PastCall, Stream};
+use super::{History, PastCall, Stream, time_of};
 use crate::Result;
 
 #[derive(Deserialize)]
 struct Line<'a> {
     #[serde(borrow, default, rename = "toolCalls")]
     calls: Vec<Call<'a>>,
+    timestamp: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -27,10 +28,13 @@ pub fn read(history: &History, stream: &mut Stream<'_>) -> Result<()> {
     let root = root.ok_or("no .project_root says which project it belongs to")?;
     let start = root.trim();
     stream.each_line(history, |stream, line| {
-        let Line { calls } = serde_json::from_str(line)?;
+        let Line { calls, timestamp } = serde_json::from_str(line)?;
         for Call { id, name, args } in calls {
             if id.is_none_or(|id| stream.is_new((&history.path, id))) {
-                (stream.take)(history.agent, &PastCall { start, cwd: start, tool_name: &name, tool_input: args });
+                (stream.take)(
+                    history.agent,
+                    &PastCall { start, time: time_of(timestamp), cwd: start, tool_name: &name, tool_input: args },
+                );
             }
         }
         Ok(())

@@ -10,6 +10,7 @@ use std::fs::File;
 use std::hash::{BuildHasher, Hash};
 use std::io::{BufRead, BufReader, Read};
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use bashguard_core::agents::{Agent, MAX_PAYLOAD_BYTES};
 use bashguard_core::text::encoding::without_mark;
@@ -34,6 +35,8 @@ pub struct PastCall<'a> {
     /// Where the session began.
     #[serde(skip)]
     pub start: &'a str,
+    #[serde(skip)]
+    pub time: Option<SystemTime>,
     pub cwd: &'a str,
     pub tool_name: &'a str,
     pub tool_input: &'a RawValue,
@@ -64,6 +67,11 @@ pub fn find(places: &Places, agent: Agent) -> Vec<History> {
         .filter(|entry| entry.file_type().is_file() && is_history(&entry.file_name().to_string_lossy()))
         .map(|entry| History { agent, bytes: entry.metadata().map_or(0, |found| found.len()), path: entry.into_path() })
         .collect()
+}
+
+/// A line's time, where it is written as the agents write it today.
+fn time_of(timestamp: Option<&RawValue>) -> Option<SystemTime> {
+    humantime::parse_rfc3339_weak(timestamp?.get().trim_matches('"')).ok()
 }
 
 impl<'a> Stream<'a> {

@@ -3,6 +3,8 @@
 pub mod report;
 mod tally;
 
+use std::time::SystemTime;
+
 use bashguard_core::agents::{Agent, Reviewed};
 use bashguard_core::api::{Review, Scope};
 use bashguard_core::host::SystemHost;
@@ -13,10 +15,16 @@ use super::history::{History, PastCall, Stream};
 use crate::Result;
 use crate::engine::{self, Engine};
 use crate::terminal::warn;
-use tally::{Groups, Tally};
+use tally::{Groups, Origin, Tally};
 
-/// `trial` is a policy file to compare with today's. Each group keeps up to `examples` calls.
-pub fn run(histories: &[History], trial: Option<String>, examples: Option<usize>) -> Result<Tally> {
+/// `trial` is a policy file to compare with today's. Each group keeps up to `examples` calls. A call whose history
+/// gives no time is judged whatever `since` is.
+pub fn run(
+    histories: &[History],
+    since: Option<SystemTime>,
+    trial: Option<String>,
+    examples: Option<usize>,
+) -> Result<Tally> {
     let mut engine = Engine::with_host(switched_on())?;
     let today = engine::here();
     let trial = trial.map(|policy| Scope { policy: Some(policy), ..engine::here() });
@@ -26,13 +34,14 @@ pub fn run(histories: &[History], trial: Option<String>, examples: Option<usize>
     let mut count = |agent, call: &PastCall<'_>| {
         if let Some(reviewed) = review(&mut engine, &today, agent, call)? {
             let tried = trial.as_ref().map(|scope| review(&mut engine, scope, agent, call)).transpose()?;
-            tally.add(agent, &reviewed, tried.flatten().as_ref(), examples);
+            tally.add(Origin { agent, time: call.time }, &reviewed, tried.flatten().as_ref(), examples);
         }
         Ok(())
     };
     let mut outcome: Result<()> = Ok(());
     let mut take = |agent, call: &PastCall<'_>| {
-        if outcome.is_ok() {
+        let is_recent = since.zip(call.time).is_none_or(|(since, time)| time >= since);
+        if outcome.is_ok() && is_recent {
             outcome = count(agent, call);
         }
     };

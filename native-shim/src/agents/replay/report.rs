@@ -68,7 +68,8 @@ fn groups(Groups(groups): &Groups, whole_calls: bool) -> io::Result<()> {
                 call.replace_range(cut.., "…");
             }
             let (reason, cwd) = (printable(&example.reason), printable(&example.cwd));
-            say(format_args!("        {call}\n          {DIM}in {cwd}: {reason}{DIM:#}"))?;
+            let when = example.time.as_ref().map(|time| format!("{time} ")).unwrap_or_default();
+            say(format_args!("        {call}\n          {DIM}{when}in {cwd}: {reason}{DIM:#}"))?;
         }
     }
     Ok(())

@@ -1,6 +1,8 @@
 //! What came of the calls that were replayed.
 
 use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::time::SystemTime;
 
 use bashguard_core::agents::{Agent, Reviewed};
 use bashguard_core::guard::Decision;
@@ -49,28 +51,37 @@ pub struct Group {
 #[derive(PartialEq, Serialize)]
 pub struct Example {
     pub agent: Agent,
+    /// When the call was made, in UTC, where its history says.
+    pub time: Option<String>,
     pub cwd: String,
     pub call: String,
     pub reason: String,
 }
 
+/// Who made a call, and when.
+#[derive(Clone, Copy)]
+pub struct Origin {
+    pub agent: Agent,
+    pub time: Option<SystemTime>,
+}
+
 impl Tally {
     /// `tried` is the same call under the policy that is being tried. Each group keeps up to `examples` calls.
-    pub fn add(&mut self, agent: Agent, today: &Reviewed, tried: Option<&Reviewed>, examples: Option<usize>) {
+    pub fn add(&mut self, origin: Origin, today: &Reviewed, tried: Option<&Reviewed>, examples: Option<usize>) {
         self.calls += 1;
         self.commands += u64::from(today.is_command);
-        *self.agents.entry(agent).or_default() += 1;
+        *self.agents.entry(origin.agent).or_default() += 1;
         self.approve.commands += u64::from(today.can_approve);
         self.approve.read_only += u64::from(today.approved_from == Some(Approve::ReadOnly));
         self.approve.build += u64::from(today.approved_from.is_some());
         if today.decision != Decision::Allow {
-            self.stopped.add(agent, today, None, decision(today), examples);
+            self.stopped.add(origin, today, None, decision(today), examples);
         }
         if let Some(tried) = tried.filter(|tried| decision(tried) != decision(today)) {
             // A stop that is lifted is known by the rule that no longer holds.
             let is_lifted = tried.rule.is_none() && today.decision != Decision::Allow;
             let cause = if is_lifted { today } else { tried };
-            self.changed.get_or_insert_default().add(agent, cause, Some(decision(today)), decision(tried), examples);
+            self.changed.get_or_insert_default().add(origin, cause, Some(decision(today)), decision(tried), examples);
         }
     }
 
@@ -89,7 +100,7 @@ impl Groups {
 
     fn add(
         &mut self,
-        agent: Agent,
+        origin: Origin,
         cause: &Reviewed,
         was: Option<&'static str>,
         decision: &'static str,
@@ -105,13 +116,21 @@ impl Groups {
         *count += 1;
         if limit.is_none_or(|limit| examples.len() < limit && examples.iter().all(|shown| shown.call != cause.call)) {
             examples.push(Example {
-                agent,
+                agent: origin.agent,
+                time: origin.time.and_then(shown),
                 cwd: cause.cwd.clone(),
                 call: cause.call.clone(),
                 reason: cause.reason.clone(),
             });
         }
     }
+}
+
+fn shown(time: SystemTime) -> Option<String> {
+    // Formatting fails past the year 9999, where only a broken history lies.
+    let mut text = String::new();
+    write!(text, "{}", humantime::format_rfc3339_seconds(time)).ok()?;
+    Some(text)
 }
 
 fn decision(reviewed: &Reviewed) -> &'static str {

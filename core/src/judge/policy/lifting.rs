@@ -1,0 +1,68 @@
+//! Which of the built-in rules' objections an allow rule lifts.
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+
+use super::ruling::{Claims, Hit, Ruling, Subject};
+use crate::facts::effects::{Action, Effect, Place, Secret};
+use crate::judge::rules::{self, Finding};
+use crate::world::machine::PathGlob;
+
+/// An allow rule with `lifts`, and the commands that it covers.
+pub(super) struct Exception<'a> {
+    claims: Claims<'a>,
+    /// What is still objected to when all that is done to the rule's `path` is left out, by command and rule.
+    elsewhere: OnceCell<BTreeSet<(usize, &'static str)>>,
+}
+
+impl<'a> Exception<'a> {
+    pub fn new(claims: Claims<'a>) -> Self {
+        Self { claims, elsewhere: OnceCell::new() }
+    }
+
+    fn lifting(&self, subject: &Subject<'_>, finding: &Finding) -> Option<Hit<'a>> {
+        let hit = self.claims.get(finding.command)?;
+        if !hit.rule.lifts.iter().any(|id| id == finding.rule.id) || !subject.is_covered(hit, finding.span) {
+            return None;
+        }
+        // A rule objects to a command once, so the objection itself does not show every place that it is about.
+        let elsewhere = || self.elsewhere.get_or_init(|| objections_elsewhere(subject, hit));
+        (hit.rule.path.is_empty() || !elsewhere().contains(&(finding.command, finding.rule.id))).then_some(hit)
+    }
+}
+
+impl<'a> Ruling<'a> {
+    /// The rule that lifts an objection.
+    pub fn lifting(&self, finding: &Finding) -> Option<Hit<'a>> {
+        let lifts = |hit: &Hit<'_>| {
+            let is_liftable = !finding.rule.floor || hit.rule.overrides.iter().any(|id| id == finding.rule.id);
+            is_liftable && self.subject.is_covered(*hit, finding.span)
+        };
+        self.allows(finding.command).filter(lifts).or_else(|| self.exception_to(finding))
+    }
+
+    /// The rule that lifts an objection by its id.
+    pub fn exception_to(&self, finding: &Finding) -> Option<Hit<'a>> {
+        self.exceptions.iter().find_map(|exception| exception.lifting(self.subject, finding))
+    }
+}
+
+fn objections_elsewhere(subject: &Subject<'_>, hit: Hit<'_>) -> BTreeSet<(usize, &'static str)> {
+    let globs = hit.layer.anchor(subject.machine.location).path_globs(&hit.rule.path);
+    let mut facts = subject.facts.clone();
+    for command in &mut facts.commands {
+        command.effects.retain(|effect| !is_done_to(effect, &globs));
+    }
+    rules::findings(subject.machine, &facts).iter().map(|finding| (finding.command, finding.rule.id)).collect()
+}
+
+fn is_done_to(effect: &Effect, globs: &[PathGlob]) -> bool {
+    let at = match &effect.action {
+        Action::Read(target, _) | Action::Write(target, _) | Action::Delete(target, _) => &target.path,
+        Action::ChangeMode { target, .. } => &target.path,
+        Action::Reveal(Secret::File(file), _) => file,
+        Action::Git(operation) => &operation.site.directory,
+        _ => return false,
+    };
+    effect.place == Place::Local && globs.iter().any(|glob| glob.surely_matches(at))
+}

@@ -1,0 +1,75 @@
+//! One rule against one command. A rule that stops needs "may", and one that lets through needs "surely".
+
+use super::anchor::{Anchor, DirectoryGlobs};
+use super::conditions::Conditions;
+use super::rule::{PolicyRule, WordCondition};
+use super::wording::{Coverage, Wording};
+use crate::facts::effects::Command;
+use crate::world::machine::Machine;
+
+/// One rule, made ready for one call.
+pub struct RuleMatcher<'a> {
+    rule: &'a PolicyRule,
+    directories: Option<DirectoryGlobs>,
+    conditions: Option<Conditions<'a>>,
+    machine: &'a Machine<'a>,
+}
+
+impl<'a> RuleMatcher<'a> {
+    /// `None` where the rule is for other projects.
+    pub fn new(machine: &'a Machine<'a>, rule: &'a PolicyRule, anchor: Anchor<'_>) -> Option<Self> {
+        if !rule.project.is_empty() && !anchor.names_project(&rule.project, machine) {
+            return None;
+        }
+        let directories = (!rule.cwd.is_empty()).then(|| anchor.directories(&rule.cwd));
+        Some(Self { directories, ..Self::anywhere(machine, rule, anchor) })
+    }
+
+    /// Without the rule's `project` and `cwd`.
+    pub fn anywhere(machine: &'a Machine<'a>, rule: &'a PolicyRule, anchor: Anchor<'_>) -> Self {
+        let conditions = rule.effects.as_deref().map(|effects| Conditions::new(machine, effects, anchor));
+        Self { rule, directories: None, conditions, machine }
+    }
+
+    pub fn may(&self, command: &Command, wording: &Wording<'_>) -> bool {
+        (self.may_be_in(&command.cwd) || self.may_be_in(&self.machine.location.cwd))
+            && self.rule.words.as_ref().is_none_or(|words| wording.may_match(words))
+            && self.conditions.as_ref().is_none_or(|conditions| conditions.may_hold(command))
+    }
+
+    pub fn may_match_whole(&self, text: &str) -> bool {
+        let text = text.trim();
+        self.conditions.is_none()
+            && self.may_be_in(&self.machine.location.cwd)
+            && self.rule.words.as_ref().is_some_and(|words| !text.is_empty() && words.is_in(text) != Some(false))
+    }
+
+    /// Whether the rule's `command` is the whole of a call's text.
+    pub fn is_whole_call(&self, text: &str) -> bool {
+        matches!(&self.rule.words, Some(WordCondition::Exact(exact)) if exact == text.trim())
+            && self.conditions.is_none()
+            && self.is_surely_in(&self.machine.location.cwd)
+    }
+
+    pub fn surely(&self, command: &Command, wording: &Wording<'_>) -> Option<Coverage> {
+        let coverage = match &self.rule.words {
+            // A file tool has no words.
+            Some(_) if command.argv.is_empty() && command.span.start == command.span.end => return None,
+            Some(words) => wording.surely_matches(words)?,
+            None if self.conditions.is_none() => Coverage::Everything,
+            None => Coverage::Words,
+        };
+        let holds = self.is_surely_in(&command.cwd)
+            && self.conditions.as_ref().is_none_or(|conditions| conditions.surely_hold(command));
+        let names_paths = self.conditions.as_ref().is_some_and(Conditions::names_paths);
+        holds.then_some(if names_paths { Coverage::Everything } else { coverage })
+    }
+
+    fn may_be_in(&self, directory: &str) -> bool {
+        self.directories.as_ref().is_none_or(|wanted| wanted.may_name(directory))
+    }
+
+    fn is_surely_in(&self, directory: &str) -> bool {
+        self.directories.as_ref().is_none_or(|wanted| wanted.surely_name(directory))
+    }
+}
