@@ -1,7 +1,8 @@
 //! A command as its entry understands it.
 
 use super::format::grammar::{Flag, pieces};
-use super::format::vocabulary::{Conduct, Output, Role};
+use super::format::handler::Handler;
+use super::format::vocabulary::{DeclaredEffect, Output, Role};
 
 #[derive(Clone, Debug, Default)]
 pub struct Invocation<'t> {
@@ -11,11 +12,11 @@ pub struct Invocation<'t> {
     pub prefix: Vec<String>,
     /// The first spelling of each subcommand matched.
     pub verb: Vec<&'t str>,
-    pub handler: Option<&'t str>,
+    pub handler: Option<Handler>,
     /// Flags' values and operands, in the order typed. An assumed operand comes last.
     pub arguments: Vec<Argument>,
-    /// Never empty. It holds [`Conduct::Change`] where a flag is unlisted.
-    pub effects: Vec<Conduct>,
+    /// Never empty. It holds [`DeclaredEffect::Change`] where a flag is unlisted.
+    pub effects: Vec<DeclaredEffect>,
     pub output: Output,
     /// The index in argv of the first flag that the entry lacks, or of hidden text that may be a flag that matters.
     pub unlisted: Option<usize>,

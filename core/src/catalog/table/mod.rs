@@ -17,8 +17,9 @@ use std::collections::BTreeMap;
 use format::blob::{Blob, Compiled, Record};
 pub use format::compile::EntryError;
 pub use format::entry::Entry;
+pub use format::handler::Handler;
 use format::vocabulary::Syntax;
-pub use format::vocabulary::{Conduct, Output, Role};
+pub use format::vocabulary::{DeclaredEffect, Output, Role};
 pub use invocation::{Argument, Invocation};
 
 const BUILT_IN: Blob<'static> = Blob { text: TEXT, index: INDEX };

@@ -3,7 +3,8 @@
 use super::flags::{Found, Scope};
 use super::format::blob::{Meaning, Record};
 use super::format::grammar::{Flag, NO_OPERANDS, OPERAND, SEVERAL_OPERANDS, Term, fits};
-use super::format::vocabulary::{Conduct, Output, Role, Syntax};
+use super::format::handler::Handler;
+use super::format::vocabulary::{DeclaredEffect, Output, Role, Syntax};
 use super::invocation::{Argument, Invocation};
 use super::operands::{Slots, Tally};
 use super::route::Route;
@@ -26,7 +27,7 @@ pub fn parse<'t>(program: Record<'t>, typed: &str, argv: &[String]) -> Invocatio
     if !call.effects.is_empty() {
         return call;
     }
-    call.handler = Some(entry.handler).filter(|handler| !handler.is_empty());
+    call.handler = Handler::from_word(entry.handler);
     let tally = Tally::default();
     let mut parser = Parser { argv, entry, call, next: 1, tally, handover: None, slots: None, possible_flag: None };
     parser.read_up_to_subcommand(&route);
@@ -35,15 +36,19 @@ pub fn parse<'t>(program: Record<'t>, typed: &str, argv: &[String]) -> Invocatio
 }
 
 /// What a call does whose only word asks for help. The short forms are usual but not sure, so they prove nothing.
-fn help(word: &str, route: &Route<'_>, scope: &Scope<'_>, entry: Record<'_>) -> Option<Conduct> {
+fn help(word: &str, route: &Route<'_>, scope: &Scope<'_>, entry: Record<'_>) -> Option<DeclaredEffect> {
     let is_unlisted = || !scope.flags().any(|flag| flag.spellings().any(|spelling| spelling == word));
     let destroys = || {
-        let mut effects = entry.meaning.effects.split(' ').filter_map(Conduct::from_word);
-        effects.any(|it| matches!(it, Conduct::DestroyData | Conduct::DestroyResource | Conduct::RemoveVolume))
+        let mut effects = entry.meaning.effects.split(' ').filter_map(DeclaredEffect::from_word);
+        effects.any(|it| {
+            matches!(it, DeclaredEffect::DestroyData | DeclaredEffect::DestroyResource | DeclaredEffect::RemoveVolume)
+        })
     };
     match word {
-        "--help" | "--version" => Some(Conduct::Inspect),
-        "-h" | "-help" | "help" if !route.verb.is_empty() && destroys() && is_unlisted() => Some(Conduct::Change),
+        "--help" | "--version" => Some(DeclaredEffect::Inspect),
+        "-h" | "-help" | "help" if !route.verb.is_empty() && destroys() && is_unlisted() => {
+            Some(DeclaredEffect::Change)
+        }
         _ => None,
     }
 }
@@ -239,19 +244,19 @@ impl<'t, 'w> Parser<'t, 'w> {
         recast.into_iter().for_each(|flag| call.recast(Flag::parse(flag)));
         Slots::parse(meaning.operands).assign(&mut call.arguments, self.handover);
         call.output = Output::from_word(meaning.output).unwrap_or_default();
-        call.effects = meaning.effects.split(' ').filter_map(Conduct::from_word).collect();
+        call.effects = meaning.effects.split(' ').filter_map(DeclaredEffect::from_word).collect();
         let lacks_subcommand = self.entry.has_subcommands() && meaning.operands.is_empty() && self.tally.all > 0;
         let is_harmless = call.effects.iter().all(|effect| effect.is_harmless());
         if is_harmless && call.operands().all(|operand| operand.role.only_reads()) {
             call.unlisted = call.unlisted.or(possible_flag);
         }
         if route.is_hidden {
-            call.add(Conduct::Unknown);
+            call.add(DeclaredEffect::Unknown);
         } else if call.effects.is_empty() || lacks_subcommand && is_harmless {
-            call.add(Conduct::Change);
+            call.add(DeclaredEffect::Change);
         }
-        if call.unlisted.is_some() && !call.effects.contains(&Conduct::Change) {
-            call.effects.push(Conduct::Change);
+        if call.unlisted.is_some() && !call.effects.contains(&DeclaredEffect::Change) {
+            call.effects.push(DeclaredEffect::Change);
         }
         call
     }
@@ -266,8 +271,8 @@ impl Invocation<'_> {
         }
     }
 
-    fn add(&mut self, effect: Conduct) {
-        self.effects.retain(|other| *other != Conduct::Inspect && *other != effect);
+    fn add(&mut self, effect: DeclaredEffect) {
+        self.effects.retain(|other| *other != DeclaredEffect::Inspect && *other != effect);
         self.effects.push(effect);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::written;
 use crate::base::text::{self, pattern};
-use crate::catalog::table::{Conduct, Invocation, Role, Table};
+use crate::catalog::table::{DeclaredEffect, Invocation, Role, Table};
 
 /// A program's name, and then its operands and flags.
 pub struct Prefix {
@@ -253,10 +253,10 @@ fn is_list_of_programs(items: &[String]) -> bool {
     }
     // Programs such as `test` and `install` have the names of everyday subcommands and files.
     let is_tool = Table::has_subcommands(second)
-        || alone.effects.iter().any(|it| matches!(it, Conduct::Network | Conduct::Query));
+        || alone.effects.iter().any(|it| matches!(it, DeclaredEffect::Network | DeclaredEffect::Query));
     if Table::has_subcommands(first) {
         return is_tool;
     }
     let takes_no_program = role.is_some_and(|role| !matches!(role, Role::Text | Role::Subject));
-    takes_no_program && (is_tool || alone.effects != [Conduct::Inspect])
+    takes_no_program && (is_tool || alone.effects != [DeclaredEffect::Inspect])
 }

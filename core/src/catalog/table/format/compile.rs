@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::blob::{Blob, Compiled, Writer, tidy};
 use super::entry::Entry;
 use super::grammar::{Flag, NO_OPERANDS, OPERAND, SEVERAL_OPERANDS, Slot, Term};
-use super::vocabulary::{Conduct, Output, Role, Syntax, inherited_syntax};
+use super::handler::Handler;
+use super::vocabulary::{DeclaredEffect, Output, Role, Syntax, inherited_syntax};
 
 /// How deep subcommands may nest, and how long a chain of `like` may be.
 const MAX_DEPTH: usize = 8;
@@ -81,6 +82,8 @@ impl Compiler<'_> {
         }
         if entry.handler.is_some() && self.built_in.is_some() {
             self.fail("only built-in entries can have a `handler`".into());
+        } else if let Some(handler) = &entry.handler {
+            self.expect(Handler::from_word(handler).is_some(), "a handler", handler);
         }
         self.check_flags(&entry.flags);
         self.check_meaning(&entry.operands, &entry.effects, &entry.output);
@@ -122,7 +125,7 @@ impl Compiler<'_> {
             self.expect(Slot::parse(slot).is_some(), "a role", slot);
         }
         for effect in effects.iter().flat_map(|effects| effects.split_whitespace()) {
-            self.expect(Conduct::from_word(effect).is_some(), "an effect", effect);
+            self.expect(DeclaredEffect::from_word(effect).is_some(), "an effect", effect);
         }
         if let Some(output) = output {
             self.expect(Output::from_word(output).is_some(), "a kind of output", output);

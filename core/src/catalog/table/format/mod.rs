@@ -4,4 +4,5 @@ pub mod blob;
 pub mod compile;
 pub mod entry;
 pub mod grammar;
+pub mod handler;
 pub mod vocabulary;

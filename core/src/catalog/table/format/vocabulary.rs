@@ -26,6 +26,8 @@ macro_rules! vocabulary {
     };
 }
 
+pub(super) use vocabulary;
+
 vocabulary! {
     /// What a program takes a word for.
     Role {
@@ -65,7 +67,7 @@ vocabulary! {
 
 vocabulary! {
     /// What a program does besides what the roles of its words say.
-    Conduct {
+    DeclaredEffect {
         Inspect = "inspect",
         Change = "change",
         WriteHere = "write-here",
@@ -154,7 +156,7 @@ impl Role {
     }
 }
 
-impl Conduct {
+impl DeclaredEffect {
     /// Whether a command that does no more than this could be approved.
     pub fn is_harmless(self) -> bool {
         matches!(self, Self::Inspect | Self::Query | Self::Build)

@@ -1,0 +1,111 @@
+//! Begins commands, records their effects, and says how they end.
+
+use super::Process;
+use super::state::dirs::Outcome;
+use super::state::scope::Slot;
+use super::unknowns::perhaps;
+use crate::base::text::{self, Hole};
+use crate::facts::effects::{Action, Command, Hazard};
+use crate::parse::syntax::Span;
+
+/// How far evaluation had come.
+#[derive(Clone, Copy)]
+pub struct Progress {
+    commands: usize,
+    /// How much the innermost pipe or substitution had been given.
+    output: usize,
+}
+
+impl Process<'_> {
+    /// Starts a command, on which effects are recorded from now on. The span is in the text that was given.
+    pub fn begin_command(&mut self, argv: Vec<String>, span: Span) {
+        self.budget.spend(1 + argv.len() / 4 + self.cwd().len() / 64);
+        self.recorder.begin(Command {
+            argv,
+            cwd: self.cwd().into(),
+            place: self.place.get().clone(),
+            span,
+            parent: self.frame.parent(),
+            file: self.frame.file().map(String::from),
+            sure_until: usize::MAX,
+            premises: self.dirs.premises().clone(),
+            ..Command::default()
+        });
+        self.check_injection();
+    }
+
+    pub fn record(&mut self, action: Action) {
+        if self.recorder.current().is_none() {
+            self.begin_command(Vec::new(), self.recorder.cause());
+        }
+        for (place, action) in self.place.locate(action) {
+            self.recorder.add(action, place);
+        }
+    }
+
+    pub fn check_injection(&mut self) {
+        let name =
+            self.visible(Slot::Injected).and_then(|binding| binding.values.iter().find_map(|value| value.first()));
+        if let Some(name) = name {
+            self.unknown(&format!("what runs with `{name}` changed"));
+        }
+    }
+
+    /// Records that we cannot see `what`, a noun phrase.
+    pub fn unknown(&mut self, what: &str) {
+        self.record(Action::Unknown(what.into()));
+    }
+
+    /// Records it where code is nothing but downloaded or decoded text.
+    pub fn check_provenance(&mut self, code: &str) {
+        let is_whole = |line: &&str| line.trim().chars().all(text::is_hole);
+        for (hole, hazard) in [(Hole::Downloaded, Hazard::RunDownloaded), (Hole::Decoded, Hazard::RunDecoded)] {
+            if hole.is_in(code) && code.lines().filter(is_whole).any(|line| hole.is_in(line)) {
+                self.record(Action::Hazard(hazard, Vec::new()));
+            }
+        }
+    }
+
+    pub fn succeeds(&self) -> Outcome {
+        Outcome { ok: Some(self.dirs.clone()), failed: None }
+    }
+
+    pub fn may_fail(&self) -> Outcome {
+        Outcome { ok: Some(self.dirs.clone()), failed: Some(self.dirs.clone()) }
+    }
+
+    pub fn status(&self, success: Option<bool>) -> Outcome {
+        match success {
+            Some(true) => self.succeeds(),
+            Some(false) => self.succeeds().negated(),
+            None => self.may_fail(),
+        }
+    }
+
+    pub fn progress(&self) -> Progress {
+        Progress { commands: self.recorder.commands().len(), output: self.pipes.filled() }
+    }
+
+    /// Takes back what the innermost pipe or substitution was given since `start`.
+    pub fn take_output(&mut self, start: Progress) -> String {
+        self.pipes.take_from(start.output)
+    }
+
+    /// What runs from here to [`Self::end_doubt`] may be skipped.
+    pub fn begin_doubt(&mut self) -> Progress {
+        self.control.begin_doubt();
+        self.progress()
+    }
+
+    pub fn end_doubt(&mut self, start: Progress) {
+        self.control.end_doubt();
+        self.cast_doubt(start);
+    }
+
+    /// From here on, what ran and was printed since `start` may not have been.
+    pub fn cast_doubt(&mut self, start: Progress) {
+        self.recorder.cast_doubt(start.commands);
+        let printed = self.take_output(start);
+        self.pipes.put_back(&perhaps(&printed));
+    }
+}

@@ -1,0 +1,162 @@
+//! Turns a word into the paths that it names.
+
+use super::Process;
+use super::state::dirs::Dirs;
+use super::state::disk::Made;
+use super::state::scope::ShellOption;
+use crate::base::host::FileKind;
+use crate::base::path;
+use crate::base::text::{self, Hole, pattern};
+use crate::facts::effects::Target;
+use crate::parse::syntax::Shell;
+use crate::world::machine::MAX_PATH_BYTES;
+
+/// Past this many matches, the pattern alone stands for the rest.
+const MAX_MATCHES: usize = 256;
+
+/// Whether a final symlink is followed. A trailing slash follows it anyway.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Follow {
+    Yes,
+    No,
+}
+
+impl Process<'_> {
+    pub fn cwd(&self) -> &str {
+        self.dirs.first().map_or("/", String::as_str)
+    }
+
+    /// The word as seen from the working directory, with `..` left in. It starts with a hole where that is unknown.
+    pub fn absolute(&self, word: &str) -> String {
+        let mut word = match word.strip_prefix(Hole::Perhaps.char()) {
+            // A variable whose assignment may not have run.
+            Some(rest) if rest.starts_with('/') => format!("{}{rest}", Hole::Unset.char()),
+            _ => word.to_owned(),
+        };
+        if !text::is_known(&word) {
+            word = word.replace(Hole::Perhaps.char(), "");
+        }
+        let on_windows = self.place.is_local() && self.machine.location.is_windows();
+        if on_windows || matches!(self.frame.dialect(), Shell::PowerShell | Shell::Cmd) || path::looks_windows(&word) {
+            word = path::from_windows(&word);
+        }
+        if on_windows && let Some(on_drive) = path::from_mounted_drive(&word) {
+            return on_drive;
+        }
+        if path::is_absolute(&word) || word.chars().next().and_then(Hole::of).is_some_and(Hole::is_opaque) {
+            return word;
+        }
+        let mut joined = self.cwd().to_owned();
+        path::push(&mut joined, &word);
+        joined
+    }
+
+    /// The one path that a word names, with any wildcards left in it.
+    pub fn target(&self, word: &str, follow: Follow) -> Target {
+        let absolute = self.absolute(word);
+        if !path::is_absolute(&absolute) {
+            return Target { path: absolute.clone(), named: absolute, ..Target::default() };
+        }
+        let named = path::normalize(&absolute);
+        if !self.place.is_local() {
+            return Target { path: named.clone(), named, ..Target::default() };
+        }
+        let is_removed = matches!(self.disk.get(&named), Some(Made::Gone(by)) if self.recorder.has_surely_run(*by));
+        let follow_last = (follow == Follow::Yes && !is_removed) || word.ends_with('/') || word.ends_with("/.");
+        let resolved = self.machine.resolve(&absolute, follow_last, &|at| self.disk.planned(at));
+        let has_turned = resolved.turned_inside || (!path::is_absolute(word) && self.disk.was_climbed_to(self.cwd()));
+        let climbed = has_turned && !self.machine.roots().iter().any(|root| path::is_within(&resolved.path, root));
+        Target { fresh: self.disk.is_fresh(&resolved.path), path: resolved.path, named, climbed }
+    }
+
+    /// That path, and where it has wildcards, the files that they match now. An empty word names nothing.
+    pub fn targets(&mut self, word: &str, follow: Follow) -> Vec<Target> {
+        if word.chars().all(|character| character == Hole::Perhaps.char()) {
+            return Vec::new();
+        }
+        let target = self.target(word, follow);
+        self.budget.spend(target.path.len() / 16);
+        let is_glob = text::has_wildcard(&target.path) && !Hole::AnyDepth.is_in(&target.path);
+        let matches = if is_glob && self.place.is_local() { self.matches(&target.path) } else { Vec::new() };
+        let follow = if word.ends_with('/') { Follow::Yes } else { follow };
+        let climbed = target.climbed;
+        let mut targets = vec![target];
+        for found in matches {
+            let found = self.target(&found, follow);
+            targets.push(Target { climbed: climbed || found.climbed, ..found });
+        }
+        targets
+    }
+
+    fn matches(&mut self, glob: &str) -> Vec<String> {
+        if !path::is_absolute(glob) || glob.len() > MAX_PATH_BYTES || !text::holes(glob).all(Hole::is_wildcard) {
+            return Vec::new();
+        }
+        let mut found = vec![path::split_root(glob).0.to_owned()];
+        let with_dots = self.is_on(ShellOption::DotGlob);
+        for wanted in path::components(glob) {
+            let mut next = Vec::new();
+            for directory in found {
+                if text::is_known(wanted) {
+                    next.push(path::join(&directory, wanted));
+                } else if next.len() < MAX_MATCHES && !self.budget.is_spent() {
+                    let entries = self.machine.host.list(&directory).unwrap_or_default();
+                    self.budget.spend(8 + entries.len() / 8);
+                    let is_match = |name: &str| {
+                        if with_dots { pattern::matches(wanted, name) } else { pattern::matches_name(wanted, name) }
+                    };
+                    let names = entries.iter().map(|entry| text::sanitize(&entry.name)).filter(|name| is_match(name));
+                    next.extend(names.map(|name| path::join(&directory, &name)));
+                }
+            }
+            next.sort_unstable();
+            next.truncate(MAX_MATCHES);
+            found = next;
+        }
+        if text::is_known(path::name(glob)) {
+            found.retain(|at| self.exists(&self.machine.real(at)));
+        }
+        found
+    }
+
+    pub fn exists(&self, at: &str) -> bool {
+        self.kind(at).is_some()
+    }
+
+    pub fn is_directory(&self, at: &str) -> bool {
+        self.kind(at) == Some(FileKind::Directory)
+    }
+
+    /// What is at a resolved path by now, as far as we know.
+    fn kind(&self, at: &str) -> Option<FileKind> {
+        match self.disk.get(at) {
+            Some(Made::Entry) => Some(FileKind::Directory),
+            Some(Made::File(_)) => Some(FileKind::File),
+            Some(Made::Link(_)) => Some(FileKind::Symlink),
+            _ if !self.place.is_local() || !text::is_known(at) || self.disk.is_gone(at) => None,
+            _ if path::is_root(at) => Some(FileKind::Directory),
+            _ => self.machine.kind(at),
+        }
+    }
+
+    /// Makes a directory the working one for the rest of this program's run.
+    pub fn move_into(&mut self, word: &str) {
+        let target = self.target(word, Follow::Yes);
+        if target.climbed {
+            self.disk.note_climb(target.path.clone());
+        }
+        self.dirs = self.dirs.moved_to(vec![target.path]);
+    }
+
+    /// The directories to try a command in. With no budget left, one unknown stands for all but the first and last.
+    pub fn affordable_dirs(&self) -> Dirs {
+        match &*self.dirs {
+            [first, _, _, .., last] if self.budget.is_spent() => {
+                let mut dirs = vec![first.clone(), Hole::Unknown.char().into(), last.clone()];
+                dirs.dedup();
+                self.dirs.moved_to(dirs)
+            }
+            _ => self.dirs.clone(),
+        }
+    }
+}

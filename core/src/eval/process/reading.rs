@@ -1,0 +1,105 @@
+//! Reads files: records the effect, and gives what a file holds as far as that is known.
+
+use super::Process;
+use super::paths::Follow;
+use super::state::control::Routine;
+use super::state::disk::Made;
+use super::state::holes::Origin;
+use super::unknowns::unknown_from;
+use crate::base::path;
+use crate::base::text::{self, Hole};
+use crate::facts::effects::{Action, Reading, Secret, Target};
+
+/// A longer script or recipe file is not followed.
+const MAX_SOURCE_BYTES: usize = 256 << 10;
+
+impl Process<'_> {
+    /// Records a read of a file whose content is not passed on.
+    pub fn read(&mut self, word: &str, reading: Reading) -> Vec<Target> {
+        let targets = match reading {
+            Reading::Names if !word.is_empty() => vec![self.target(word, Follow::Yes)],
+            _ => self.targets(word, Follow::Yes),
+        };
+        for target in targets.iter().filter(|target| !target.path.starts_with("/dev/fd/") && target.path != "/dev/null")
+        {
+            self.record(Action::Read(target.clone(), reading));
+        }
+        targets
+    }
+
+    /// Records a read, and gives the content: known where an earlier step wrote it, else a hole.
+    pub fn read_content(&mut self, word: &str) -> String {
+        self.read_as(word, Reading::Content)
+    }
+
+    pub fn read_as(&mut self, word: &str, reading: Reading) -> String {
+        match word {
+            "-" | "/dev/stdin" | "/dev/fd/0" => return self.input(),
+            "/dev/null" => return String::new(),
+            _ => {}
+        }
+        if let Some(host) = socket_host(word) {
+            self.record(Action::Connect { host: Some(host.into()), read_only: false });
+            return Hole::Downloaded.char().into();
+        }
+        let contents: Vec<String> =
+            self.read(word, reading).iter().map(|target| self.content(target, reading)).collect();
+        match <[String; 1]>::try_from(contents) {
+            Ok([only]) => only,
+            Err(contents) => unknown_from(&contents.concat()) + "\n",
+        }
+    }
+
+    fn content(&mut self, target: &Target, reading: Reading) -> String {
+        if self.place.is_local() || self.place.mounted(target).is_some() {
+            let local = self.place.mounted(target).map(|(_, local)| local);
+            let target = local.as_ref().unwrap_or(target);
+            if target.path.starts_with("/proc/") && path::name(&target.path) == "environ" {
+                return self.holes.secret(Secret::Environment) + "\n";
+            }
+            let is_own_making = target.fresh && matches!(self.disk.get(&target.path), Some(Made::File(_)));
+            let holds_keys = reading == Reading::Tree && self.machine.holds_credentials(target);
+            if !is_own_making && (holds_keys || (self.machine.is_secret(target) && !self.is_directory(&target.path))) {
+                return self.holes.secret(Secret::File(target.path.clone())) + "\n";
+            }
+        }
+        match self.disk.get(&target.path).cloned() {
+            Some(Made::File(content)) => self.budget.afford(&content),
+            _ => {
+                let label = format!("$(< {})", target.path);
+                self.holes.from(Origin::File(target.path.clone()), Hole::Unknown, &label) + "\n"
+            }
+        }
+    }
+
+    /// Puts in the text of a file that was only passed along so far, because it is about to be run.
+    pub fn with_file_text(&mut self, passed: &str) -> Option<(String, String)> {
+        let Origin::File(file) = self.holes.origin_of(passed.trim())? else { return None };
+        let text = self.source_text(&Target { path: file.clone(), ..Target::default() }).ok()?;
+        Some((file, text))
+    }
+
+    /// The text of a script or recipe file, or why it cannot be had.
+    pub fn source_text(&mut self, target: &Target) -> Result<String, String> {
+        if let Some(Made::File(content)) = self.disk.get(&target.path).cloned() {
+            return Ok(self.budget.afford(&content));
+        }
+        if !self.place.is_local() || !text::is_known(&target.path) {
+            return Err("it cannot be seen from here".into());
+        }
+        if !self.budget.admits(|| Routine::File(target.path.clone())) {
+            return Err("it is read too often to follow".into());
+        }
+        let bytes = self.machine.host.read(&target.path, 0, MAX_SOURCE_BYTES + 1).map_err(|error| error.to_string())?;
+        self.budget.spend(bytes.len() / 32);
+        if bytes.len() > MAX_SOURCE_BYTES {
+            return Err("it is too long to follow".into());
+        }
+        Ok(text::decode(&bytes).replace("\r\n", "\n"))
+    }
+}
+
+/// The host of bash's `/dev/tcp/host/port`.
+pub fn socket_host(name: &str) -> Option<&str> {
+    name.strip_prefix("/dev/tcp/").or_else(|| name.strip_prefix("/dev/udp/"))?.split('/').next()
+}

@@ -1,0 +1,112 @@
+//! Bounds on work, counted in steps so that a verdict never depends on load.
+
+use std::collections::BTreeSet;
+
+use super::control::Routine;
+use crate::eval::process::unknowns::unknown_from;
+use crate::facts::effects::Limit;
+use crate::parse::syntax::MAX_NESTING;
+
+const BASE_STEPS: usize = 20_000;
+const BYTES_PER_STEP: usize = 32;
+/// A value this short is still followed once the budget is spent.
+const SHORT_VALUE: usize = 256;
+/// Syntax may nest to its own limit, and calls and wrappers add to that.
+const MAX_DEPTH: usize = MAX_NESTING + MAX_NESTING / 2;
+/// One level of syntax can hold five joints, as in `a; b && c | { … } >d &`.
+const MAX_JOINTS: usize = 6 * MAX_NESTING;
+/// Each wrapper or `eval` reads its text again, so a level counts once more for this much of it.
+const BYTES_PER_LEVEL: usize = 64 << 10;
+
+/// How far evaluation has gone in, or is about to go.
+#[derive(Clone, Copy, Default)]
+pub struct Depth {
+    levels: usize,
+    joints: usize,
+}
+
+impl Depth {
+    pub const LEVEL: Self = Self { levels: 1, joints: 0 };
+    /// Syntax that only joins commands. It is no level of nesting, but it takes room on the stack.
+    pub const JOINT: Self = Self { levels: 0, joints: 1 };
+
+    /// A level at which this much text is read again.
+    pub fn reading(bytes: usize) -> Self {
+        Self { levels: 1 + bytes / BYTES_PER_LEVEL, joints: 0 }
+    }
+}
+
+pub struct Budget {
+    steps: usize,
+    depth: Depth,
+    /// What has been followed since the steps ran out.
+    followed: BTreeSet<Routine>,
+    exceeded: Option<Limit>,
+}
+
+impl Budget {
+    /// Enough to walk a real script once with room to spare, so that only loops, calls and copies can spend it.
+    pub fn for_text(text: &str) -> Self {
+        Self { steps: BASE_STEPS + text.len() / 4, depth: Depth::default(), followed: BTreeSet::new(), exceeded: None }
+    }
+
+    pub fn left(&self) -> usize {
+        self.steps
+    }
+
+    pub fn spend(&mut self, steps: usize) {
+        self.steps = self.steps.saturating_sub(steps);
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.steps == 0
+    }
+
+    /// Whether code may be followed now. With no steps left, each routine is followed once more.
+    pub fn admits(&mut self, routine: impl FnOnce() -> Routine) -> bool {
+        !self.is_spent() || self.followed.insert(routine())
+    }
+
+    /// A copy of a value, or unknown text in its place where there is no budget left to copy it.
+    pub fn afford(&mut self, value: &str) -> String {
+        if self.is_spent() && value.len() > SHORT_VALUE {
+            return unknown_from(&value.chars().take(SHORT_VALUE).collect::<String>());
+        }
+        self.spend(value.len() / BYTES_PER_STEP);
+        value.into()
+    }
+
+    pub fn afford_all(&mut self, elements: &[String]) -> Vec<String> {
+        if self.is_spent() && elements.len() > 8 {
+            return vec![unknown_from("")];
+        }
+        self.spend(elements.len() / 2);
+        elements.iter().map(|element| self.afford(element)).collect()
+    }
+
+    /// Goes further in, and says so, unless that is past the limit.
+    pub(in crate::eval::process) fn enter(&mut self, more: Depth) -> bool {
+        let depth = Depth { levels: self.depth.levels + more.levels, joints: self.depth.joints + more.joints };
+        if depth.levels > MAX_DEPTH || depth.joints > MAX_JOINTS {
+            self.exceed(Limit::Nesting);
+        }
+        if self.exceeded.is_none() {
+            self.depth = depth;
+        }
+        self.exceeded.is_none()
+    }
+
+    pub(in crate::eval::process) fn leave(&mut self, entered: Depth) {
+        self.depth.levels -= entered.levels;
+        self.depth.joints -= entered.joints;
+    }
+
+    /// Refuses the whole input.
+    pub fn exceed(&mut self, limit: Limit) {
+        self.exceeded = Some(limit);
+    }
+
+    pub fn exceeded(&self) -> Option<Limit> {
+        self.exceeded
+    }
+}

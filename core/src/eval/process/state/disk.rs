@@ -1,0 +1,110 @@
+//! What earlier steps of the command have done to the disk. It only grows: a step that may have run, has.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::base::path;
+use crate::world::machine::Planned;
+
+#[derive(Clone)]
+pub enum Made {
+    /// A directory, or something made empty.
+    Entry,
+    /// With its content, which has holes where it is not known.
+    File(String),
+    Link(String),
+    /// By the command at this index.
+    Gone(usize),
+}
+
+#[derive(Default)]
+pub struct Disk {
+    made: BTreeMap<String, Made>,
+    /// Paths that did not exist before the command.
+    fresh: BTreeSet<String>,
+    /// Where each moved thing came from.
+    moved_from: BTreeMap<String, String>,
+    /// Working directories that were reached by climbing out of the workspace.
+    climbed_to: BTreeSet<String>,
+    /// Paths whose existence the command has tested.
+    tested: BTreeSet<String>,
+    /// Saved plans that destroy infrastructure when they are applied.
+    destroying_plans: BTreeSet<String>,
+}
+
+impl Disk {
+    pub fn get(&self, at: &str) -> Option<&Made> {
+        self.made.get(at)
+    }
+
+    pub fn put(&mut self, at: &str, made: Made, is_fresh: bool) {
+        if is_fresh {
+            self.fresh.insert(at.into());
+        }
+        self.made.insert(at.into(), made);
+    }
+
+    pub fn put_file(&mut self, at: &str, content: String) {
+        self.put(at, Made::File(content), false);
+    }
+
+    pub fn append(&mut self, at: &str, more: &str) {
+        if let Some(Made::File(content)) = self.made.get_mut(at) {
+            content.push_str(more);
+        }
+    }
+
+    pub fn planned(&self, at: &str) -> Planned<'_> {
+        match self.made.get(at) {
+            Some(Made::Link(target)) => Planned::Link(target),
+            // The removal may have failed, so a link on the disk is still followed.
+            None | Some(Made::Gone(_)) => Planned::Nothing,
+            Some(_) => Planned::NoLink,
+        }
+    }
+
+    pub fn is_fresh(&self, at: &str) -> bool {
+        !self.fresh.is_empty() && path::ancestors(at).any(|above| self.fresh.contains(above))
+    }
+
+    pub fn is_gone(&self, at: &str) -> bool {
+        let nearest = path::ancestors(at).find_map(|above| self.made.get(above));
+        matches!(nearest, Some(Made::Gone(_)))
+    }
+
+    pub fn note_climb(&mut self, directory: String) {
+        self.climbed_to.insert(directory);
+    }
+
+    pub fn was_climbed_to(&self, directory: &str) -> bool {
+        self.climbed_to.contains(directory)
+    }
+
+    pub fn note_tested(&mut self, at: String) {
+        self.tested.insert(at);
+    }
+
+    pub fn was_tested(&self, at: &str) -> bool {
+        self.tested.contains(at)
+    }
+
+    pub fn note_destroying_plan(&mut self, at: String) {
+        self.destroying_plans.insert(at);
+    }
+
+    pub fn is_destroying_plan(&self, at: &str) -> bool {
+        self.destroying_plans.contains(at)
+    }
+
+    pub fn note_move(&mut self, from: &str, to: &str) {
+        let origin = self.moved_from.remove(from).unwrap_or_else(|| from.into());
+        self.moved_from.insert(to.into(), origin);
+    }
+
+    /// The old paths of what was moved to or under `directory`. Each is given once.
+    pub fn take_moved_into(&mut self, directory: &str) -> Vec<String> {
+        let later = self.moved_from.range(format!("{directory}/")..).map(|(to, _)| to);
+        let mut inside: Vec<String> = later.take_while(|to| path::is_within(to, directory)).cloned().collect();
+        inside.push(directory.into());
+        inside.iter().filter_map(|to| self.moved_from.remove(to)).collect()
+    }
+}

@@ -1,0 +1,141 @@
+//! Programs that put files somewhere on this machine: `cp`, `install`, `mv`, `ln`, `dd` and `tar`.
+
+use crate::catalog::table::{Argument, Role};
+use crate::eval::process::{Copying, Existing, Follow, Outcome, Process, unknown_from};
+use crate::eval::programs::call::ProgramCall;
+use crate::eval::programs::roles::apply_printing;
+use crate::eval::programs::runner::Runner;
+use crate::facts::effects::{Deleting, Reading, Sink, Writing};
+use crate::parse::syntax::Span;
+
+/// Calls `each` with every source, the path that it lands at, and the span of the destination.
+fn each_pair(process: &mut Process<'_>, call: &mut ProgramCall<'_>, each: impl Fn(&mut Process<'_>, &str, &str, Span)) {
+    let mut sources = call.operands();
+    let directory = call.invocation.values("-t").last().cloned();
+    let into_directory = directory.is_some() || sources.len() != 2;
+    let here = || Argument { role: Role::Text, value: ".".into(), word: 0, is_operand: true };
+    let destination = directory.or_else(|| if sources.len() > 1 { sources.pop() } else { None }).unwrap_or_else(here);
+    let replaces_link = call.invocation.name == "ln"
+        && call.invocation.has("-n")
+        && !process.is_directory(&process.target(&destination.value, Follow::No).path);
+    let is_exact = replaces_link || call.invocation.has("--no-target-directory");
+    for source in sources {
+        process.recorder.blame(call.span(source.word));
+        let to = if is_exact {
+            destination.value.clone()
+        } else {
+            process.landing_as(&source.value, &destination.value, into_directory)
+        };
+        each(process, &source.value, &to, call.span(destination.word));
+    }
+}
+
+pub fn copy(process: &mut Process<'_>, call: &mut ProgramCall<'_>) {
+    if call.invocation.name == "install" && call.invocation.has("-d") {
+        return;
+    }
+    if call.invocation.has("--symbolic-link") {
+        return link(process, call);
+    }
+    let recursive = call.invocation.has("--recursive|--archive");
+    let keeps = call.invocation.has("--no-clobber") || call.invocation.value("--update") == Some("none");
+    let how = Copying { recursive, existing: Existing::replaced_if(!keeps) };
+    each_pair(process, call, |process, from, to, span| process.copy(from, to, how, span));
+}
+
+pub fn rename(process: &mut Process<'_>, call: &mut ProgramCall<'_>) {
+    each_pair(process, call, |process, from, to, span| process.rename(from, to, span));
+}
+
+pub fn link(process: &mut Process<'_>, call: &mut ProgramCall<'_>) {
+    let (replaces, is_hard) = (call.invocation.has("-f"), !call.invocation.has("-s"));
+    let from_here = is_hard || call.invocation.has("--relative");
+    each_pair(process, call, |process, target, link, span| {
+        // A hard link is the file itself under another name, with nothing to lead a later verdict back to it.
+        let content = if is_hard { process.read_content(target) } else { String::new() };
+        process.recorder.blame(span);
+        process.reveal(&content, &Sink::File(process.absolute(link)));
+        process.link(
+            &if from_here { process.absolute(target) } else { target.into() },
+            link,
+            Existing::replaced_if(replaces),
+        );
+    });
+}
+
+pub fn dd(call: &mut ProgramCall<'_>) {
+    let keeps = call.argv.iter().any(|word| word.contains("notrunc") || word.contains("append"));
+    for argument in &mut call.invocation.arguments {
+        let (role, file) = match argument.value.split_once('=') {
+            Some(("if", file)) => (Role::Read, file),
+            Some(("of", file)) => (if keeps { Role::Edit } else { Role::Write }, file),
+            _ => continue,
+        };
+        (argument.role, argument.value) = (role, file.into());
+    }
+}
+
+pub fn tar(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome {
+    if let Some(dashed) = with_dashes(call.argv) {
+        return call
+            .respelled(runner.process.machine, &dashed)
+            .map(|mut call| tar(runner, &mut call))
+            .unwrap_or_default();
+    }
+    let invocation = &call.invocation;
+    let archive = invocation.value("-f").unwrap_or("-").to_owned();
+    let at_archive = invocation.values("-f").last().map_or(call.whole, |archive| call.span(archive.word));
+    let (packs, dirs) = (invocation.has("-c|-r|-u|-A|--delete"), runner.process.dirs.clone());
+    let directories: Vec<usize> = invocation.values("-C").map(|directory| directory.word).collect();
+    let mut content = if packs { String::new() } else { runner.process.read_content(&archive) };
+    for argument in &invocation.arguments {
+        runner.process.recorder.blame(call.span(argument.word));
+        if directories.binary_search(&argument.word).is_ok() {
+            runner.process.move_into(&argument.value);
+        } else if argument.is_operand && packs {
+            content += &runner.process.read_as(&argument.value, Reading::Tree);
+            if invocation.has("--remove-files") {
+                runner.process.delete(&argument.value, &Deleting::Tree);
+            }
+        }
+    }
+    if invocation.has("-x") && !invocation.has("-O|--to-command") {
+        runner.process.recorder.blame(directories.last().map_or(call.whole, |&word| call.span(word)));
+        let here = runner.process.write(".", Writing::Inside);
+        let members: Vec<_> =
+            invocation.operands().map(|member| runner.process.target(&member.value, Follow::No)).collect();
+        for unpacked in if members.is_empty() { here } else { members } {
+            runner.process.note_git_output(&unpacked, &content);
+        }
+        if invocation.has("-P") {
+            runner.process.unknown("where an archive with absolute paths is unpacked");
+        }
+    }
+    runner.process.dirs = dirs;
+    runner.process.recorder.blame(at_archive);
+    let content = unknown_from(&content);
+    if packs {
+        runner.process.write_content(
+            &archive,
+            if invocation.has("-c") { Writing::Replace } else { Writing::Edit },
+            &content,
+        );
+    }
+    let printed = invocation.has("-O").then_some(content);
+    apply_printing(runner, call, printed)
+}
+
+/// `tar czf out in` as `tar -c -z -f out in`.
+fn with_dashes(argv: &[String]) -> Option<Vec<String>> {
+    let [program, letters, rest @ ..] = argv else { return None };
+    if letters.is_empty() || letters.len() > 32 || !letters.chars().all(|letter| letter.is_ascii_alphabetic()) {
+        return None;
+    }
+    let (mut dashed, mut rest) = (vec![program.clone()], rest.iter().cloned());
+    for letter in letters.chars() {
+        dashed.push(format!("-{letter}"));
+        dashed.extend("bCfFgHIKLNTVX".contains(letter).then(|| rest.next()).flatten());
+    }
+    dashed.extend(rest);
+    Some(dashed)
+}

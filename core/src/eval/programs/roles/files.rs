@@ -1,0 +1,72 @@
+//! The words that name files.
+
+use super::filters;
+use crate::base::address::host_of;
+use crate::base::text::{self, Hole};
+use crate::catalog::table::{Argument, DeclaredEffect, Role};
+use crate::eval::process::{Follow, Process, Scopes, without_secrets};
+use crate::eval::programs::call::ProgramCall;
+use crate::facts::effects::{Action, Deleting, Hazard, Reading, Writing};
+
+/// Records the reads, and gives the content that may reach the output.
+pub fn read_arguments(process: &mut Process<'_>, call: &ProgramCall<'_>) -> String {
+    let mut content = None;
+    let host = || call.first(Role::Connect).or(call.first(Role::Remote)).and_then(host_of).unwrap_or_default();
+    for Argument { role, value, word, .. } in &call.invocation.arguments {
+        process.because_of(call.span(*word), |process| match role {
+            Role::Read | Role::ReadTree => {
+                let read = process.read_as(value, if *role == Role::Read { Reading::Content } else { Reading::Tree });
+                let found = (*role == Role::ReadTree).then(|| filters::secrets_found(process, call, value)).flatten();
+                content.get_or_insert_with(String::new).extend([read].into_iter().chain(found));
+            }
+            Role::Load if value != "-" => drop(process.read(value, Reading::Content)),
+            Role::List => drop(process.read(value, Reading::Names)),
+            Role::Upload => {
+                let read = process.read_as(value, Reading::Tree);
+                process.send_out(&read, &host());
+            }
+            _ => {}
+        });
+    }
+    let is_assumed =
+        call.invocation.arguments.iter().any(|it| it.word == 0 && matches!(it.role, Role::Read | Role::ReadTree));
+    if content.is_some() && !(is_assumed && process.streams.input().is_some()) {
+        return content.unwrap_or_default();
+    }
+    let input = process.input();
+    if call.declares(DeclaredEffect::Network) || call.first(Role::Remote).is_some() {
+        process.send_out(&input, &host());
+    }
+    let is_filter = call
+        .invocation
+        .effects
+        .iter()
+        .all(|declared| matches!(declared, DeclaredEffect::Inspect | DeclaredEffect::Stdin(_)))
+        || (call.invocation.unlisted.is_some() && call.declares(DeclaredEffect::Inspect));
+    if is_filter { input } else { without_secrets(&input) }
+}
+
+pub fn change_arguments(process: &mut Process<'_>, call: &ProgramCall<'_>, printed: &str) {
+    for Argument { role, value, word, .. } in &call.invocation.arguments {
+        process.because_of(call.span(*word), |process| match role {
+            Role::Write | Role::Edit if value == "-" => {}
+            Role::Write => process.write_content(value, Writing::Replace, printed),
+            Role::Edit => process.write_content(value, Writing::Edit, printed),
+            Role::Create => drop(process.write(value, Writing::Create)),
+            Role::WriteInto => process.write_content(value, Writing::Inside, printed),
+            Role::Delete => process.delete(value, &Deleting::File),
+            Role::DeleteTree => process.delete(value, &Deleting::Tree),
+            Role::Mode | Role::ModeTree => process.change_mode(value, *role == Role::ModeTree),
+            Role::Device => {
+                let device = process.target(value, Follow::Yes).path;
+                let is_unseen = text::holes(&device).any(|hole| hole != Hole::Fresh);
+                if device.starts_with("/dev/") || is_unseen || !value.contains(['/', '.']) {
+                    process.record(Action::Hazard(Hazard::Disk, vec![value.clone()]));
+                } else {
+                    process.write(value, Writing::Replace);
+                }
+            }
+            _ => {}
+        });
+    }
+}

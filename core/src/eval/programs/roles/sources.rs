@@ -1,0 +1,120 @@
+//! Code in other languages: hands it to its reader, and records what that says it does.
+
+use super::databases::{change_data, database, destroy_data, with_files_located};
+use crate::base::address::host_of;
+use crate::catalog::table::{Argument, DeclaredEffect, Role};
+use crate::eval::process::{Copying, Existing, Follow, Routine, Scopes, unknown_from};
+use crate::eval::programs::call::ProgramCall;
+use crate::eval::programs::runner::Runner;
+use crate::eval::programs::scripts::run_as_tool;
+use crate::facts::effects::{Action, Deleting, Reading, Secret, Writing};
+use crate::parse::languages::{self, Deed, Language, Surroundings};
+use crate::parse::syntax::Shell;
+
+fn is_general(language: Language) -> bool {
+    use Language::{Awk, Jq, Mongo, Redis, Sed, Sql};
+    !matches!(language, Sed | Awk | Jq | Sql | Redis | Mongo)
+}
+
+/// Runs the source that a call is given in its words, in files or on its standard input.
+pub fn run_sources(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>) {
+    let mut has_source = call.first(Role::Script).is_some();
+    for argument in &call.invocation.arguments {
+        runner.because_of(call.span(argument.word), |runner| match argument.role {
+            Role::Source(language) => run_source(runner, call, language, &argument.value),
+            Role::SourceFile(language) if is_general(language) && run_as_tool(runner, call, argument) => {}
+            Role::SourceFile(language) => run_source_file(runner, call, language, &argument.value),
+            _ => {}
+        });
+        has_source |= matches!(argument.role, Role::Source(_) | Role::SourceFile(_));
+    }
+    for declared in &call.invocation.effects {
+        if let (DeclaredEffect::Stdin(language), false) = (declared, has_source) {
+            run_source_file(runner, call, *language, "-");
+        }
+    }
+}
+
+fn run_source_file(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, language: Language, word: &str) {
+    let is_piped = word == "-" || word.starts_with("/dev/");
+    let is_just_written = runner.process.disk.get(&runner.process.target(word, Follow::Yes).path).is_some();
+    let content = runner.process.read_content(word);
+    // A project's own programs are too large to read through. Queries and filters are not.
+    if is_general(language) && !is_piped && !is_just_written {
+        return runner.process.record(Action::Change);
+    }
+    let source = runner.process.with_file_text(&content).map_or(content, |(_, text)| text);
+    run_source(runner, call, language, &source);
+}
+
+pub fn run_source(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, language: Language, source: &str) {
+    runner.process.budget.spend(source.len() / 16);
+    if is_general(language) || language == Language::Awk {
+        runner.process.check_provenance(source);
+    }
+    let is_argument = |argument: &&Argument| !matches!(argument.role, Role::Source(_) | Role::SourceFile(_));
+    let arguments: Vec<String> =
+        call.invocation.operands().filter(is_argument).map(|argument| argument.value.clone()).collect();
+    let deeds = languages::deeds(
+        language,
+        source,
+        &Surroundings {
+            cwd: runner.process.cwd(),
+            arguments: &arguments,
+            variable: &|name| runner.process.variable(name),
+        },
+    );
+    runner.keeping_dirs(|runner| {
+        for deed in deeds {
+            perform_deed(runner, call, language, deed);
+        }
+    });
+}
+
+fn perform_deed(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, language: Language, deed: Deed) {
+    let unknown = unknown_from("");
+    match deed {
+        Deed::Read(file) => {
+            let content = runner.process.read_content(&file);
+            runner.process.emit_unknown(&content);
+        }
+        Deed::Load(file) => drop(runner.process.read(&file, Reading::Content)),
+        Deed::List(file) => drop(runner.process.read(&file, Reading::Names)),
+        Deed::Write(file) => runner.process.write_content(&file, Writing::Replace, &unknown),
+        Deed::Append(file) => runner.process.write_content(&file, Writing::Edit, &unknown),
+        Deed::WriteInto(directory) => drop(runner.process.write(&directory, Writing::Inside)),
+        Deed::MakeDirectory(directory) => drop(runner.process.write(&directory, Writing::Create)),
+        Deed::Delete { path, recursive } => {
+            runner.process.delete(&path, if recursive { &Deleting::Tree } else { &Deleting::File })
+        }
+        Deed::Copy { from, to } => runner.process.copy(
+            &from,
+            &runner.process.landing(&from, &to),
+            Copying::TREE,
+            runner.process.recorder.cause(),
+        ),
+        Deed::Move { from, to } => {
+            runner.process.rename(&from, &runner.process.landing(&from, &to), runner.process.recorder.cause())
+        }
+        Deed::Link { target, link } => runner.process.link(&target, &link, Existing::Keep),
+        Deed::ChangeMode(file) => runner.process.change_mode(&file, false),
+        Deed::ChangeDirectory(directory) => runner.process.move_into(&directory),
+        Deed::Shell(code) => drop(runner.run_in_new_shell(&code, Shell::Sh, &[])),
+        Deed::Spawn(argv) => drop(runner.spawn(&argv)),
+        Deed::Evaluate(code) => drop(runner.unless_running(Routine::Text(code.clone()), |runner| {
+            if !runner.process.budget.is_spent() {
+                run_source(runner, call, language, &code);
+            }
+            runner.process.may_fail()
+        })),
+        Deed::Connect(address) => runner.process.record(Action::Connect { host: host_of(&address), read_only: false }),
+        Deed::ShowVariable(name) => runner.process.emit_unknown(&runner.process.variable(&name)),
+        Deed::ShowEnvironment => runner.process.emit_unknown(&runner.process.holes.secret(Secret::Environment)),
+        Deed::ChangeData => change_data(runner.process, call),
+        Deed::DestroyData(what) => destroy_data(runner.process, call, what, database(runner.process, call)),
+        Deed::DestroyDataIn(what, names) => {
+            destroy_data(runner.process, call, what, with_files_located(runner.process, names))
+        }
+        Deed::Unknown(what) => runner.process.unknown(&what),
+    }
+}

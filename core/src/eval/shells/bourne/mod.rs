@@ -1,0 +1,33 @@
+//! bash and POSIX `sh`.
+
+mod builtins;
+mod expand;
+mod flow;
+mod functions;
+mod loops;
+mod redirects;
+mod simple;
+mod state;
+
+use crate::eval::process::Outcome;
+use crate::eval::programs::Interpreter;
+use crate::parse::syntax::{self, Shell};
+pub use state::Bourne;
+
+impl<'m> Interpreter<'m> for Bourne<'_, 'm> {
+    fn language(&self) -> Shell {
+        self.dialect
+    }
+
+    fn interpret(&mut self, code: &str) -> Outcome {
+        self.run_script(&if self.dialect == Shell::Sh { syntax::parse_sh(code) } else { syntax::parse_bash(code) })
+    }
+}
+
+impl Bourne<'_, '_> {
+    /// Runs what is left when the shell ends.
+    pub fn finish(mut self, outcome: &Outcome) {
+        self.run_uncalled_functions();
+        self.run_traps(outcome);
+    }
+}
