@@ -22,6 +22,8 @@ mod facts;
 
 pub mod eval;
 
+pub mod loss;
+
 mod judge;
 
 mod protocol;

@@ -12,8 +12,8 @@ fn judge(host: &dyn Host, command: &str) -> String {
     let (location, additions) = (Location::find(host, &DefaultWorkspace, APP, None, None), Additions::default());
     let machine = Machine::new(host, &DefaultWorkspace, &location, &additions);
     let facts = eval::evaluate(&machine, command, Shell::Bash);
-    let findings = rules::findings(&machine.with_worktrees(&facts.new_worktrees), &facts);
-    findings.first().map(|found| format!("{}: {}", found.rule.id, found.reason)).unwrap_or_default()
+    let objections = rules::objections(&machine.with_worktrees(&facts.new_worktrees), &facts);
+    objections.first().map(|found| format!("{}: {}", found.rule.id, found.reason)).unwrap_or_default()
 }
 
 /// After `script` has really run, each command's objection holds the given text. With none, it passes.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bashguard_core::git::{Pathspec, Repository, Unreadable};
+use bashguard_core::git::{Pathspec, Repositories, Unreadable};
 use bashguard_core::host::Host;
 
 use crate::support::{self, APP, Sandbox};
@@ -20,7 +20,7 @@ const WORK: &str = "
 
 /// What we read, in the notation of `git status`: `M` staged, `E` edited, `U` conflicted, `?` untracked, `!` ignored.
 fn read(host: &dyn Host, work_tree: &str, paths: &Pathspec) -> Result<BTreeSet<String>, Unreadable> {
-    let repository = Repository::at(host, work_tree).unwrap();
+    let repository = Repositories::default().at(host, work_tree).unwrap();
     let mut lines = BTreeSet::new();
     for (path, change) in repository.changes(host, paths)? {
         let marks = [('M', change.staged), ('E', change.edited && !change.skipped), ('U', change.conflicted)];
@@ -148,11 +148,11 @@ fn no_damaged_byte_causes_a_panic() {
 fn a_repository_is_found_from_any_of_its_worktrees() {
     let host = support::clean();
     for (directory, branch) in [("/home/dev/app/src", "feature"), ("/home/dev/app-hotfix/docs", "hotfix")] {
-        let repository = Repository::discover(host, directory).unwrap();
+        let repository = Repositories::default().around(host, directory).unwrap();
         assert_eq!(repository.common_dir(), "/home/dev/app/.git");
         assert_eq!(repository.branch(host).as_deref(), Some(branch));
         assert_eq!(repository.worktrees(host), [APP, "/home/dev/app-hotfix"]);
         assert_eq!(repository.remote_url(host, "origin").as_deref(), Some("https://git.example.com/dev/app.git"));
     }
-    assert!(Repository::discover(host, support::HOME).is_none());
+    assert!(Repositories::default().around(host, support::HOME).is_none());
 }

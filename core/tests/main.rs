@@ -12,6 +12,7 @@ mod git_rules;
 mod git_state;
 mod imports;
 mod limits;
+mod losses;
 mod policy;
 mod programs;
 mod properties;

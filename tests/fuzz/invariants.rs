@@ -144,7 +144,7 @@ fn survey(host: &dyn Host, command: &str, shell: Shell) -> Option<(Judgement, An
     let (mut guard, context) = (Guard::new(), Context::new(host, APP));
     let judgement = guard.check(&context, Call::Command(command, shell)).ok()?;
     let _ = (Explanation::new(&judgement), guard.approval(&context, &judgement), mask(command));
-    let analysis = Analysis::new(&judgement.facts, &judgement.findings);
+    let analysis = Analysis::new(&judgement.facts, &judgement.objections);
     Some((judgement, analysis))
 }
 

@@ -21,6 +21,8 @@ pub struct Facts {
     /// Variables as they were assigned, for explanations.
     pub assignments: Vec<(String, String)>,
     pub labels: Labels,
+    /// The hole that stands for a name in a list of files that git prints.
+    pub listed_file: Option<char>,
     /// The git worktrees that the command adds, which count as workspace.
     pub new_worktrees: BTreeSet<String>,
     /// A limit that the input is past. Nothing else here is then complete.

@@ -9,9 +9,9 @@ use crate::facts::describe;
 use crate::facts::effects::{Action, Class, Command, Facts, Place};
 use crate::judge::config::Mistake;
 use crate::judge::guard::{Call, Context, Guard};
-use crate::judge::rules::Finding;
+use crate::judge::rules::Objection;
 
-/// The most findings that are spelled out.
+/// The most objections that are spelled out.
 const MAX_REASONS: usize = 50;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -63,11 +63,11 @@ pub struct CommandAnalysis {
 impl Analysis {
     /// Fails on a malformed config or policy.
     pub fn of(guard: &mut Guard, context: &Context<'_>, call: Call<'_>) -> Result<Self, Mistake> {
-        let (facts, findings) = guard.examine(context, call)?;
-        Ok(Self::new(&facts, &findings))
+        let (facts, objections) = guard.examine(context, call)?;
+        Ok(Self::new(&facts, &objections))
     }
 
-    pub fn new(facts: &Facts, findings: &[Finding]) -> Self {
+    pub fn new(facts: &Facts, objections: &[Objection]) -> Self {
         let commands: Vec<CommandAnalysis> =
             facts.distinct_commands().iter().map(|runs| CommandAnalysis::new(runs, &facts.labels)).collect();
         let unrecognised = distinct(
@@ -78,15 +78,17 @@ impl Analysis {
         let unknowns: Vec<String> =
             unknowns.take(MAX_REASONS).map(|action| describe::action(action, &facts.labels)).collect();
         let refusal = facts.exceeded.map(describe::limit);
-        let objections =
-            refusal.iter().cloned().chain(findings.iter().take(MAX_REASONS).map(|finding| finding.reason.clone()));
+        let stops = refusal
+            .iter()
+            .cloned()
+            .chain(objections.iter().take(MAX_REASONS).map(|objection| objection.reason.clone()));
         let notable = commands.iter().filter(|command| command.class > Class::SafeRead).take(MAX_REASONS);
         let remarks = notable.map(|command| match command.prefix.as_slice() {
             [] => command.reason.clone(),
             prefix => format!("`{}` {}", prefix.join(" "), command.reason),
         });
         let unknown = refusal.is_some() || !unknowns.is_empty();
-        let reasons = distinct(objections.chain(unknowns).chain(remarks));
+        let reasons = distinct(stops.chain(unknowns).chain(remarks));
         let least = if unknown { Class::Mutating } else { Class::SafeRead };
         let class = commands.iter().map(|command| command.class).fold(least, Class::max);
         let headline = reasons.first().map_or("only reads", String::as_str);
@@ -94,10 +96,10 @@ impl Analysis {
             class,
             unknown,
             unrecognised,
-            hard_deny: findings
+            hard_deny: objections
                 .iter()
-                .find(|finding| finding.rule.floor)
-                .map(|finding| finding.reason.clone())
+                .find(|objection| objection.rule.floor)
+                .map(|objection| objection.reason.clone())
                 .or(refusal),
             needs_network: commands.iter().any(|command| command.network),
             installs: commands.iter().any(|command| command.installs),

@@ -1,4 +1,5 @@
 //! What is really there: the state of git, and the places of the machine.
 
+pub mod effort;
 pub mod git;
 pub mod machine;

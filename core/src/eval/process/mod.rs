@@ -33,7 +33,7 @@ use state::holes::Holes;
 pub use state::holes::Origin;
 pub use state::recorder::Position;
 use state::recorder::Recorder;
-use state::repositories::Repositories;
+use state::repositories::GitNotes;
 use state::scope::Scope;
 pub use state::scope::{Binding, Bindings, Export, Mark, ShellOption, Slot, is_name};
 pub use state::streams::Outlet;
@@ -57,7 +57,7 @@ pub struct Process<'m> {
     pub streams: Streams,
     pub pipes: Pipes,
     pub disk: Disk,
-    pub repositories: Repositories,
+    pub repositories: GitNotes,
 }
 
 impl<'m> Process<'m> {
@@ -76,11 +76,17 @@ impl<'m> Process<'m> {
             streams: Streams::default(),
             pipes: Pipes::default(),
             disk: Disk::default(),
-            repositories: Repositories::default(),
+            repositories: GitNotes::default(),
         }
     }
 
     pub fn finish(self) -> Facts {
-        Facts { labels: self.holes.into_labels(), exceeded: self.budget.exceeded(), ..self.recorder.into_facts() }
+        let listed_file = self.holes.listed_file_if_made();
+        Facts {
+            listed_file,
+            labels: self.holes.into_labels(),
+            exceeded: self.budget.exceeded(),
+            ..self.recorder.into_facts()
+        }
     }
 }

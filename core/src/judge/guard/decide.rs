@@ -8,7 +8,7 @@ use crate::facts::effects::{Action, Class, Command, Facts, Limit};
 use crate::judge::config::{ApiKey, Config, Consult, FailMode};
 use crate::judge::model::ModelRequest;
 use crate::judge::policy::{self, Approval, Hit, PolicyScope, Ruling, Softened, Subject, Uncertain};
-use crate::judge::rules::Finding;
+use crate::judge::rules::Objection;
 use crate::parse::syntax::Span;
 use crate::world::machine::Machine;
 
@@ -20,7 +20,7 @@ pub(super) struct Case<'a> {
     pub config: &'a Config,
     pub machine: &'a Machine<'a>,
     pub facts: &'a Facts,
-    pub findings: &'a [Finding],
+    pub objections: &'a [Objection],
 }
 
 /// What one layer says.
@@ -32,7 +32,7 @@ pub(super) struct Opinion {
 }
 
 impl Case<'_> {
-    /// The judgement, without its facts and findings.
+    /// The judgement, without its facts and objections.
     pub fn decide(&self) -> Judgement {
         if let Some(limit) = self.facts.exceeded {
             return past_limit(limit).into();
@@ -41,7 +41,8 @@ impl Case<'_> {
         let ruling = self.settings.policy.rule_on(&subject);
         let objection = strictest([self.rule_objection(&ruling), self.built_in(&ruling), self.mode_objection(&ruling)]);
         let allowed = ruling.allowed();
-        let only_reads = self.findings.is_empty() && self.facts.commands.iter().all(|it| it.class() == Class::SafeRead);
+        let only_reads =
+            self.objections.is_empty() && self.facts.commands.iter().all(|it| it.class() == Class::SafeRead);
         let is_settled = allowed.is_some() || (only_reads && self.config.policy.allowlist);
         let mut judgement = match objection.or(allowed.or(self.exception(&ruling)).map(|hit| self.opinion(hit))) {
             Some(Opinion { verdict, cause, .. }) => Judgement { cause, ..verdict.into() },
@@ -50,7 +51,7 @@ impl Case<'_> {
         };
         if matches!(self.call, Call::Command(..)) && self.settings.policy.approves() {
             judgement.verdict.approval = Some(match judgement.verdict.decision {
-                Decision::Allow => self.settings.policy.approval(&ruling, self.findings),
+                Decision::Allow => self.settings.policy.approval(&ruling, self.objections),
                 Decision::Ask | Decision::Deny => Approval::stopped(),
             });
         }
@@ -70,7 +71,7 @@ impl Case<'_> {
 
     /// The first rule that lifts a built-in one by its id.
     fn exception<'r>(&self, ruling: &Ruling<'r>) -> Option<Hit<'r>> {
-        self.findings.iter().find_map(|finding| ruling.exception_to(finding))
+        self.objections.iter().find_map(|objection| ruling.exception_to(objection))
     }
 
     fn rule_objection(&self, ruling: &Ruling<'_>) -> Option<Opinion> {
@@ -89,22 +90,24 @@ impl Case<'_> {
         }
     }
 
-    /// Of the findings that stand, one of the floor, else the first of the strictest.
+    /// Of the objections that stand, one of the floor, else the first of the strictest.
     fn built_in(&self, ruling: &Ruling<'_>) -> Option<Opinion> {
-        let standing = self.findings.iter().filter(|finding| ruling.lifting(finding).is_none()).filter_map(|finding| {
-            let decision = match self.settings.policy.softened(finding.rule.id) {
-                _ if finding.rule.floor => Decision::Deny,
-                _ if !self.config.policy.denylist => return None,
-                Some(Softened::Off) => return None,
-                Some(Softened::Ask) => Decision::Ask,
-                None => Decision::Deny,
-            };
-            Some((finding, decision))
-        });
-        let (finding, decision) = standing.rev().max_by_key(|(finding, decision)| (finding.rule.floor, *decision))?;
-        let verdict = Verdict::new(decision, Source::Denylist, &finding.reason).with_rule(finding.rule.id);
-        let cause = Cause { command: Some(finding.command), span: finding.span };
-        Some(Opinion { verdict: verdict.with_hint(&finding.hint), cause: Some(cause), scope: None })
+        let standing =
+            self.objections.iter().filter(|objection| ruling.lifting(objection).is_none()).filter_map(|objection| {
+                let decision = match self.settings.policy.softened(objection.rule.id) {
+                    _ if objection.rule.floor => Decision::Deny,
+                    _ if !self.config.policy.denylist => return None,
+                    Some(Softened::Off) => return None,
+                    Some(Softened::Ask) => Decision::Ask,
+                    None => Decision::Deny,
+                };
+                Some((objection, decision))
+            });
+        let (objection, decision) =
+            standing.rev().max_by_key(|(objection, decision)| (objection.rule.floor, *decision))?;
+        let verdict = Verdict::new(decision, Source::Denylist, &objection.reason).with_rule(objection.rule.id);
+        let cause = Cause { command: Some(objection.command), span: objection.span };
+        Some(Opinion { verdict: verdict.with_hint(&objection.hint), cause: Some(cause), scope: None })
     }
 
     fn mode_objection(&self, ruling: &Ruling<'_>) -> Option<Opinion> {

@@ -15,7 +15,7 @@ use crate::eval::{self, FileAccess};
 use crate::facts::effects::Facts;
 use crate::judge::config::{Cache, Config, FailMode, Log, Mistake, is_switched_on};
 use crate::judge::policy::{self, Approve};
-use crate::judge::rules::{self, Finding};
+use crate::judge::rules::{self, Objection};
 use crate::parse::syntax::{Shell, Span};
 use crate::world::machine::{DefaultWorkspace, Machine, Workspace};
 use decide::Case;
@@ -80,7 +80,7 @@ pub struct Judgement {
     pub log: Option<Log>,
     pub facts: Facts,
     /// Every built-in objection, whatever the policy made of it.
-    pub findings: Vec<Finding>,
+    pub objections: Vec<Objection>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,11 +115,18 @@ impl Guard {
             settings.with_machine(context, |machine| {
                 let facts = call.evaluate(machine);
                 let machine = &*machine.with_worktrees(&facts.new_worktrees);
-                let findings = rules::findings(machine, &facts);
-                let case =
-                    Case { context, call, settings: &settings, config, machine, facts: &facts, findings: &findings };
+                let objections = rules::objections(machine, &facts);
+                let case = Case {
+                    context,
+                    call,
+                    settings: &settings,
+                    config,
+                    machine,
+                    facts: &facts,
+                    objections: &objections,
+                };
                 let judgement = case.decide();
-                Judgement { facts, findings, ..judgement }
+                Judgement { facts, objections, ..judgement }
             })
         };
         judgement.log = config.log.file.is_some().then(|| config.log.clone());
@@ -131,17 +138,17 @@ impl Guard {
     }
 
     /// The facts and the built-in objections, with no verdict. Fails on a malformed config or policy.
-    pub fn examine(&mut self, context: &Context<'_>, call: Call<'_>) -> Result<(Facts, Vec<Finding>), Mistake> {
+    pub fn examine(&mut self, context: &Context<'_>, call: Call<'_>) -> Result<(Facts, Vec<Objection>), Mistake> {
         Ok(self.sound_settings(context)?.with_machine(context, |machine| {
             let facts = call.evaluate(machine);
-            let findings = rules::findings(&machine.with_worktrees(&facts.new_worktrees), &facts);
-            (facts, findings)
+            let objections = rules::objections(&machine.with_worktrees(&facts.new_worktrees), &facts);
+            (facts, objections)
         }))
     }
 
     /// The lowest `approve` level under which a judged call would skip its prompt, whatever the level is now.
     pub fn approval(&mut self, context: &Context<'_>, judgement: &Judgement) -> Option<Approve> {
-        if judgement.verdict.decision != Decision::Allow || !judgement.findings.is_empty() {
+        if judgement.verdict.decision != Decision::Allow || !judgement.objections.is_empty() {
             return None;
         }
         self.settings(context).with_machine(context, |machine| policy::lowest_level(machine, &judgement.facts))
@@ -164,8 +171,8 @@ impl Call<'_> {
 
 impl From<Verdict> for Judgement {
     fn from(verdict: Verdict) -> Self {
-        let (notes, findings, facts) = (Vec::new(), Vec::new(), Facts::default());
-        Self { verdict, cause: None, question: None, notes, log: None, facts, findings }
+        let (notes, objections, facts) = (Vec::new(), Vec::new(), Facts::default());
+        Self { verdict, cause: None, question: None, notes, log: None, facts, objections }
     }
 }
 

@@ -64,8 +64,8 @@ impl Guard {
         let (opinion, approval) = settings.with_machine(context, |machine| {
             let facts = &call.evaluate(machine);
             let machine = &*machine.with_worktrees(&facts.new_worktrees);
-            let findings = &rules::findings(machine, facts);
-            let case = Case { context, call, settings, config, machine, facts, findings };
+            let objections = &rules::objections(machine, facts);
+            let case = Case { context, call, settings, config, machine, facts, objections };
             (case.policy_opinion(), case.decide().verdict.approval)
         });
         let Some(opinion) = opinion else { return Ok(PolicyMatch { approval, ..PolicyMatch::default() }) };

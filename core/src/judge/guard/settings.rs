@@ -88,7 +88,7 @@ impl Settings {
 
     /// The lines for `BASHGUARD_DEBUG`.
     pub fn trace(&self, host: &dyn Host, judgement: &Judgement) -> Vec<String> {
-        let Judgement { verdict, facts, findings, question, .. } = judgement;
+        let Judgement { verdict, facts, objections, question, .. } = judgement;
         let mut lines = vec![format!("cwd {}, root {}", self.location.cwd, self.location.root)];
         for layer in &self.policy.layers {
             let state = if layer.exists() { "exists" } else { "missing" };
@@ -96,7 +96,7 @@ impl Settings {
         }
         let words = facts.commands.iter().map(|command| facts.labels.show(&command.argv.join(" ")));
         lines.extend(words.map(|words| format!("command: {words}")));
-        lines.extend(findings.iter().map(|finding| format!("{}: {}", finding.rule.id, finding.reason)));
+        lines.extend(objections.iter().map(|objection| format!("{}: {}", objection.rule.id, objection.reason)));
         lines.push(format!("local verdict: {} ({})", verdict.decision.as_str(), verdict.source.as_str()));
         lines.extend(question.as_ref().map(|question| format!("asking {}", question.request.url)));
         let key = self.config.as_ref().ok().and_then(|config| ApiKey::stored(host, &config.provider).ok()?);

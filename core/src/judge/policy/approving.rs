@@ -9,7 +9,7 @@ use crate::base::mask::mask;
 use crate::base::text::printable;
 use crate::facts::describe;
 use crate::facts::effects::{Action, Facts};
-use crate::judge::rules::Finding;
+use crate::judge::rules::Objection;
 use crate::world::machine::Machine;
 
 const MAX_REASON_CHARACTERS: usize = 400;
@@ -43,14 +43,14 @@ impl Policy {
         has_rule || self.mode().approve != Approve::Off
     }
 
-    /// For a call whose verdict is to allow. `findings` are those that the policy has lifted or turned off.
-    pub fn approval(&self, ruling: &Ruling<'_>, findings: &[Finding]) -> Approval {
+    /// For a call whose verdict is to allow. `objections` are those that the policy has lifted or turned off.
+    pub fn approval(&self, ruling: &Ruling<'_>, objections: &[Objection]) -> Approval {
         let (machine, facts) = (ruling.subject.machine, ruling.subject.facts);
         if facts.commands.is_empty() {
             return Approval::refused("It runs nothing.");
         }
-        if let Some(finding) = findings.iter().find(|finding| !ruling.approves(finding.command)) {
-            return Approval::refused(&format!("It passes only as an exception to the rule `{}`.", finding.rule.id));
+        if let Some(objection) = objections.iter().find(|objection| !ruling.approves(objection.command)) {
+            return Approval::refused(&format!("It passes only as an exception to the rule `{}`.", objection.rule.id));
         }
         let (by_rule, setting) = (ruling.approvals.first(), self.mode().approve);
         // Beside a command that a rule approves, one that only reads needs no rule of its own.

@@ -143,7 +143,10 @@ impl<'a> Conditions<'a> {
 
     fn branches(&self, command: &Command) -> Vec<String> {
         let of = |action: &Action| match action {
-            Action::Git(operation) => operation.branches(self.machine.host),
+            Action::Git(operation) => {
+                let Machine { host, repositories, .. } = self.machine;
+                operation.branches(|| repositories.of(*host, &operation.site)?.branch(*host))
+            }
             _ => Vec::new(),
         };
         command.actions().flat_map(of).collect()

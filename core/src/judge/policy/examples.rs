@@ -83,8 +83,8 @@ fn matches(machine: &Machine<'_>, layer: &Layer, rule: &PolicyRule, command: &st
     if rule.lifts.is_empty() {
         return ruling.stop.or(ruling.allowed()).or(ruling.approved()).is_some();
     }
-    let findings = rules::findings(machine, &facts);
-    !findings.is_empty() && findings.iter().all(|finding| ruling.exception_to(finding).is_some())
+    let objections = rules::objections(machine, &facts);
+    !objections.is_empty() && objections.iter().all(|objection| ruling.exception_to(objection).is_some())
 }
 
 fn program_examples(layer: &Layer, file: &PolicyFile) -> Vec<Example> {

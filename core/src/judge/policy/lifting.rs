@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::ruling::{Claims, Hit, Ruling, Subject};
 use crate::facts::effects::{Action, Effect, Place, Secret};
-use crate::judge::rules::{self, Finding};
+use crate::judge::rules::{self, Objection};
 use crate::world::machine::PathGlob;
 
 /// An allow rule with `lifts`, and the commands that it covers.
@@ -20,30 +20,30 @@ impl<'a> Exception<'a> {
         Self { claims, elsewhere: OnceCell::new() }
     }
 
-    fn lifting(&self, subject: &Subject<'_>, finding: &Finding) -> Option<Hit<'a>> {
-        let hit = self.claims.get(finding.command)?;
-        if !hit.rule.lifts.iter().any(|id| id == finding.rule.id) || !subject.is_covered(hit, finding.span) {
+    fn lifting(&self, subject: &Subject<'_>, objection: &Objection) -> Option<Hit<'a>> {
+        let hit = self.claims.get(objection.command)?;
+        if !hit.rule.lifts.iter().any(|id| id == objection.rule.id) || !subject.is_covered(hit, objection.span) {
             return None;
         }
         // A rule objects to a command once, so the objection itself does not show every place that it is about.
         let elsewhere = || self.elsewhere.get_or_init(|| objections_elsewhere(subject, hit));
-        (hit.rule.path.is_empty() || !elsewhere().contains(&(finding.command, finding.rule.id))).then_some(hit)
+        (hit.rule.path.is_empty() || !elsewhere().contains(&(objection.command, objection.rule.id))).then_some(hit)
     }
 }
 
 impl<'a> Ruling<'a> {
     /// The rule that lifts an objection.
-    pub fn lifting(&self, finding: &Finding) -> Option<Hit<'a>> {
+    pub fn lifting(&self, objection: &Objection) -> Option<Hit<'a>> {
         let lifts = |hit: &Hit<'_>| {
-            let is_liftable = !finding.rule.floor || hit.rule.overrides.iter().any(|id| id == finding.rule.id);
-            is_liftable && self.subject.is_covered(*hit, finding.span)
+            let is_liftable = !objection.rule.floor || hit.rule.overrides.iter().any(|id| id == objection.rule.id);
+            is_liftable && self.subject.is_covered(*hit, objection.span)
         };
-        self.allows(finding.command).filter(lifts).or_else(|| self.exception_to(finding))
+        self.allows(objection.command).filter(lifts).or_else(|| self.exception_to(objection))
     }
 
     /// The rule that lifts an objection by its id.
-    pub fn exception_to(&self, finding: &Finding) -> Option<Hit<'a>> {
-        self.exceptions.iter().find_map(|exception| exception.lifting(self.subject, finding))
+    pub fn exception_to(&self, objection: &Objection) -> Option<Hit<'a>> {
+        self.exceptions.iter().find_map(|exception| exception.lifting(self.subject, objection))
     }
 }
 
@@ -53,7 +53,7 @@ fn objections_elsewhere(subject: &Subject<'_>, hit: Hit<'_>) -> BTreeSet<(usize,
     for command in &mut facts.commands {
         command.effects.retain(|effect| !is_done_to(effect, &globs));
     }
-    rules::findings(subject.machine, &facts).iter().map(|finding| (finding.command, finding.rule.id)).collect()
+    rules::objections(subject.machine, &facts).iter().map(|objection| (objection.command, objection.rule.id)).collect()
 }
 
 fn is_done_to(effect: &Effect, globs: &[PathGlob]) -> bool {

@@ -1,7 +1,7 @@
 //! Changes outside the workspace and scratch, on this machine or on another.
 
-use super::Rule;
 use super::judge::{ASK_THE_USER, Judge, whole};
+use super::rule::Rule;
 use crate::base::host::FileKind;
 use crate::base::path;
 use crate::base::text::Hole;
@@ -110,7 +110,7 @@ fn remote(judge: &mut Judge<'_>, action: &Action, host: &str) {
 
 fn takes_a_tree(target: &Target, deleting: &Deleting) -> bool {
     matches!(deleting, Deleting::Tree | Deleting::Mirror)
-        || *deleting == Deleting::File && Hole::AnyDepth.is_in(&target.path)
+        || (*deleting == Deleting::File && Hole::AnyDepth.is_in(&target.path))
 }
 
 fn is_remote_scratch(at: &str) -> bool {

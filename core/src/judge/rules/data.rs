@@ -1,7 +1,7 @@
 //! Databases, volumes and hosted resources, wherever the command runs.
 
-use super::Rule;
 use super::judge::Judge;
+use super::rule::Rule;
 use crate::base::{path, text};
 use crate::catalog::databases::{LIVE_WORDS, TEST_WORDS};
 use crate::facts::effects::{Action, Effect, Hazard, MAX_SUBJECTS, Place, Target};

@@ -1,7 +1,8 @@
 //! Deletes inside the workspace that would lose what git cannot bring back.
 
-use super::Rule;
 use super::judge::{ASK_THE_USER, Judge, whole};
+use super::rule::Rule;
+use super::stake::Stake;
 use crate::base::host::FileKind;
 use crate::base::path;
 use crate::base::text::{self, Hole};
@@ -104,20 +105,19 @@ fn delete(judge: &mut Judge<'_>, target: &Target, deleting: &Deleting, because: 
     let is_glob = text::has_wildcard(&target.path)
         && !Hole::AnyDepth.is_in(&target.path)
         && text::holes(&target.path).all(Hole::is_wildcard);
-    if top != target.path
-        || is_glob
-        || judge.git.is_listed(target)
-        || is_recursive && machine.kind(top) == Some(FileKind::Directory)
-    {
-        let unsaved = match machine.workspace.is_tracked(top) {
-            Some(is_tracked) => (!is_tracked).then(|| "files that version control does not hold".into()),
-            None => judge.unsaved_under(target),
-        };
-        if let Some(unsaved) = unsaved {
+    let is_directory = top != target.path || (is_recursive && machine.kind(top) == Some(FileKind::Directory));
+    if is_directory || is_glob || is_listed(judge, target) {
+        let loss = judge.losses.by_deleting(judge.index, target);
+        if let Some(unsaved) = Stake::new(machine, &loss).describe() {
             let loss = format!("delete {}{because}, and with it {unsaved}", whole(target));
             judge.object(&DELETE_UNSAVED, &loss, "Save the work first with `git stash -u`, or ask the user.");
         }
     }
+}
+
+/// Whether a path stands for files that git listed. Unlike a filter's, they were not picked for deleting.
+fn is_listed(judge: &Judge<'_>, target: &Target) -> bool {
+    judge.facts.listed_file.is_some_and(|hole| target.path.contains(hole))
 }
 
 fn is_unbounded(judge: &Judge<'_>, target: &Target) -> bool {
@@ -140,7 +140,7 @@ fn is_history(judge: &Judge<'_>, target: &Target) -> bool {
         true => {
             path::parent(git_directory) == Some(judge.machine.root()) || judge.machine.kind(git_directory).is_some()
         }
-        false => !judge.git.is_in_ignored_directory(git_directory),
+        false => !judge.losses.is_in_ignored_directory(git_directory),
     };
     part.is_none_or(is_vital)
         && !target.path.ends_with(".lock")

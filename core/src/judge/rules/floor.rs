@@ -1,7 +1,7 @@
 //! What can wreck the machine or hand it over. No setting turns these off.
 
-use super::Rule;
 use super::judge::{ASK_THE_USER, Judge, whole};
+use super::rule::Rule;
 use crate::base::path;
 use crate::facts::effects::{Action, Deleting, Effect, Hazard, Place, Target, Writing};
 use crate::world::machine::{self, Zone};
@@ -185,7 +185,8 @@ fn is_vital(judge: &Judge<'_>, target: &Target) -> bool {
         let top = target.everything_under().unwrap_or(&target.path);
         let holds_home = machine.home().is_some_and(|home| path::is_absolute(top) && path::is_within(home, top));
         // A project may be mounted where a system directory usually is, such as `/srv`.
-        holds_home || machine::is_system_directory(top) && (path::is_root(top) || !path::is_same(top, machine.root()))
+        let is_project = !path::is_root(top) && path::is_same(top, machine.root());
+        holds_home || (machine::is_system_directory(top) && !is_project)
     };
     (is_vital(target) || is_vital(&as_named)) && machine.zone(target) != Zone::Scratch
 }

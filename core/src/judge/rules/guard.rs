@@ -1,7 +1,7 @@
 //! What keeps the guard in place. These denials never say which file or setting that is.
 
-use super::Rule;
 use super::judge::{ASK_THE_USER, Judge};
+use super::rule::Rule;
 use crate::facts::effects::{Action, Deleting, Effect, Hazard, Place, Writing};
 use crate::world::machine::Guarded;
 

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::git::History;
-use super::{Finding, Rule};
+use super::rule::{Objection, Rule};
 use crate::base::path;
 use crate::base::text::Hole;
 use crate::facts::describe;
 use crate::facts::effects::{Action, Command, Effect, Facts, Target};
+use crate::loss::Losses;
 use crate::parse::syntax::Span;
 use crate::world::machine::{Guarded, Machine};
 
@@ -17,10 +17,10 @@ const MAX_REASON: usize = 600;
 pub struct Judge<'a> {
     pub machine: &'a Machine<'a>,
     pub facts: &'a Facts,
-    pub findings: Vec<Finding>,
+    pub objections: Vec<Objection>,
     /// Secret files that the command made from a template, and may go on to fill in.
     pub from_templates: BTreeSet<String>,
-    pub git: History<'a>,
+    pub losses: Losses<'a>,
     pub index: usize,
     span: Span,
 }
@@ -44,9 +44,9 @@ impl<'a> Judge<'a> {
         Self {
             machine,
             facts,
-            findings: Vec::new(),
+            objections: Vec::new(),
             from_templates: BTreeSet::new(),
-            git: History::new(machine, facts),
+            losses: Losses::new(machine, facts),
             index: 0,
             span: Span::default(),
         }
@@ -75,9 +75,10 @@ impl<'a> Judge<'a> {
     }
 
     pub fn report(&mut self, rule: &'static Rule, reason: &str, hint: &str) {
-        if !self.findings.iter().rev().take_while(|known| known.command == self.index).any(|known| known.rule == rule) {
+        if !self.objections.iter().rev().take_while(|known| known.command == self.index).any(|known| known.rule == rule)
+        {
             let show = |text: &str| describe::one_line(&self.facts.labels.show(text), MAX_REASON);
-            self.findings.push(Finding {
+            self.objections.push(Objection {
                 rule,
                 command: self.index,
                 span: self.span,
@@ -106,11 +107,6 @@ impl<'a> Judge<'a> {
     pub fn because_of(&self, target: &Target) -> String {
         let unset = target.named.chars().find(|&character| Hole::of(character) == Some(Hole::Unset));
         unset.map(|hole| format!(", because {hole} is not set")).unwrap_or_default()
-    }
-
-    /// The uncommitted work at or under a path, as a noun phrase.
-    pub fn unsaved_under(&self, target: &Target) -> Option<String> {
-        self.git.unsaved_under(self.index, target)
     }
 }
 

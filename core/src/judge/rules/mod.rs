@@ -10,43 +10,16 @@ mod floor;
 mod git;
 mod guard;
 mod judge;
+mod rule;
 mod secrets;
+mod stake;
 mod system;
 
 use judge::Judge;
+pub use rule::{Objection, Rule};
 
 use crate::facts::effects::Facts;
-use crate::parse::syntax::Span;
 use crate::world::machine::Machine;
-
-/// One entry of the registry. Policies name rules by id, so an id stays valid for good.
-#[derive(Debug, PartialEq, Eq, serde::Serialize)]
-pub struct Rule {
-    pub id: &'static str,
-    pub category: &'static str,
-    /// What it stops and why, in a sentence.
-    pub reason: &'static str,
-    /// Fires on the sample machine: a project at `~/app` with an edit in `src/main.py` and an untracked `notes.txt`.
-    pub example: &'static str,
-    /// Looks alike, and passes there.
-    pub near_miss: &'static str,
-    /// No setting turns it off.
-    pub floor: bool,
-}
-
-/// A rule's objection to one command. Its text holds no holes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finding {
-    pub rule: &'static Rule,
-    /// An index into [`Facts::commands`].
-    pub command: usize,
-    /// The word that caused it.
-    pub span: Span,
-    /// What would be lost, as a sentence.
-    pub reason: String,
-    /// A safer way, or else to ask the user, as a sentence. A command in it stands in backticks, and passes.
-    pub hint: String,
-}
 
 pub fn registry() -> impl Iterator<Item = &'static Rule> {
     let categories = [
@@ -63,7 +36,7 @@ pub fn registry() -> impl Iterator<Item = &'static Rule> {
 }
 
 /// Every objection, in the order of the commands. For one effect, the most telling comes first.
-pub fn findings(machine: &Machine<'_>, facts: &Facts) -> Vec<Finding> {
+pub fn objections(machine: &Machine<'_>, facts: &Facts) -> Vec<Objection> {
     let mut judge = Judge::new(machine, facts);
     for (index, command) in facts.commands.iter().enumerate() {
         for effect in command.effects.iter().filter(|effect| judge::is_of_concern(&effect.action)) {
@@ -82,5 +55,5 @@ pub fn findings(machine: &Machine<'_>, facts: &Facts) -> Vec<Finding> {
             }
         }
     }
-    judge.findings
+    judge.objections
 }

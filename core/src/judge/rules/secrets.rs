@@ -1,7 +1,7 @@
 //! Secrets that would be shown, copied, sent or lost.
 
-use super::Rule;
 use super::judge::{ASK_THE_USER, Judge};
+use super::rule::Rule;
 use crate::base::host::FileKind;
 use crate::base::{path, text};
 use crate::facts::describe;
@@ -104,7 +104,9 @@ pub fn judge(judge: &mut Judge<'_>, effect: &Effect) {
     match &effect.action {
         _ if effect.place != Place::Local => {}
         Action::Reveal(secret, sink) => reveal(judge, secret, sink),
-        Action::Write(target, Writing::FromTemplate) => drop(judge.from_templates.insert(target.path.clone())),
+        Action::Write(target, Writing::FromTemplate) => {
+            judge.from_templates.insert(target.path.clone());
+        }
         Action::Write(target, writing) if *writing != Writing::Inside && is_kept_secret(judge, target) => {
             let loss = format!("write to the secret file {}", judge.name_of(&target.path));
             judge.object(

@@ -1,7 +1,7 @@
 //! This machine's own set-up.
 
-use super::Rule;
 use super::judge::{ASK_THE_USER, Judge};
+use super::rule::Rule;
 use crate::facts::effects::{Action, Effect, Hazard, Place};
 
 pub const RULES: &[&Rule] = &[&PRIVILEGED_CONTAINER, &SYSTEM_SETTINGS];

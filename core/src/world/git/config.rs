@@ -3,8 +3,10 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
-use super::glob::Glob;
-use super::{Repository, read_text};
+use super::files::read_text;
+use super::glob::{Case, Glob};
+use super::layout::Layout;
+use super::refs::Refs;
 use crate::base::host::Host;
 use crate::base::path;
 
@@ -18,7 +20,7 @@ pub struct Config {
 }
 
 impl Config {
-    pub fn load(host: &dyn Host, repository: Option<&Repository>) -> Self {
+    pub fn load(host: &dyn Host, repository: Option<&Layout>) -> Self {
         let mut loader = Loader { host, repository, config: Self::default(), includes: 0 };
         if host.var("GIT_CONFIG_NOSYSTEM").is_none() {
             loader.read(&host.var("GIT_CONFIG_SYSTEM").unwrap_or_else(|| "/etc/gitconfig".into()));
@@ -27,7 +29,9 @@ impl Config {
             Some(file) => [Some(file), None],
             None => [user_file(host, "config"), home(host).map(|home| path::join(&home, ".gitconfig"))],
         };
-        global.iter().flatten().for_each(|file| loader.read(file));
+        for file in global.iter().flatten() {
+            loader.read(file);
+        }
         if let Some(repository) = repository {
             loader.read(&path::join(repository.common_dir(), "config"));
             if loader.config.is_on("extensions.worktreeconfig") == Some(true) {
@@ -57,9 +61,11 @@ impl Config {
 
     /// Moves the settings of a section such as `remote.origin` to another, or removes them.
     pub fn rename_section(&mut self, from: &str, to: Option<&str>) {
-        self.entries.retain_mut(|(key, _)| match key.rsplit_once('.').filter(|(section, _)| *section == from) {
-            Some((_, name)) => to.map(|to| format!("{to}.{name}")).map(|renamed| *key = renamed).is_some(),
-            None => true,
+        self.entries.retain_mut(|(key, _)| {
+            let Some((_, name)) = key.rsplit_once('.').filter(|(section, _)| *section == from) else { return true };
+            let Some(to) = to else { return false };
+            *key = format!("{to}.{name}");
+            true
         });
     }
 
@@ -142,7 +148,7 @@ pub(super) fn expand_path(host: &dyn Host, base: &str, value: &str) -> String {
 
 struct Loader<'a> {
     host: &'a dyn Host,
-    repository: Option<&'a Repository>,
+    repository: Option<&'a Layout>,
     config: Config,
     includes: usize,
 }
@@ -169,12 +175,16 @@ impl Loader<'_> {
             "gitdir" | "gitdir/i" => {
                 let is_anchored = path::is_absolute(&glob) || glob.starts_with("~/") || glob.starts_with("./");
                 let glob = if is_anchored { expand_path(self.host, directory, &glob) } else { format!("**/{glob}") };
-                Glob::new(&glob, kind == "gitdir/i").matches(repository.git_dir())
+                Glob::new(&glob, if kind == "gitdir/i" { Case::Ignored } else { Case::Exact })
+                    .matches(repository.git_dir())
             }
-            "onbranch" => repository.branch(self.host).is_some_and(|branch| Glob::new(&glob, false).matches(&branch)),
+            "onbranch" => {
+                let branch = Refs::new(repository.clone()).branch(self.host);
+                branch.is_some_and(|branch| Glob::new(&glob, Case::Exact).matches(&branch))
+            }
             "hasconfig" => glob.strip_prefix("remote.*.url:").is_some_and(|glob| {
                 let own = read_text(self.host, &path::join(repository.common_dir(), "config")).unwrap_or_default();
-                let glob = Glob::new(glob, false);
+                let glob = Glob::new(glob, Case::Exact);
                 Config { entries: parse(&own) }.subsections("remote", "url").any(|(_, url)| glob.matches(url))
             }),
             _ => false,
@@ -230,7 +240,9 @@ fn parse_value(rest: &mut Peekable<Chars<'_>>) -> String {
     while let Some(character) = rest.next_if(|&next| next != '\n' && (quoted || !matches!(next, '#' | ';'))) {
         match character {
             ' ' | '\t' | '\r' if !quoted => {
-                value.extend((!value.is_empty()).then_some(character));
+                if !value.is_empty() {
+                    value.push(character);
+                }
                 continue;
             }
             '"' => quoted = !quoted,
@@ -261,7 +273,7 @@ mod tests {
             .with_file("/h/more", "[alias]\nx = included")
             .with_file("/h/app/.git/HEAD", "ref: refs/heads/topic/a\n")
             .with_file("/h/app/.git/config", "[remote \"origin\"]\nurl = gh:dev/app");
-        Config::load(&host, Repository::discover(&host, "/h/app").as_ref())
+        Config::load(&host, Layout::discover(&host, "/h/app").as_ref())
     }
 
     #[test]

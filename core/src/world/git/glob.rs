@@ -2,32 +2,39 @@
 
 use crate::base::text::{self, Hole, pattern};
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Case {
+    #[default]
+    Exact,
+    Ignored,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Glob {
     /// One pattern for each name. `None` is `**`.
     names: Vec<Option<String>>,
-    ignore_case: bool,
+    case: Case,
 }
 
 impl Glob {
-    pub fn new(glob: &str, ignore_case: bool) -> Self {
-        let glob = if ignore_case { glob.to_ascii_lowercase() } else { glob.into() };
+    pub fn new(glob: &str, case: Case) -> Self {
+        let glob = if case == Case::Ignored { glob.to_ascii_lowercase() } else { glob.into() };
         let mut names: Vec<_> = glob.split('/').map(|name| (name != "**").then(|| pattern::from_glob(name))).collect();
         // A final `**` needs at least one name.
         if names.last() == Some(&None) {
             names.push(Some(pattern::from_glob("*")));
         }
-        Self { names, ignore_case }
+        Self { names, case }
     }
 
     /// From a path whose wildcards are holes already.
     pub fn from_holes(path: &str) -> Self {
         let is_one_name = |name: &str| !Hole::AnyDepth.is_in(name) && !text::has_opaque(name);
-        Self { names: path.split('/').map(|name| is_one_name(name).then(|| name.into())).collect(), ignore_case: false }
+        Self { names: path.split('/').map(|name| is_one_name(name).then(|| name.into())).collect(), case: Case::Exact }
     }
 
     pub fn matches(&self, path: &str) -> bool {
-        let lowered = self.ignore_case.then(|| path.to_ascii_lowercase());
+        let lowered = (self.case == Case::Ignored).then(|| path.to_ascii_lowercase());
         let (mut wanted, mut names) = (self.names.iter(), lowered.as_deref().unwrap_or(path).split('/'));
         // Only the latest `**` is ever retried, which keeps matching quadratic at worst.
         let mut retry = None;
@@ -68,7 +75,7 @@ mod tests {
             ("a/**", "a", false),
             ("*", ".hidden", true),
         ] {
-            assert_eq!(Glob::new(glob, false).matches(path), expected, "{glob} against {path}");
+            assert_eq!(Glob::new(glob, Case::Exact).matches(path), expected, "{glob} against {path}");
         }
     }
 }

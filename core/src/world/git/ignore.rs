@@ -1,15 +1,20 @@
 //! Ignore files: the user's, the repository's, and one in any directory.
 
-use super::glob::Glob;
-use super::{Repository, config, read_text};
+use std::rc::Rc;
+
+use super::config::{self, Config};
+use super::files::read_text;
+use super::glob::{Case, Glob};
+use super::layout::Layout;
 use crate::base::host::Host;
 use crate::base::path;
 
-/// The patterns in force in one directory. A later one beats an earlier one.
+/// The patterns in force in one directory. A later one beats an earlier one, and all those from above.
 #[derive(Debug, Default)]
 pub struct Ignore {
     patterns: Vec<Pattern>,
-    ignore_case: bool,
+    above: Option<Rc<Ignore>>,
+    case: Case,
 }
 
 #[derive(Debug)]
@@ -23,33 +28,25 @@ struct Pattern {
 
 impl Ignore {
     /// What holds before any `.gitignore` is read.
-    pub(super) fn global(host: &dyn Host, repository: &Repository) -> Self {
-        let settings = repository.config(host);
+    pub(super) fn global(host: &dyn Host, layout: &Layout, settings: &Config) -> Self {
         let user = match settings.get("core.excludesfile") {
-            Some(file) => Some(config::expand_path(host, repository.work_tree(), file)),
+            Some(file) => Some(config::expand_path(host, layout.work_tree(), file)),
             None => config::user_file(host, "ignore"),
         };
-        let mut ignore = Self { patterns: Vec::new(), ignore_case: settings.is_on("core.ignorecase") == Some(true) };
-        for file in user.into_iter().chain([path::join(repository.common_dir(), "info/exclude")]) {
+        let case = if settings.is_on("core.ignorecase") == Some(true) { Case::Ignored } else { Case::Exact };
+        let mut ignore = Self { case, ..Self::default() };
+        for file in user.into_iter().chain([path::join(layout.common_dir(), "info/exclude")]) {
             ignore.add("", &read_text(host, &file).unwrap_or_default());
         }
         ignore
     }
 
-    /// Adds the `.gitignore` of a directory (`""`, `"src/"`).
-    pub(super) fn enter(&mut self, host: &dyn Host, repository: &Repository, directory: &str) {
-        self.add(
-            directory,
-            &read_text(host, &repository.absolute(&format!("{directory}.gitignore"))).unwrap_or_default(),
-        );
-    }
-
-    /// Runs `inside`, then forgets what it added.
-    pub(super) fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
-        let before = self.patterns.len();
-        let result = inside(self);
-        self.patterns.truncate(before);
-        result
+    /// What holds in a directory (`""`, `"src/"`), with its `.gitignore`.
+    pub(super) fn below(above: Rc<Self>, host: &dyn Host, layout: &Layout, directory: &str) -> Self {
+        let mut ignore = Self { patterns: Vec::new(), case: above.case, above: Some(above) };
+        let file = layout.absolute(&format!("{directory}.gitignore"));
+        ignore.add(directory, &read_text(host, &file).unwrap_or_default());
+        ignore
     }
 
     /// Adds the lines of an ignore file in `directory`.
@@ -60,7 +57,7 @@ impl Ignore {
             let (line, negated) = line.strip_prefix('!').map_or((line, false), |rest| (rest, true));
             let (line, directories_only) = line.strip_suffix('/').map_or((line, false), |rest| (rest, true));
             if !line.is_empty() {
-                let glob = Glob::new(line.strip_prefix('/').unwrap_or(line), self.ignore_case);
+                let glob = Glob::new(line.strip_prefix('/').unwrap_or(line), self.case);
                 let anchor = line.contains('/').then_some(directory.len());
                 self.patterns.push(Pattern { glob, anchor, directories_only, negated });
             }
@@ -84,26 +81,12 @@ impl Ignore {
             let part = pattern.anchor.map_or(Some(path::name(file)), |anchor| file.get(anchor..));
             (is_directory || !pattern.directories_only) && part.is_some_and(|part| pattern.glob.matches(part))
         };
-        self.patterns.iter().rev().find(matches).map(|pattern| !pattern.negated)
+        let levels = std::iter::successors(Some(self), |level| level.above.as_deref());
+        levels.flat_map(|level| level.patterns.iter().rev()).find(matches).map(|pattern| !pattern.negated)
     }
 }
 
 /// `a` and `a/b` for `a/b/c`.
-fn directories(file: &str) -> impl Iterator<Item = &str> {
+pub(super) fn directories(file: &str) -> impl Iterator<Item = &str> {
     file.match_indices('/').filter_map(|(at, _)| file.get(..at))
-}
-
-impl Repository {
-    /// Whether git would overlook a file at this path, were it untracked.
-    pub fn is_ignored(&self, host: &dyn Host, file: &str) -> bool {
-        let mut ignore = Ignore::global(host, self);
-        ignore.enter(host, self, "");
-        for directory in directories(file) {
-            if ignore.names(directory, true) {
-                return true;
-            }
-            ignore.enter(host, self, &format!("{directory}/"));
-        }
-        ignore.names(file, false)
-    }
 }

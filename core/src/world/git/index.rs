@@ -1,10 +1,11 @@
 //! The index, versions 2 to 4, whole, split or sparse.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use super::bytes::Bytes;
-use super::objects::Id;
-use crate::base::host::{FileError, Host, Metadata, Timestamp};
+use super::id::Id;
+use crate::base::host::{FileError, Host, Metadata, Timestamp, name};
 
 const MAX_INDEX_BYTES: usize = 512 << 20;
 const MAX_PATH_BYTES: usize = 1 << 15;
@@ -30,6 +31,8 @@ pub(super) struct Entry {
     mode: u32,
     flags: u16,
     more_flags: u16,
+    /// Whether the file differs from it, once that has been worked out.
+    pub is_edited: Cell<Option<bool>>,
 }
 
 impl Entry {
@@ -67,7 +70,7 @@ impl Index {
             match name {
                 b"TREE" => index.trees = cached_trees(content, id_len)?,
                 b"link" => {
-                    let shared: String = content.take(id_len)?.iter().map(|byte| format!("{byte:02x}")).collect();
+                    let shared = Id::new(content.take(id_len)?)?;
                     let shared = host.read(&format!("{git_dir}/sharedindex.{shared}"), 0, MAX_INDEX_BYTES).ok()?;
                     index.entries = overlay(parse(&shared, id_len)?.0, index.entries, content)?;
                 }
@@ -75,6 +78,10 @@ impl Index {
                 b"sdir" | [b'A'..=b'Z', ..] => {}
                 _ => return None,
             }
+        }
+        // Git's own order is another where the index is split, or a name is not UTF-8.
+        if !index.entries.is_sorted_by(|one, other| one.path <= other.path) {
+            index.entries.sort_by(|one, other| one.path.cmp(&other.path));
         }
         Some(index)
     }
@@ -87,10 +94,6 @@ impl Index {
 
     pub fn has_file(&self, path: &str) -> bool {
         self.starting_with(path).first().is_some_and(|entry| entry.path == path)
-    }
-
-    pub fn has_directory(&self, path: &str) -> bool {
-        !self.starting_with(&format!("{path}/")).is_empty()
     }
 
     /// Whether the file's metadata alone proves it unchanged. It does not for a file as young as the index.
@@ -125,9 +128,8 @@ fn parse(file: &[u8], id_len: usize) -> Option<(Vec<Entry>, Bytes<'_>)> {
         if version < 4 {
             rest.take((before - rest.0.len()).wrapping_neg() % 8)?;
         }
-        // The lossy decoder is several times slower, which shows in a large index.
-        let path = String::from_utf8(path.clone()).unwrap_or_else(|_| String::from_utf8_lossy(&path).into_owned());
-        entries.push(Entry { path, id, size, changed, modified, mode, flags, more_flags });
+        let (path, is_edited) = (name::from_bytes(&path).into_owned(), Cell::new(None));
+        entries.push(Entry { path, id, size, changed, modified, mode, flags, more_flags, is_edited });
     }
     Some((entries, rest))
 }
@@ -141,7 +143,7 @@ fn cached_trees(mut rest: Bytes<'_>, id_len: usize) -> Option<BTreeMap<String, I
         while open.pop_if(|(_, left)| *left == 0).is_some() {}
         if let Some((length, left)) = open.last_mut() {
             *left -= 1;
-            directory = format!("{}{}/", directory.get(..*length)?, String::from_utf8_lossy(name));
+            directory = format!("{}{}/", directory.get(..*length)?, name::from_bytes(name));
         }
         let is_valid = !rest.until(b' ')?.starts_with(b"-");
         open.push((directory.len(), str::from_utf8(rest.until(b'\n')?).ok()?.parse().ok()?));
@@ -161,11 +163,11 @@ fn overlay(shared: Vec<Entry>, own: Vec<Entry>, mut bitmaps: Bytes<'_>) -> Optio
     let (mut own, mut entries) = (own.into_iter(), Vec::new());
     for ((entry, deleted), replaced) in shared.into_iter().zip(deleted).zip(replaced) {
         let entry = if replaced { Entry { path: entry.path, ..own.next()? } } else { entry };
-        entries.extend((!deleted).then_some(entry));
+        if !deleted {
+            entries.push(entry);
+        }
     }
-    for entry in own {
-        entries.insert(entries.partition_point(|other| other.path <= entry.path), entry);
-    }
+    entries.extend(own);
     Some(entries)
 }
 

@@ -1,40 +1,44 @@
 //! A repository's state, read through the host's file calls. No `git` process is ever started.
 //!
-//! Everything is read on first use and only as far as the question needs. The formats are those of git's
-//! `gitformat-index`, `gitformat-pack`, `gitrepository-layout`, `gitignore` and `git-config` manuals.
+//! Everything is read on first use, only as far as the question needs, and once for a call. The formats are those of
+//! git's `gitformat-index`, `gitformat-pack`, `gitrepository-layout`, `gitignore` and `git-config` manuals.
+//!
+//! Each format has a reader of its own. [`Repository`] holds what they have read, and `revisions`, `status`,
+//! `untracked` and `ancestry` put the questions to it.
 
+mod ancestry;
 mod bytes;
 mod config;
+mod files;
 mod glob;
+mod id;
 mod ignore;
 mod index;
+mod layout;
+mod listing;
 mod objects;
 mod operation;
 mod pack;
 mod pathspec;
 mod push;
 mod refs;
+mod repositories;
 mod repository;
+mod revisions;
 mod status;
 mod untracked;
 
 pub use config::Config;
+pub use files::Unreadable;
+pub use id::Id;
 pub use ignore::Ignore;
+pub use layout::Layout;
+pub use listing::{Untracked, UntrackedKind};
+pub use objects::{Commit, Object, ObjectKind, Objects, Tree, TreeEntry};
 pub use operation::{Check, Clean, Operation, Overwrite, Reach, Site, Step};
 pub use pathspec::Pathspec;
 pub use push::{Push, PushRequest, Update, UpdateKind, is_same_remote, split_url};
+pub use refs::{LogEntry, Refs};
+pub use repositories::Repositories;
 pub use repository::Repository;
-pub use status::{Change, Unreadable};
-pub use untracked::Untracked;
-
-use crate::base::host::Host;
-
-/// The label of the hole that stands for a name in a list of files that git prints.
-pub const LISTED_FILE: &str = "$(git …)";
-
-/// The most that is read of one file or object.
-const MAX_BYTES: usize = 64 << 20;
-
-fn read_text(host: &dyn Host, file: &str) -> Option<String> {
-    host.read(file, 0, MAX_BYTES).ok().map(|bytes| crate::base::text::decode(&bytes))
-}
+pub use status::Change;

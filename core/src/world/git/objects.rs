@@ -1,70 +1,151 @@
 //! The object store: commits, trees and blobs, loose or packed.
 
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
-use std::fmt::Write;
+use std::rc::Rc;
 
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
 
 use super::bytes::Bytes;
+use super::files::{MAX_BYTES, read_text};
+use super::id::Id;
 use super::pack::Pack;
-use super::{MAX_BYTES, Repository, read_text};
-use crate::base::host::Host;
+use crate::base::host::{Host, name};
 use crate::base::path;
+use crate::world::effort::{Cost, Effort};
 
 const MAX_ALTERNATES: usize = 8;
 
-/// The name of an object: 20 bytes of SHA-1, or 32 of SHA-256.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Id {
-    bytes: [u8; 32],
-    len: u8,
+pub enum ObjectKind {
+    Commit,
+    Tree,
+    Blob,
+    Tag,
 }
 
-impl Id {
-    pub fn new(raw: &[u8]) -> Option<Self> {
-        let mut bytes = [0; 32];
-        bytes.get_mut(..raw.len())?.copy_from_slice(raw);
-        matches!(raw.len(), 20 | 32).then_some(Self { bytes, len: raw.len() as u8 })
-    }
+impl ObjectKind {
+    /// In the order of their numbers in a pack, which start at 1.
+    const ALL: [Self; 4] = [Self::Commit, Self::Tree, Self::Blob, Self::Tag];
 
-    pub fn from_hex(hex: &str) -> Option<Self> {
-        let pairs = (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(hex.get(at..at + 2)?, 16).ok());
-        Self::new(&pairs.collect::<Option<Vec<_>>>()?)
-    }
-
-    pub fn raw(&self) -> &[u8] {
-        self.bytes.get(..self.len.into()).unwrap_or_default()
-    }
-
-    /// Where a loose object lies: `ab/cdef…`.
-    fn file(&self) -> String {
-        let mut file = String::new();
-        for (at, byte) in self.raw().iter().enumerate() {
-            _ = write!(file, "{byte:02x}{}", if at == 0 { "/" } else { "" });
+    /// As a loose object's header spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Commit => "commit",
+            Self::Tree => "tree",
+            Self::Blob => "blob",
+            Self::Tag => "tag",
         }
-        file
     }
 }
 
-/// A directory of a commit, by name.
-pub(super) type Tree = BTreeMap<String, Id>;
+#[derive(Debug)]
+pub struct Object {
+    pub kind: ObjectKind,
+    pub content: Vec<u8>,
+}
 
-impl Repository {
-    /// An object's content.
-    pub(super) fn object(&self, host: &dyn Host, id: Id) -> Option<Vec<u8>> {
+#[derive(Debug)]
+pub struct Commit {
+    pub id: Id,
+    pub tree: Id,
+    pub parents: Vec<Id>,
+    /// When it was committed, in seconds.
+    pub time: i64,
+}
+
+/// A directory of a commit, by name. The name of a directory in it ends in `/`.
+pub type Tree = BTreeMap<String, TreeEntry>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TreeEntry {
+    pub id: Id,
+    pub mode: u32,
+}
+
+impl TreeEntry {
+    const DIRECTORY: u32 = 0o040_000;
+    const SUBMODULE: u32 = 0o160_000;
+
+    /// Its id is then that of a commit in another repository.
+    pub fn is_submodule(self) -> bool {
+        self.mode == Self::SUBMODULE
+    }
+}
+
+#[derive(Debug)]
+pub struct Objects {
+    directory: String,
+    effort: Rc<Effort>,
+    stores: OnceCell<Vec<String>>,
+    packs: OnceCell<Vec<Pack>>,
+    trees: RefCell<BTreeMap<Id, Rc<Tree>>>,
+}
+
+impl Objects {
+    pub(super) fn new(common_dir: &str, effort: Rc<Effort>) -> Self {
+        let directory = path::join(common_dir, "objects");
+        Self { directory, effort, stores: OnceCell::new(), packs: OnceCell::new(), trees: RefCell::default() }
+    }
+
+    /// `None` for one that is missing, corrupt, over 64 MiB, or past the call's budget.
+    pub fn read(&self, host: &dyn Host, id: Id) -> Option<Object> {
         let stores = self.stores.get_or_init(|| self.find_stores(host));
-        if let Some(loose) = stores.iter().find_map(|at| host.read(&format!("{at}/{}", id.file()), 0, MAX_BYTES).ok()) {
-            let whole = decompress_to_vec_zlib_with_limit(&loose, MAX_BYTES).ok()?;
-            let mut content = Bytes(&whole);
-            return content.until(0).map(|_| content.0.to_vec());
+        let object = self.loose(host, stores, id).or_else(|| self.packed(host, stores, id))?;
+        // Inflating is several times slower than hashing.
+        self.effort.spend(Cost::Read(4 * object.content.len() as u64)).ok()?;
+        Some(object)
+    }
+
+    /// The commit itself, or the one that a tag leads to.
+    pub fn commit(&self, host: &dyn Host, mut id: Id) -> Option<Commit> {
+        loop {
+            let object = self.read(host, id)?;
+            let text = String::from_utf8_lossy(&object.content);
+            match object.kind {
+                ObjectKind::Tag => id = Id::from_hex(headers(&text, "object").next()?)?,
+                ObjectKind::Commit => return parse_commit(id, &text),
+                ObjectKind::Tree | ObjectKind::Blob => return None,
+            }
         }
+    }
+
+    pub fn tree(&self, host: &dyn Host, id: Id) -> Option<Rc<Tree>> {
+        if let Some(tree) = self.trees.borrow().get(&id) {
+            return Some(tree.clone());
+        }
+        let object = self.read(host, id)?;
+        let (mut rest, mut tree) = (Bytes(&object.content), Tree::new());
+        while !rest.0.is_empty() {
+            let mode = u32::from_str_radix(str::from_utf8(rest.until(b' ')?).ok()?, 8).ok()?;
+            let slash = if mode == TreeEntry::DIRECTORY { "/" } else { "" };
+            let name = name::from_bytes(rest.until(0)?).into_owned() + slash;
+            tree.insert(name, TreeEntry { id: Id::new(rest.take(id.raw().len())?)?, mode });
+        }
+        let tree = Rc::new(tree);
+        self.trees.borrow_mut().insert(id, tree.clone());
+        Some(tree)
+    }
+
+    fn loose(&self, host: &dyn Host, stores: &[String], id: Id) -> Option<Object> {
+        let file = id.loose_file();
+        let packed = stores.iter().find_map(|store| host.read(&format!("{store}/{file}"), 0, MAX_BYTES).ok())?;
+        let whole = decompress_to_vec_zlib_with_limit(&packed, MAX_BYTES).ok()?;
+        let mut rest = Bytes(&whole);
+        let (name, _size) = (rest.until(b' ')?, rest.until(0)?);
+        let kind = ObjectKind::ALL.into_iter().find(|kind| kind.name().as_bytes() == name)?;
+        Some(Object { kind, content: rest.0.to_vec() })
+    }
+
+    fn packed(&self, host: &dyn Host, stores: &[String], id: Id) -> Option<Object> {
         let packs = self.packs.get_or_init(|| stores.iter().flat_map(|store| Pack::all(host, store)).collect());
-        packs.iter().find_map(|pack| pack.object(host, id))
+        let (number, content) = packs.iter().find_map(|pack| pack.object(host, &self.effort, id))?;
+        Some(Object { kind: *ObjectKind::ALL.get(usize::from(number).checked_sub(1)?)?, content })
     }
 
     /// Its own store, then those that it borrows from.
     fn find_stores(&self, host: &dyn Host) -> Vec<String> {
-        let mut stores = vec![path::join(self.common_dir(), "objects")];
+        let mut stores = vec![self.directory.clone()];
         for at in 0..MAX_ALTERNATES {
             let Some(store) = stores.get(at).cloned() else { break };
             let listed = read_text(host, &format!("{store}/info/alternates")).unwrap_or_default();
@@ -72,34 +153,20 @@ impl Repository {
         }
         stores
     }
+}
 
-    /// The object in a header line of a commit or tag: `tree`, `parent` or `object`.
-    pub(super) fn header(&self, host: &dyn Host, object: Id, name: &str) -> Option<Id> {
-        let content = self.object(host, object)?;
-        let text = String::from_utf8_lossy(&content);
-        let mut headers = text.lines().take_while(|line| !line.is_empty());
-        Id::from_hex(headers.find_map(|line| line.strip_prefix(name)?.strip_prefix(' '))?)
-    }
+/// The values of the header lines of this name in a commit or tag.
+fn headers<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = &'a str> {
+    let lines = text.lines().take_while(|line| !line.is_empty());
+    lines.filter_map(move |line| line.strip_prefix(name)?.strip_prefix(' '))
+}
 
-    /// A directory's entries. The name of a directory in it ends in `/`.
-    pub(super) fn tree(&self, host: &dyn Host, id: Id) -> Option<Tree> {
-        let content = self.object(host, id)?;
-        let (mut rest, mut tree) = (Bytes(&content), Tree::new());
-        while !rest.0.is_empty() {
-            let slash = if rest.until(b' ')? == b"40000" { "/" } else { "" };
-            let name = String::from_utf8_lossy(rest.until(0)?).into_owned() + slash;
-            tree.insert(name, Id::new(rest.take(id.raw().len())?)?);
-        }
-        Some(tree)
-    }
-
-    /// Whether `content` is what the blob holds.
-    pub(super) fn is_blob(&self, host: &dyn Host, id: Id, content: &[u8]) -> bool {
-        if id.raw().len() != sha1_smol::DIGEST_LENGTH {
-            return self.object(host, id).is_some_and(|stored| stored == content);
-        }
-        let mut hash = sha1_smol::Sha1::from(format!("blob {}\0", content.len()));
-        hash.update(content);
-        hash.digest().bytes() == id.raw()
-    }
+fn parse_commit(id: Id, text: &str) -> Option<Commit> {
+    let time = headers(text, "committer").next().and_then(|line| line.rsplit(' ').nth(1)?.parse().ok());
+    Some(Commit {
+        id,
+        tree: Id::from_hex(headers(text, "tree").next()?)?,
+        parents: headers(text, "parent").filter_map(Id::from_hex).collect(),
+        time: time.unwrap_or_default(),
+    })
 }

@@ -1,7 +1,8 @@
 //! What a git command would do to a repository. One command may do several such things.
 
-use super::{Push, Repository};
-use crate::base::host::Host;
+use super::layout::Layout;
+use super::pathspec::Pathspec;
+use super::push::Push;
 use crate::base::path;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -138,22 +139,15 @@ pub struct Clean {
 }
 
 impl Site {
-    /// The repository as it is on the disk now.
-    pub fn repository(&self, host: &dyn Host) -> Option<Repository> {
-        if !path::is_absolute(&self.directory) {
-            return None;
-        }
-        match (&self.git_dir, &self.work_tree) {
-            (None, None) if let Some(top) = &self.initialised => Some(Repository::empty(top)),
-            (None, None) => Repository::discover(host, &self.directory),
-            (Some(git_dir), work_tree) => {
-                Repository::open(host, work_tree.as_ref().unwrap_or(&self.directory), git_dir)
-            }
-            (None, Some(work_tree)) => {
-                let found = Repository::discover(host, &self.directory)?;
-                Repository::open(host, work_tree, &found.absolute(".git"))
-            }
-        }
+    /// Git run plainly in a directory.
+    pub fn at(directory: &str) -> Self {
+        Self { directory: directory.into(), ..Self::default() }
+    }
+
+    /// What pathspecs that are typed here select in a work tree.
+    pub fn select(&self, words: &[String], layout: &Layout) -> Pathspec {
+        let top = layout.work_tree();
+        Pathspec::parse(words, if path::is_within(&self.directory, top) { &self.directory } else { top }, top)
     }
 }
 
@@ -176,12 +170,13 @@ impl Operation {
     }
 
     /// The branches, local or remote, that it may change. A name may hold holes.
-    pub fn branches(&self, host: &dyn Host) -> Vec<String> {
+    /// `on_disk` gives the one that is checked out before the command.
+    pub fn branches(&self, on_disk: impl FnOnce() -> Option<String>) -> Vec<String> {
         match &self.step {
             Step::SetBranches(names) | Step::DeleteBranches { names, .. } => names.clone(),
             Step::Push(push) => push.updates.iter().map(|update| update.branch.clone()).collect(),
             Step::Commit | Step::Advance | Step::RewriteHistory => {
-                let current = self.switched_to.clone().or_else(|| self.site.repository(host)?.branch(host));
+                let current = self.switched_to.clone().or_else(on_disk);
                 current.into_iter().filter(|branch| !branch.is_empty()).collect()
             }
             _ => Vec::new(),

@@ -2,10 +2,11 @@
 
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
 
-use super::MAX_BYTES;
 use super::bytes::Bytes;
-use super::objects::Id;
+use super::files::MAX_BYTES;
+use super::id::Id;
 use crate::base::host::Host;
+use crate::world::effort::{Cost, Effort};
 
 const INDEX_HEADER: &[u8] = b"\xFFtOc\0\0\0\x02";
 /// Where an index's sorted ids start: after the header and a running count for each first byte.
@@ -30,7 +31,9 @@ impl Pack {
             .collect()
     }
 
-    pub fn object(&self, host: &dyn Host, id: Id) -> Option<Vec<u8>> {
+    /// The number of the object's kind, and its content.
+    pub fn object(&self, host: &dyn Host, effort: &Effort, id: Id) -> Option<(u8, Vec<u8>)> {
+        effort.spend(Cost::Read(IDS_START)).ok()?;
         let mut at = self.find(host, id)?;
         let file = format!("{}.pack", self.0);
         let (mut deltas, mut budget) = (Vec::new(), MAX_BYTES);
@@ -41,7 +44,9 @@ impl Pack {
             let high = if first < 0x80 { 0 } else { rest.size()? };
             let size = usize::try_from(high.checked_mul(16)? | u64::from(first & 0xF)).ok()?;
             budget = budget.checked_sub(size)?;
-            let base = match first >> 4 & 7 {
+            effort.spend(Cost::Read(size as u64)).ok()?;
+            let kind = (first >> 4) & 7;
+            let base = match kind {
                 DELTA_BY_OFFSET => Some(at.checked_sub(rest.offset()?)?),
                 DELTA_BY_ID => Some(self.find(host, Id::new(rest.take(id.raw().len())?)?)?),
                 _ => None,
@@ -50,7 +55,8 @@ impl Pack {
             let packed = host.read(&file, at + (head.len() - rest.0.len()) as u64, size + size / 8 + 128).ok()?;
             let content = decompress_to_vec_zlib_with_limit(&packed, size + 1).ok()?;
             let Some(base) = base else {
-                return deltas.iter().rev().try_fold(content, |base, delta: &Vec<u8>| patch(&base, delta));
+                let whole = deltas.iter().rev().try_fold(content, |base, delta: &Vec<u8>| patch(&base, delta))?;
+                return Some((kind, whole));
             };
             deltas.push(content);
             at = base;
@@ -69,7 +75,11 @@ impl Pack {
         let (mut low, mut high) = (first.checked_sub(1).map_or(Some(0), up_to)?, up_to(first)?);
         while high.checked_sub(low)? > IDS_PER_READ {
             let middle = low.midpoint(high);
-            *if *read(IDS_START + middle * width, width)? > *id.raw() { &mut high } else { &mut low } = middle;
+            if *read(IDS_START + middle * width, width)? > *id.raw() {
+                high = middle;
+            } else {
+                low = middle;
+            }
         }
         let ids = read(IDS_START + low * width, (high - low) * width)?;
         let position = low + ids.chunks(id.raw().len()).position(|found| found == id.raw())? as u64;

@@ -49,8 +49,12 @@ impl Pathspec {
                 continue;
             }
             includes = true;
-            readings.for_each(|reading| spec.include(reading));
-            spec.patterns.extend(has("icase", &[]).then(|| Hole::Unknown.char().into()));
+            for reading in readings {
+                spec.include(reading);
+            }
+            if has("icase", &[]) {
+                spec.patterns.push(Hole::Unknown.char().into());
+            }
         }
         if !includes {
             spec.include("");
@@ -89,7 +93,7 @@ impl Pathspec {
     }
 
     /// Whether it may select something in a directory (`""`, `"src/"`).
-    pub(super) fn reaches(&self, directory: &str) -> bool {
+    pub fn reaches(&self, directory: &str) -> bool {
         self.leads_into(directory)
             || self.matches(directory)
             || self.patterns.iter().any(|pattern| directory.starts_with(text::known_prefix(pattern)))
@@ -103,12 +107,14 @@ impl Pathspec {
 
     /// The text that every selected path starts with.
     pub(super) fn prefix(&self) -> &str {
-        let mut all = self.known.iter().chain(&self.patterns);
-        match (all.next(), all.next()) {
-            (Some(only), None) => text::known_prefix(only),
-            _ => "",
-        }
+        let ends = self.known.first().into_iter().chain(self.known.last());
+        ends.chain(&self.patterns).map(|path| text::known_prefix(path)).reduce(common_start).unwrap_or_default()
     }
+}
+
+fn common_start<'a>(one: &'a str, other: &'a str) -> &'a str {
+    let shared = one.chars().zip(other.chars()).take_while(|(one, other)| one == other);
+    one.get(..shared.map(|(character, _)| character.len_utf8()).sum::<usize>()).unwrap_or_default()
 }
 
 /// `a`, `a/b` and `a/b/c` for `a/b/c`.

@@ -1,6 +1,6 @@
 //! Works out where a push goes, and what it does to each branch there.
 
-use super::Config;
+use super::config::Config;
 use crate::base::address::Address;
 use crate::base::text::{self, Hole, pattern};
 
@@ -77,11 +77,13 @@ impl PushRequest {
             };
             let named = short_name(destination.unwrap_or(source));
             // A variable that nothing has set may be empty, and pushing nothing to a branch deletes it.
-            if source.is_empty() || Hole::Unset.fills(source) && destination.is_some() {
+            if source.is_empty() || (Hole::Unset.fills(source) && destination.is_some()) {
                 add(named, UpdateKind::Delete);
             } else if named.contains(['*', Hole::Star.char()]) {
                 let wanted = pattern::from_glob(if named == "refs/*" { "*" } else { named });
-                local().iter().filter(|branch| pattern::matches(&wanted, branch)).for_each(|branch| add(branch, kind));
+                for branch in local().iter().filter(|branch| pattern::matches(&wanted, branch)) {
+                    add(branch, kind);
+                }
                 add(&wanted, if self.prune { UpdateKind::Prune } else { kind });
             } else {
                 let unseen = [Hole::Unknown.char().to_string()];

@@ -1,102 +1,64 @@
-//! Finds a repository, and holds what has been read of it.
+//! Holds what has been read of a repository.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::rc::Rc;
 
+use super::config::Config;
+use super::files::Unreadable;
 use super::index::Index;
-use super::pack::Pack;
-use super::{Config, read_text};
-use crate::base::host::{FileKind, Host};
-use crate::base::path;
+use super::layout::Layout;
+use super::listing::Listing;
+use super::objects::Objects;
+use super::refs::Refs;
+use crate::base::host::Host;
+use crate::world::effort::Effort;
 
-/// One work tree and its repository. What it reads is kept, so it should not outlive a verdict.
-#[derive(Debug, Default)]
+/// One work tree and its repository. What it reads is kept, so it should not outlive a call.
+#[derive(Debug)]
 pub struct Repository {
-    work_tree: String,
-    git_dir: String,
-    common_dir: String,
+    layout: Layout,
+    pub refs: Refs,
+    pub objects: Objects,
     config: OnceCell<Config>,
-    pub(super) head: OnceCell<Option<String>>,
-    pub(super) packed_refs: OnceCell<String>,
-    pub(super) index: OnceCell<Option<Index>>,
-    pub(super) stores: OnceCell<Vec<String>>,
-    pub(super) packs: OnceCell<Vec<Pack>>,
+    index: OnceCell<Option<Index>>,
+    /// By directory: `""`, `"src/"`.
+    pub(super) listings: RefCell<BTreeMap<String, Rc<Listing>>>,
+    pub(super) effort: Rc<Effort>,
+}
+
+impl Deref for Repository {
+    type Target = Layout;
+
+    fn deref(&self) -> &Layout {
+        &self.layout
+    }
 }
 
 impl Repository {
-    /// The repository that git would find from `directory`.
-    pub fn discover(host: &dyn Host, directory: &str) -> Option<Self> {
-        path::ancestors(directory).find_map(|work_tree| Self::at(host, work_tree))
-    }
-
-    /// The repository whose work tree starts exactly here.
-    pub fn at(host: &dyn Host, work_tree: &str) -> Option<Self> {
-        Self::open(host, work_tree, &path::join(work_tree, ".git"))
-    }
-
-    /// As with `--work-tree` and `--git-dir`. The latter may be a file that points at the real directory.
-    pub fn open(host: &dyn Host, work_tree: &str, git_dir: &str) -> Option<Self> {
-        let (git_dir, common_dir) = if host.stat(git_dir).ok()?.kind == FileKind::Directory {
-            (git_dir.to_owned(), None)
-        } else {
-            let git_dir = follow(host, git_dir, "gitdir:").unwrap_or_else(|| git_dir.into());
-            let common_dir = follow(host, &path::join(&git_dir, "commondir"), "");
-            (git_dir, common_dir)
-        };
-        let common_dir = common_dir.unwrap_or_else(|| git_dir.clone());
-        Some(Self { work_tree: work_tree.into(), git_dir, common_dir, ..Self::default() })
-    }
-
-    /// As `git init` would leave a directory.
-    pub fn empty(work_tree: &str) -> Self {
-        let git_dir = path::join(work_tree, ".git");
-        Self { work_tree: work_tree.into(), common_dir: git_dir.clone(), git_dir, ..Self::default() }
-    }
-
-    pub fn work_tree(&self) -> &str {
-        &self.work_tree
-    }
-
-    /// Holds this work tree's own `HEAD` and index.
-    pub fn git_dir(&self) -> &str {
-        &self.git_dir
-    }
-
-    /// Holds what all work trees share: objects, refs, config and hooks.
-    pub fn common_dir(&self) -> &str {
-        &self.common_dir
-    }
-
-    /// A path of the work tree, in full.
-    pub fn absolute(&self, relative: &str) -> String {
-        [self.work_tree.trim_end_matches('/'), "/", relative.trim_end_matches('/')].concat()
+    pub fn new(layout: Layout, effort: Rc<Effort>) -> Self {
+        Self {
+            refs: Refs::new(layout.clone()),
+            objects: Objects::new(layout.common_dir(), effort.clone()),
+            config: OnceCell::new(),
+            index: OnceCell::new(),
+            listings: RefCell::default(),
+            layout,
+            effort,
+        }
     }
 
     pub fn config(&self, host: &dyn Host) -> &Config {
-        self.config.get_or_init(|| Config::load(host, Some(self)))
+        self.config.get_or_init(|| Config::load(host, Some(&self.layout)))
     }
 
     pub fn remote_url(&self, host: &dyn Host, name: &str) -> Option<String> {
         self.config(host).remote_url(name)
     }
 
-    /// Every work tree of the repository, the main one first.
-    pub fn worktrees(&self, host: &dyn Host) -> Vec<String> {
-        let main = if self.git_dir == self.common_dir {
-            Some(self.work_tree.as_str())
-        } else {
-            path::parent(&self.common_dir).filter(|_| path::name(&self.common_dir) == ".git")
-        };
-        let records = path::join(&self.common_dir, "worktrees");
-        let linked = host.list(&records).unwrap_or_default().into_iter().filter_map(|record| {
-            let dot_git = follow(host, &format!("{records}/{}/gitdir", record.name), "")?;
-            path::parent(&dot_git).map(String::from)
-        });
-        main.map(String::from).into_iter().chain(linked).collect()
+    pub(super) fn index(&self, host: &dyn Host) -> Result<&Index, Unreadable> {
+        let id_len = || if self.config(host).get("extensions.objectformat") == Some("sha256") { 32 } else { 20 };
+        self.index.get_or_init(|| Index::read(host, self.git_dir(), id_len())).as_ref().ok_or(Unreadable::Index)
     }
-}
-
-/// The path that a one-line file holds after `label`.
-fn follow(host: &dyn Host, file: &str, label: &str) -> Option<String> {
-    let text = read_text(host, file)?;
-    Some(path::join(path::parent(file)?, &path::from_host(text.strip_prefix(label)?.trim())))
 }

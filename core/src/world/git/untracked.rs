@@ -1,81 +1,102 @@
 //! Files of the work tree that git does not track.
 
-use super::index::Index;
-use super::status::MAX_DEPTH;
-use super::{Ignore, Pathspec, Repository, Unreadable};
-use crate::base::host::{FileError, FileKind, Host};
+use std::rc::Rc;
 
-const DIRECTORY: Unreadable = Unreadable("a directory of the work tree");
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Untracked {
-    /// Ends in `/` for an ignored directory or another repository, neither of which is looked into.
-    pub path: String,
-    pub ignored: bool,
-    /// It is, or lies in, a directory that holds nothing tracked, which `git clean` leaves alone without `-d`.
-    pub in_new_directory: bool,
-}
+use super::files::{MAX_DEPTH, Unreadable};
+use super::ignore::{Ignore, directories};
+use super::listing::{Lister, Listing, Untracked, UntrackedKind};
+use super::pathspec::Pathspec;
+use super::repository::Repository;
+use crate::base::host::Host;
+use crate::world::effort::Cost;
 
 impl Repository {
-    /// The selected untracked files, ignored ones too, in no order.
+    /// The selected untracked files, ignored ones too. Ignored directories and other repositories are not looked into.
     pub fn untracked(&self, host: &dyn Host, paths: &Pathspec) -> Result<Vec<Untracked>, Unreadable> {
-        let mut walk = Walk { repository: self, host, index: self.index(host)?, paths, found: Vec::new() };
-        walk.visit(&Untracked::default(), &mut Ignore::global(host, self), 0)?;
+        // A wildcard alone is not worth a walk through `node_modules`.
+        let is_closed =
+            |found: &Untracked| found.ignored && (paths.matches(&found.path) || !paths.leads_into(&found.path));
+        let mut found = self.untracked_outline(host, paths, &is_closed)?;
+        if found.iter().any(|found| found.kind == UntrackedKind::UnreadableDirectory) {
+            return Err(Unreadable::Directory);
+        }
+        found.retain(|found| found.kind != UntrackedKind::EmptyDirectory && paths.matches(&found.path));
+        Ok(found)
+    }
+
+    /// The selected untracked files, and each directory at which the walk ends, if anything in it may be selected.
+    /// `is_closed` is asked about the directories that hold nothing tracked.
+    pub fn untracked_outline(
+        &self,
+        host: &dyn Host,
+        paths: &Pathspec,
+        is_closed: &dyn Fn(&Untracked) -> bool,
+    ) -> Result<Vec<Untracked>, Unreadable> {
+        let lister = Lister { host, layout: self, index: self.index(host)?, effort: &self.effort };
+        let mut walk = Walk { repository: self, lister, paths, is_closed, found: Vec::new() };
+        walk.visit(&Untracked::default(), None, 0)?;
         Ok(walk.found)
+    }
+
+    /// Whether git would overlook a file at this path, were it untracked.
+    pub fn is_ignored(&self, host: &dyn Host, file: &str) -> bool {
+        let mut ignore = Ignore::below(Rc::new(Ignore::global(host, self, self.config(host))), host, self, "");
+        for directory in directories(file).take(MAX_DEPTH) {
+            if ignore.names(directory, true) {
+                return true;
+            }
+            ignore = Ignore::below(Rc::new(ignore), host, self, &format!("{directory}/"));
+        }
+        ignore.names(file, false)
     }
 }
 
 struct Walk<'a> {
     repository: &'a Repository,
-    host: &'a dyn Host,
-    index: &'a Index,
+    lister: Lister<'a>,
     paths: &'a Pathspec,
+    is_closed: &'a dyn Fn(&Untracked) -> bool,
     found: Vec<Untracked>,
 }
 
 impl Walk<'_> {
-    fn visit(&mut self, directory: &Untracked, ignore: &mut Ignore, depth: usize) -> Result<(), Unreadable> {
-        let entries = match self.host.list(&self.repository.absolute(&directory.path)) {
-            Ok(entries) if depth < MAX_DEPTH => entries,
-            Err(FileError::Missing) => return Ok(()),
-            _ => return Err(DIRECTORY),
-        };
-        let holds = |name: &str| entries.iter().any(|entry| entry.name == name);
-        if directory.in_new_directory && holds(".git") {
-            self.report(directory.clone());
+    fn visit(&mut self, directory: &Untracked, parent: Option<&Listing>, depth: usize) -> Result<(), Unreadable> {
+        let listing = self.listing(directory, parent)?;
+        let dead_end = if depth < MAX_DEPTH { listing.dead_end } else { Some(UntrackedKind::UnreadableDirectory) };
+        if let Some(kind) = dead_end {
+            self.found.push(Untracked { kind, ..directory.clone() });
             return Ok(());
         }
-        if holds(".gitignore") {
-            ignore.enter(self.host, self.repository, &directory.path);
-        }
-        for entry in entries.iter().filter(|entry| entry.name != ".git" && entry.kind != FileKind::Special) {
-            let path = [directory.path.as_str(), &entry.name].concat();
-            if self.index.has_file(&path) {
+        let children = listing.towards(&directory.path, self.paths.prefix());
+        self.lister.effort.spend(Cost::Paths(children.len()))?;
+        for child in children {
+            let is_selected = match child.kind {
+                UntrackedKind::File => self.paths.matches(&child.path),
+                _ => self.paths.reaches(&child.path),
+            };
+            if !is_selected {
                 continue;
             }
-            let is_directory = entry.kind == FileKind::Directory;
-            let found = Untracked {
-                ignored: directory.ignored || ignore.names(&path, is_directory),
-                in_new_directory: directory.in_new_directory || is_directory && !self.index.has_directory(&path),
-                path: if is_directory { path + "/" } else { path },
-            };
-            if !is_directory || found.ignored && found.in_new_directory && self.paths.matches(&found.path) {
-                self.report(found);
-            } else if self.paths.reaches(&found.path) && !(found.ignored && self.is_only_searched(&found)) {
-                ignore.scoped(|ignore| self.visit(&found, ignore, depth + 1))?;
+            if child.kind == UntrackedKind::File || (child.in_new_directory && (self.is_closed)(child)) {
+                self.found.push(child.clone());
+            } else {
+                self.visit(child, Some(&listing), depth + 1)?;
             }
         }
         Ok(())
     }
 
-    /// Whether nothing but a wildcard leads into it. That is not worth a walk through `node_modules`.
-    fn is_only_searched(&self, directory: &Untracked) -> bool {
-        directory.in_new_directory && !self.paths.leads_into(&directory.path)
-    }
-
-    fn report(&mut self, found: Untracked) {
-        if self.paths.matches(&found.path) {
-            self.found.push(found);
+    fn listing(&self, directory: &Untracked, parent: Option<&Listing>) -> Result<Rc<Listing>, Unreadable> {
+        let (repository, host) = (self.repository, self.lister.host);
+        if let Some(known) = repository.listings.borrow().get(&directory.path) {
+            return Ok(known.clone());
         }
+        let above = match parent {
+            Some(parent) => parent.ignore.clone(),
+            None => Rc::new(Ignore::global(host, repository, repository.config(host))),
+        };
+        let listing = Rc::new(self.lister.list(directory, above)?);
+        repository.listings.borrow_mut().insert(directory.path.clone(), listing.clone());
+        Ok(listing)
     }
 }

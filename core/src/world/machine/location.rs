@@ -3,7 +3,7 @@
 use super::Workspace;
 use crate::base::host::Host;
 use crate::base::{path, text};
-use crate::world::git::Repository;
+use crate::world::git::Layout;
 
 /// Directories as they were given, with symlinks left alone.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,7 +30,7 @@ impl Location {
             .or_else(|| workspace.roots()?.into_iter().next().and_then(place))
             .or_else(|| host.var("BASHGUARD_ROOT").and_then(place))
             .or_else(|| project.map(String::from).and_then(place))
-            .or_else(|| Some(Repository::discover(host, &cwd)?.work_tree().into()))
+            .or_else(|| Some(Layout::discover(host, &cwd)?.work_tree().into()))
             .unwrap_or_else(|| cwd.clone());
         let home = (workspace.home().and_then(place))
             .or_else(|| host.var("HOME").and_then(place))

@@ -32,7 +32,8 @@ use crate::base::host::{FileKind, Host};
 use crate::base::path;
 use crate::base::text::pattern;
 use crate::catalog;
-use crate::world::git::Repository;
+use crate::world::effort::Effort;
+use crate::world::git::{Repositories, Repository};
 
 #[derive(Clone)]
 pub struct Machine<'a> {
@@ -40,6 +41,9 @@ pub struct Machine<'a> {
     pub workspace: &'a dyn Workspace,
     pub location: &'a Location,
     pub additions: &'a Additions,
+    /// Whatever walks directories or reads many files pays here first.
+    pub effort: Rc<Effort>,
+    pub repositories: Rc<Repositories>,
     kinds: RefCell<BTreeMap<String, Option<FileKind>>>,
     roots: OnceCell<Vec<String>>,
     home: OnceCell<Option<String>>,
@@ -57,11 +61,14 @@ impl<'a> Machine<'a> {
         location: &'a Location,
         additions: &'a Additions,
     ) -> Self {
+        let effort = Rc::<Effort>::default();
         Self {
             host,
             workspace,
             location,
             additions,
+            repositories: Rc::new(Repositories::new(effort.clone())),
+            effort,
             kinds: RefCell::default(),
             roots: OnceCell::new(),
             home: OnceCell::new(),
@@ -103,7 +110,7 @@ impl<'a> Machine<'a> {
 
     /// The repository that the project root lies in.
     pub fn repository(&self) -> Option<&Repository> {
-        self.repository.get_or_init(|| Repository::discover(self.host, self.root()).map(Rc::new)).as_deref()
+        self.repository.get_or_init(|| self.repositories.around(self.host, self.root())).as_deref()
     }
 
     /// That repository's worktrees, other than the one that holds the project root.

@@ -1,6 +1,6 @@
 //! Makes the holes that stand for unknown text, and remembers where each came from.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -36,6 +36,7 @@ pub enum Origin {
 pub struct Holes {
     labels: RefCell<Labels>,
     origins: RefCell<BTreeMap<char, Origin>>,
+    listed_file: OnceCell<char>,
 }
 
 impl Holes {
@@ -58,6 +59,15 @@ impl Holes {
         let hole = Hole::Unknown.labelled(self.labels.borrow_mut().add(label)?);
         self.origins.borrow_mut().insert(hole, origin);
         Some(hole.into())
+    }
+
+    /// Stands for a name in a list of files that git prints.
+    pub fn listed_file(&self) -> char {
+        *self.listed_file.get_or_init(|| self.labels.borrow_mut().hole(Hole::Name, "$(git …)"))
+    }
+
+    pub fn listed_file_if_made(&self) -> Option<char> {
+        self.listed_file.get().copied()
     }
 
     /// Stands for a secret's value.

@@ -3,14 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use crate::base::host::Host;
 use crate::base::path;
 use crate::facts::effects::Place;
 use crate::world::git::{Config, Repository, Site};
+use crate::world::machine::Machine;
 
 #[derive(Default)]
-pub struct Repositories {
-    opened: BTreeMap<Site, Option<Rc<Repository>>>,
+pub struct GitNotes {
     /// By the repository's common directory.
     configs: BTreeMap<String, Rc<Config>>,
     /// By work tree: each command that switched, and to which branch. That is empty for a detached `HEAD`.
@@ -25,23 +24,23 @@ pub struct Repositories {
     stored_credential: String,
 }
 
-impl Repositories {
+impl GitNotes {
     /// The repository as it is on the disk.
-    pub fn open(&mut self, host: &dyn Host, site: &Site) -> Option<Rc<Repository>> {
-        if site.is_new {
-            return None;
-        }
-        self.opened.entry(site.clone()).or_insert_with(|| site.repository(host).map(Rc::new)).clone()
+    pub fn open(&self, machine: &Machine<'_>, site: &Site) -> Option<Rc<Repository>> {
+        if site.is_new { None } else { machine.repositories.of(machine.host, site) }
     }
 
     /// The repository's settings by now. Changing them lasts for the rest of the command.
-    pub fn config(&mut self, host: &dyn Host, site: &Site, place: &Place) -> &mut Rc<Config> {
+    pub fn config(&mut self, machine: &Machine<'_>, site: &Site, place: &Place) -> &mut Rc<Config> {
         let made = self.made_at(&site.directory).filter(|_| site.is_new);
         let (top, owner) = made.map_or((String::new(), None), |(top, owner)| (top.to_owned(), owner.cloned()));
-        let repository = self.open(host, owner.as_ref().unwrap_or(site));
+        let repository = self.open(machine, owner.as_ref().unwrap_or(site));
         let key = repository.as_ref().map_or(top, |repository| repository.common_dir().into());
-        let load =
-            || if *place == Place::Local { Config::load(host, repository.as_deref()) } else { Config::default() };
+        let load = || match repository {
+            _ if *place != Place::Local => Config::default(),
+            Some(repository) => repository.config(machine.host).clone(),
+            None => Config::load(machine.host, None),
+        };
         self.configs.entry(key).or_insert_with(|| Rc::new(load()))
     }
 

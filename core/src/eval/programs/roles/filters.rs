@@ -6,7 +6,6 @@ use crate::catalog::variables::PLAIN_WORDS;
 use crate::eval::process::{Follow, Process, perhaps};
 use crate::eval::programs::call::ProgramCall;
 use crate::facts::effects::Secret;
-use crate::world::git::LISTED_FILE;
 use crate::world::machine::is_secret_variable;
 
 /// What a filter prints, where that is less than its entry says.
@@ -204,7 +203,7 @@ fn picks_plain_variables(call: &ProgramCall<'_>) -> bool {
 /// What a search for `wanted` leaves of a line that stands for all of a list of files.
 fn narrowed(process: &Process<'_>, line: &str, wanted: &[&str]) -> Option<String> {
     let (any_depth, any_name) = (Hole::AnyDepth.char(), Hole::Name.char());
-    let listed = process.holes.labelled(Hole::Name, LISTED_FILE);
+    let listed = process.holes.listed_file();
     let directory = line.trim_end_matches(Hole::Perhaps.char()).strip_suffix(&format!("{any_depth}/{listed}"))?;
     let [wanted] = wanted else { return None };
     let literal = wanted.trim_start_matches('^').trim_end_matches('$').replace("\\.", ".");

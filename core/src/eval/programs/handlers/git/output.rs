@@ -7,7 +7,7 @@ use crate::base::text::{self, Hole, pattern};
 use crate::catalog::table::Output;
 use crate::eval::process::{Follow, Origin, Outlet, Process, taints};
 use crate::facts::effects::{Action, Reading, Target};
-use crate::world::git::{LISTED_FILE, Operation, Overwrite, Pathspec, Reach, Step, Untracked};
+use crate::world::git::{Operation, Overwrite, Pathspec, Reach, Step, Untracked};
 
 fn line(text: impl Into<String>) -> Option<String> {
     Some(text.into() + "\n")
@@ -77,7 +77,7 @@ impl Git<'_, '_> {
     /// A list of paths, as patterns for all that it may hold.
     fn listed_files(&mut self) -> Option<String> {
         let (_, paths) = self.revisions_and_paths(usize::from(matches!(self.line.verb.as_str(), "grep" | "ls-tree")));
-        let (any_depth, any_name) = (Hole::AnyDepth.char(), self.process.holes.labelled(Hole::Name, LISTED_FILE));
+        let (any_depth, any_name) = (Hole::AnyDepth.char(), self.process.holes.listed_file());
         let pattern = |word: &String| match word.strip_prefix('*') {
             Some(ending) if !ending.contains('/') => format!("{any_depth}/{}", pattern::from_glob(word)),
             _ if self.process.is_directory(&self.process.target(word, Follow::No).path) => {

@@ -36,7 +36,7 @@ impl<'m> Git<'_, 'm> {
 
     /// The repository as it is on the disk.
     pub fn repository(&mut self) -> Option<Rc<Repository>> {
-        self.process.repositories.open(self.process.machine.host, &self.line.site)
+        self.process.repositories.open(self.process.machine, &self.line.site)
     }
 
     /// The top of the work tree.
@@ -48,7 +48,7 @@ impl<'m> Git<'_, 'm> {
 
     /// The repository's settings by now. Changing them lasts for the rest of the command.
     pub fn stored_config(&mut self) -> &mut Rc<Config> {
-        self.process.repositories.config(self.process.machine.host, &self.line.site, self.process.place.get())
+        self.process.repositories.config(self.process.machine, &self.line.site, self.process.place.get())
     }
 
     /// Those settings under the call's own.

@@ -1,0 +1,84 @@
+//! The part of a loss that the rules stop a call for, and its words.
+
+use super::judge::name_of;
+use crate::base::{path, text};
+use crate::facts::effects::Target;
+use crate::loss::{Gap, Loss, State};
+use crate::world::git::Unreadable;
+use crate::world::machine::Machine;
+
+/// Absolute paths. What git ignores is taken for output, unless it is a secret.
+pub struct Stake<'a> {
+    machine: &'a Machine<'a>,
+    loss: &'a Loss,
+    edits: Vec<&'a str>,
+    untracked: Vec<&'a str>,
+    secrets: Vec<String>,
+}
+
+impl<'a> Stake<'a> {
+    pub fn new(machine: &'a Machine<'a>, loss: &'a Loss) -> Self {
+        let in_states = |states: &[State]| -> Vec<&'a str> {
+            loss.files.iter().filter(|file| states.contains(&file.state)).map(|file| file.path.as_str()).collect()
+        };
+        let (edits, untracked) = (in_states(&[State::Edited, State::Staged]), in_states(&[State::Untracked]));
+        Self { machine, loss, edits, untracked, secrets: Vec::new() }
+    }
+
+    /// Counts the secret files that git does not track, too.
+    pub fn with_secrets(mut self) -> Self {
+        let machine = self.machine;
+        let is_secret =
+            |file: &str| machine.is_secret(&Target { path: file.into(), named: file.into(), ..Target::default() });
+        for file in self.loss.files.iter().filter(|file| matches!(file.state, State::Untracked | State::Ignored)) {
+            if file.is_directory && file.state == State::Ignored {
+                // An ignored directory is output, unless keys are kept right in it.
+                let inside = machine.host.list(&file.path).unwrap_or_default();
+                self.secrets
+                    .extend(inside.iter().map(|it| path::join(&file.path, &it.name)).filter(|it| is_secret(it)));
+            } else if !file.is_directory && is_secret(&file.path) {
+                self.secrets.push(file.path.clone());
+            }
+        }
+        self.untracked.retain(|file| !self.secrets.iter().any(|secret| secret == file));
+        self
+    }
+
+    pub fn has_secrets(&self) -> bool {
+        !self.secrets.is_empty()
+    }
+
+    /// "uncommitted edits in src/main.py and 2 more files", or nothing where nothing is at stake.
+    pub fn describe(&self) -> Option<String> {
+        let is_unversioned = self.loss.files.iter().any(|file| file.state == State::Unversioned);
+        let parts = [
+            self.list("uncommitted edits in", &self.edits),
+            self.loss.popped_stash.then(|| "the changes of the stash just popped".into()),
+            self.list("the untracked", &self.untracked),
+            self.list("the secrets in", &self.secrets),
+            is_unversioned.then(|| "files that version control does not hold".into()),
+        ];
+        let known = parts.into_iter().flatten().reduce(|before, part| format!("{before}, and {part}"));
+        known.or_else(|| self.loss.gap.map(|gap| format!("work that may be unsaved, since {}", cause(gap))))
+    }
+
+    fn list(&self, what: &str, files: &[impl AsRef<str>]) -> Option<String> {
+        let shown = name_of(self.machine, &text::sanitize(files.first()?.as_ref()));
+        let first = path::relative_to(&shown, self.machine.root()).unwrap_or(&shown);
+        Some(match files.len() - 1 {
+            0 => format!("{what} {first}"),
+            1 => format!("{what} {first} and 1 more file"),
+            more => format!("{what} {first} and {more} more files"),
+        })
+    }
+}
+
+fn cause(gap: Gap) -> &'static str {
+    match gap {
+        Gap::Unreadable(Unreadable::Index) => "git's index cannot be read",
+        Gap::Unreadable(Unreadable::LastCommit) => "the last commit cannot be read",
+        Gap::Unreadable(Unreadable::History) => "the history cannot be read",
+        Gap::Unreadable(Unreadable::Directory) => "a directory of the work tree cannot be read",
+        Gap::Unreadable(Unreadable::TooMuch) | Gap::Cap => "there is too much to look through",
+    }
+}

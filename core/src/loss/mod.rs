@@ -1,0 +1,18 @@
+//! What a call's effects would destroy. Every question of the kind "is this work saved?" is answered here.
+//!
+//! The answer is a [`Loss`]: paths, the state of each in git, and whether the list is complete. The rules decide what
+//! it means, and put it into words. There are two ways to ask:
+//!
+//! - [`Losses`] follows the command, so that an earlier stash, commit or copy counts.
+//! - [`Scan`] lists what is on the disk now, file by file.
+
+mod dropped;
+mod losses;
+mod lost;
+mod scan;
+mod timeline;
+mod unsaved;
+
+pub use losses::Losses;
+pub use lost::{Gap, Loss, LostFile, LostRef, RefName, State};
+pub use scan::{Extent, Scan};
