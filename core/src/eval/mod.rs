@@ -3,8 +3,11 @@
 //! It walks the syntax tree once, as a shell would, with values that may be partly known (see [`crate::base::text`]) or
 //! one of a few. Where it cannot tell which way a branch goes it takes both and merges what they leave.
 //!
-//! Each layer imports only from those before it. `process` is the state that any running code has, `programs` is what
-//! a program's words do to that state, and `shells` is the languages that start programs.
+//! Each layer imports only from those before it. `code` works out what Python, SQL and their like would do.
+//! `process` is the state that any running code has, `programs` is what a program's words do to that state, and
+//! `shells` is the languages that start programs.
+
+mod code;
 
 mod process;
 

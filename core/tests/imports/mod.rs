@@ -11,7 +11,7 @@ use graph::{Graph, Name};
 /// Under each of these modules, a layer imports only from those before it.
 const LAYERS: [(&str, &[&str]); 2] = [
     ("", &["base", "parse", "catalog", "world", "facts", "eval", "loss", "judge", "history", "protocol"]),
-    ("eval", &["process", "programs", "shells"]),
+    ("eval", &["code", "process", "programs", "shells"]),
 ];
 
 static CORE: LazyLock<Graph> = LazyLock::new(|| Graph::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")));

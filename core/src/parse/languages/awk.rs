@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::cursor::{Cursor, is_word, unescape};
-use super::{Deed, Surroundings, hidden, is_among};
+use super::{CodeEffect, Surroundings, hidden, is_among};
 use crate::base::text::{self, Hole};
 
 #[derive(PartialEq)]
@@ -20,12 +20,14 @@ use Token::{Regex, Sign, Text, Word};
 const REACH: usize = 64;
 const LONGEST_VALUE: usize = 4096;
 
-pub fn deeds(source: &str, surroundings: &Surroundings<'_>) -> Vec<Deed> {
-    let Some(tokens) = tokenize(source) else { return vec![Deed::unknown("an awk program that could not be read")] };
-    let mut reader = Reader { surroundings, variables: BTreeMap::new(), deeds: Vec::new() };
+pub fn effects(source: &str, surroundings: &Surroundings<'_>) -> Vec<CodeEffect> {
+    let Some(tokens) = tokenize(source) else {
+        return vec![CodeEffect::unknown("an awk program that could not be read")];
+    };
+    let mut reader = Reader { surroundings, variables: BTreeMap::new(), effects: Vec::new() };
     reader.learn_variables(&tokens);
     reader.read(&tokens);
-    reader.deeds
+    reader.effects
 }
 
 fn tokenize(source: &str) -> Option<Vec<Token<'_>>> {
@@ -71,7 +73,7 @@ fn tokenize(source: &str) -> Option<Vec<Token<'_>>> {
 struct Reader<'a> {
     surroundings: &'a Surroundings<'a>,
     variables: BTreeMap<&'a str, String>,
-    deeds: Vec<Deed>,
+    effects: Vec<CodeEffect>,
 }
 
 impl<'a> Reader<'a> {
@@ -100,22 +102,22 @@ impl<'a> Reader<'a> {
                 (Sign(")" | "]"), _) => depth = depth.saturating_sub(1),
                 (Sign(";" | "\n" | "}"), _) => printing = None,
                 (Word("print" | "printf"), _) => printing = Some(depth),
-                (Sign(">"), _) if printing == Some(depth) => self.file(after, Deed::Write),
-                (Sign(">>"), _) => self.file(after, Deed::Append),
+                (Sign(">"), _) if printing == Some(depth) => self.file(after, CodeEffect::Write),
+                (Sign(">>"), _) => self.file(after, CodeEffect::Append),
                 (Sign("|" | "|&"), [Word("getline"), ..]) => self.run(self.value(operand_ending(before))),
                 (Sign("|" | "|&"), _) => self.pipe_into(self.value(after)),
                 (Word("system"), [Sign("("), rest @ ..]) => self.run(self.value(rest)),
                 (Word("getline"), _) => self.getline(after),
                 (Word("ENVIRON"), [Sign("["), Text(name), Sign("]"), ..]) => {
-                    self.deeds.push(Deed::ShowVariable(name.clone()));
+                    self.effects.push(CodeEffect::ShowVariable(name.clone()));
                 }
                 (Word("ENVIRON"), _) if !matches!(before, [.., Text(_), Word("in")]) => {
-                    self.deeds.push(Deed::ShowEnvironment);
+                    self.effects.push(CodeEffect::ShowEnvironment);
                 }
                 (Word("ARGV"), [Sign("["), ..]) if after.iter().take(6).any(|token| *token == Sign("=")) => {
-                    self.deeds.push(Deed::unknown("the files that an awk program adds to `ARGV`"));
+                    self.effects.push(CodeEffect::unknown("the files that an awk program adds to `ARGV`"));
                 }
-                (Sign("@"), [Word(_), ..]) => self.deeds.push(Deed::unknown("code that an awk program loads")),
+                (Sign("@"), [Word(_), ..]) => self.effects.push(CodeEffect::unknown("code that an awk program loads")),
                 _ => {}
             }
         }
@@ -125,29 +127,29 @@ impl<'a> Reader<'a> {
         let mut ahead = after.iter().take(REACH);
         let end = ahead.position(|token| matches!(token, Sign("<" | ">" | ";" | "\n" | ")" | "}" | "&&" | "||")));
         if let Some([Sign("<"), rest @ ..]) = end.and_then(|end| after.get(end..)) {
-            self.file(rest, Deed::Read);
+            self.file(rest, CodeEffect::Read);
         }
     }
 
-    fn file(&mut self, tokens: &[Token<'a>], deed: fn(String) -> Deed) {
+    fn file(&mut self, tokens: &[Token<'a>], effect: fn(String) -> CodeEffect) {
         let path = self.value(tokens);
         if path.starts_with("/inet") {
-            self.deeds.push(Deed::Connect(path.split('/').nth(4).unwrap_or_default().into()));
+            self.effects.push(CodeEffect::Connect(path.split('/').nth(4).unwrap_or_default().into()));
         } else if !is_among(&path, "- /dev/stdin /dev/stdout /dev/stderr") {
-            self.deeds.push(deed(path));
+            self.effects.push(effect(path));
         }
     }
 
     fn run(&mut self, command: String) {
         if text::has_opaque(&command) {
-            self.deeds.push(Deed::unknown("a command that an awk program builds"));
+            self.effects.push(CodeEffect::unknown("a command that an awk program builds"));
         }
-        self.deeds.push(Deed::Shell(command));
+        self.effects.push(CodeEffect::Shell(command));
     }
 
     fn pipe_into(&mut self, command: String) {
         if is_among(crate::base::path::name(command.trim()), "sh bash dash zsh ksh") {
-            self.deeds.push(Deed::unknown("the commands that an awk program prints to a shell"));
+            self.effects.push(CodeEffect::unknown("the commands that an awk program prints to a shell"));
         }
         self.run(command);
     }
@@ -193,7 +195,11 @@ fn operand_ending<'t, 'a>(tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
             depth += 1;
             true
         }
-        Sign("(") => depth.checked_sub(1).map(|less| depth = less).is_some(),
+        Sign("(") if depth == 0 => false,
+        Sign("(") => {
+            depth -= 1;
+            true
+        }
         Sign(sign) => depth > 0 || matches!(*sign, "$" | "[" | "]"),
         _ => true,
     };
@@ -204,31 +210,4 @@ fn operand_ending<'t, 'a>(tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
 fn formatted(format: &str) -> String {
     let format = format.replace("%s", &hidden()).replace("%d", &Hole::Name.char().to_string());
     format.replace('%', &hidden())
-}
-
-#[test]
-fn reads_awk() {
-    let cases = [
-        ("$3 > 100 || /a|b>c/ { print $1, ($2 > 3) }", ""),
-        ("NR>=§ { s += $1 / 2; t = (s) / 3 } END { if (s > 1) print s; else print \"a > b | c\" }", ""),
-        ("{ print $1\n x = a > b } # system(\"x\")", ""),
-        ("{ print \"oops\" > \"/dev/stderr\" }", ""),
-        ("{ print > \"out\" }", "write out"),
-        ("{ printf(\"%s\",\n $1) >> (\"logs/\" $2 \".txt\") }", "append logs/….txt"),
-        ("{ print a,\n b > \"out\" }", "write out"),
-        ("BEGIN { f = \"../x\"; print 1 > f }", "write ../x"),
-        ("BEGIN { f = \"a\" } { print > f; f = $1 }", "write …"),
-        ("{ print | \"sort -u\" }", "shell sort -u"),
-        ("{ print \"rm \" $1 | \"sh\" }", "shell sh; unknown"),
-        ("BEGIN { while ((\"ls \" \"-l\" | getline line) > 0) n++ }", "shell ls -l"),
-        ("BEGIN { while ((getline line < \".env\") > 0) print line }", "read .env"),
-        ("{ getline; if (a < b) print }", ""),
-        ("BEGIN { system(\"rm -rf ~/other\") }", "shell rm -rf ~/other"),
-        ("{ if (x) /\"/; system(\"rm \" $1) }", "shell rm …; unknown"),
-        ("BEGIN { print ENVIRON[\"TOKEN\"] }", "show TOKEN"),
-        ("BEGIN { for (k in ENVIRON) print k }", "environment"),
-        ("BEGIN { print (\"CI\" in ENVIRON) }", ""),
-        ("@load \"filefuncs\"", "unknown"),
-    ];
-    super::testing::check(super::Language::Awk, &cases);
 }

@@ -1,11 +1,11 @@
 //! Filters of jq and yq. They cannot write or run anything, but they can show the environment, and yq's can read files.
 
 use super::cursor::{Cursor, is_word};
-use super::{Deed, hidden};
+use super::{CodeEffect, hidden};
 
-pub fn deeds(source: &str) -> Vec<Deed> {
+pub fn effects(source: &str) -> Vec<CodeEffect> {
     let mut cursor = Cursor::new(source);
-    let mut deeds = Vec::new();
+    let mut effects = Vec::new();
     // For each open parenthesis, whether it is a string's `\(`.
     let mut parentheses = Vec::new();
     while let Some(first) = cursor.peek() {
@@ -13,7 +13,7 @@ pub fn deeds(source: &str) -> Vec<Deed> {
             let start = cursor;
             cursor.bump();
             cursor.word();
-            deeds.extend(call(cursor.since(start), cursor));
+            effects.extend(call(cursor.since(start), cursor));
             continue;
         }
         cursor.bump();
@@ -26,7 +26,7 @@ pub fn deeds(source: &str) -> Vec<Deed> {
             _ => {}
         }
     }
-    deeds
+    effects
 }
 
 /// Skips to the end of a string, or to its next `\(`.
@@ -40,7 +40,7 @@ fn string_breaks_off(cursor: &mut Cursor<'_>) -> bool {
     }
 }
 
-fn call(name: &str, mut after: Cursor<'_>) -> Option<Deed> {
+fn call(name: &str, mut after: Cursor<'_>) -> Option<CodeEffect> {
     after.skip_space();
     match name {
         "env" if after.at(":") => None,
@@ -54,32 +54,16 @@ fn call(name: &str, mut after: Cursor<'_>) -> Option<Deed> {
             let picks = !after.take_while(|sign| matches!(sign, '.' | '[' | '(' | '"')).is_empty();
             let variable = after.word();
             Some(if picks && !variable.is_empty() {
-                Deed::ShowVariable(variable.into())
+                CodeEffect::ShowVariable(variable.into())
             } else {
-                Deed::ShowEnvironment
+                CodeEffect::ShowEnvironment
             })
         }
         "load" | "load_str" | "load_props" | "load_xml" | "load_base64" if after.eat("(") => {
             let path = if after.eat("\"") { after.quoted('"') } else { None };
-            Some(Deed::Read(path.filter(|_| after.at(")")).map_or_else(hidden, Into::into)))
+            Some(CodeEffect::Read(path.filter(|_| after.at(")")).map_or_else(hidden, Into::into)))
         }
-        "system" if after.at("(") => Some(Deed::unknown("a command that a yq filter runs")),
+        "system" if after.at("(") => Some(CodeEffect::unknown("a command that a yq filter runs")),
         _ => None,
     }
-}
-
-#[test]
-fn reads_jq() {
-    let cases = [
-        (".items[] | select(.env == \"env\") | {env: .env, a: $env} # env", ""),
-        (".a[¿]", ""),
-        ("env", "environment"),
-        ("$ENV | to_entries[]", "environment"),
-        ("env | keys", ""),
-        ("env.TOKEN, $ENV[\"KEY\"]", "show TOKEN; show KEY"),
-        (r#""a \(.b | (1)) env \(env.TOKEN)""#, "show TOKEN"),
-        (".a = strenv(NAME)", "show NAME"),
-        ("load_str(\".env\")", "read .env"),
-    ];
-    super::testing::check(super::Language::Jq, &cases);
 }

@@ -3,12 +3,13 @@
 use super::databases::{change_data, database, destroy_data, with_files_located};
 use crate::base::address::host_of;
 use crate::catalog::table::{Argument, DeclaredEffect, Role};
+use crate::eval::code;
 use crate::eval::process::{Copying, Existing, Follow, Routine, Scopes, unknown_from};
 use crate::eval::programs::call::ProgramCall;
 use crate::eval::programs::runner::Runner;
 use crate::eval::programs::scripts::run_as_tool;
 use crate::facts::effects::{Action, Deleting, Reading, Secret, Writing};
-use crate::parse::languages::{self, Deed, Language, Surroundings};
+use crate::parse::languages::{CodeEffect, Language, Surroundings};
 use crate::parse::syntax::Shell;
 
 fn is_general(language: Language) -> bool {
@@ -55,7 +56,7 @@ pub fn run_source(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, language:
     let is_argument = |argument: &&Argument| !matches!(argument.role, Role::Source(_) | Role::SourceFile(_));
     let arguments: Vec<String> =
         call.invocation.operands().filter(is_argument).map(|argument| argument.value.clone()).collect();
-    let deeds = languages::deeds(
+    let effects = code::effects(
         language,
         source,
         &Surroundings {
@@ -65,56 +66,58 @@ pub fn run_source(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, language:
         },
     );
     runner.keeping_dirs(|runner| {
-        for deed in deeds {
-            perform_deed(runner, call, language, deed);
+        for effect in effects {
+            perform(runner, call, language, effect);
         }
     });
 }
 
-fn perform_deed(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, language: Language, deed: Deed) {
+fn perform(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, language: Language, effect: CodeEffect) {
     let unknown = unknown_from("");
-    match deed {
-        Deed::Read(file) => {
+    match effect {
+        CodeEffect::Read(file) => {
             let content = runner.process.read_content(&file);
             runner.process.emit_unknown(&content);
         }
-        Deed::Load(file) => drop(runner.process.read(&file, Reading::Content)),
-        Deed::List(file) => drop(runner.process.read(&file, Reading::Names)),
-        Deed::Write(file) => runner.process.write_content(&file, Writing::Replace, &unknown),
-        Deed::Append(file) => runner.process.write_content(&file, Writing::Edit, &unknown),
-        Deed::WriteInto(directory) => drop(runner.process.write(&directory, Writing::Inside)),
-        Deed::MakeDirectory(directory) => drop(runner.process.write(&directory, Writing::Create)),
-        Deed::Delete { path, recursive } => {
+        CodeEffect::Load(file) => drop(runner.process.read(&file, Reading::Content)),
+        CodeEffect::List(file) => drop(runner.process.read(&file, Reading::Names)),
+        CodeEffect::Write(file) => runner.process.write_content(&file, Writing::Replace, &unknown),
+        CodeEffect::Append(file) => runner.process.write_content(&file, Writing::Edit, &unknown),
+        CodeEffect::WriteInto(directory) => drop(runner.process.write(&directory, Writing::Inside)),
+        CodeEffect::MakeDirectory(directory) => drop(runner.process.write(&directory, Writing::Create)),
+        CodeEffect::Delete { path, recursive } => {
             runner.process.delete(&path, if recursive { &Deleting::Tree } else { &Deleting::File })
         }
-        Deed::Copy { from, to } => runner.process.copy(
+        CodeEffect::Copy { from, to } => runner.process.copy(
             &from,
             &runner.process.landing(&from, &to),
             Copying::TREE,
             runner.process.recorder.cause(),
         ),
-        Deed::Move { from, to } => {
+        CodeEffect::Move { from, to } => {
             runner.process.rename(&from, &runner.process.landing(&from, &to), runner.process.recorder.cause())
         }
-        Deed::Link { target, link } => runner.process.link(&target, &link, Existing::Keep),
-        Deed::ChangeMode(file) => runner.process.change_mode(&file, false),
-        Deed::ChangeDirectory(directory) => runner.process.move_into(&directory),
-        Deed::Shell(code) => drop(runner.run_in_new_shell(&code, Shell::Sh, &[])),
-        Deed::Spawn(argv) => drop(runner.spawn(&argv)),
-        Deed::Evaluate(code) => drop(runner.unless_running(Routine::Text(code.clone()), |runner| {
+        CodeEffect::Link { target, link } => runner.process.link(&target, &link, Existing::Keep),
+        CodeEffect::ChangeMode(file) => runner.process.change_mode(&file, false),
+        CodeEffect::ChangeDirectory(directory) => runner.process.move_into(&directory),
+        CodeEffect::Shell(code) => drop(runner.run_in_new_shell(&code, Shell::Sh, &[])),
+        CodeEffect::Spawn(argv) => drop(runner.spawn(&argv)),
+        CodeEffect::Evaluate(code) => drop(runner.unless_running(Routine::Text(code.clone()), |runner| {
             if !runner.process.budget.is_spent() {
                 run_source(runner, call, language, &code);
             }
             runner.process.may_fail()
         })),
-        Deed::Connect(address) => runner.process.record(Action::Connect { host: host_of(&address), read_only: false }),
-        Deed::ShowVariable(name) => runner.process.emit_unknown(&runner.process.variable(&name)),
-        Deed::ShowEnvironment => runner.process.emit_unknown(&runner.process.holes.secret(Secret::Environment)),
-        Deed::ChangeData => change_data(runner.process, call),
-        Deed::DestroyData(what) => destroy_data(runner.process, call, what, database(runner.process, call)),
-        Deed::DestroyDataIn(what, names) => {
+        CodeEffect::Connect(address) => {
+            runner.process.record(Action::Connect { host: host_of(&address), read_only: false })
+        }
+        CodeEffect::ShowVariable(name) => runner.process.emit_unknown(&runner.process.variable(&name)),
+        CodeEffect::ShowEnvironment => runner.process.emit_unknown(&runner.process.holes.secret(Secret::Environment)),
+        CodeEffect::ChangeData => change_data(runner.process, call),
+        CodeEffect::DestroyData(what) => destroy_data(runner.process, call, what, database(runner.process, call)),
+        CodeEffect::DestroyDataIn(what, names) => {
             destroy_data(runner.process, call, what, with_files_located(runner.process, names))
         }
-        Deed::Unknown(what) => runner.process.unknown(&what),
+        CodeEffect::Unknown(what) => runner.process.unknown(&what),
     }
 }

@@ -1,41 +1,25 @@
-//! Python, JavaScript (mongosh's too), Ruby and Perl.
+//! One lenient parser for Python, JavaScript, Ruby and Perl, which lowers all four to the same small tree.
 //!
-//! One lenient parser lowers all four to the same small tree, and one abstract interpreter runs it. What each library
-//! call does is data. A program can reach the outside only through a name that it did not define, so the reader is
-//! sound as long as every such name is either in the library or reported as unknown.
-//!
-//! PHP, Lua, R, Julia and Elixir are read by the nearest of those grammars. That finds their common calls, and proves
-//! nothing.
+//! It takes some text that they would refuse, and marks what it cannot read.
 
-mod library;
-mod parse;
-mod run;
-#[cfg(test)]
-mod tests;
-mod tree;
+mod expressions;
+mod operands;
+mod parser;
+mod statements;
+mod strings;
+mod tokens;
+pub mod tree;
 
-use super::{Deed, Language, Surroundings};
+use super::Language;
+use parser::{DEEPEST, Parser};
+use tree::Node;
 
-pub fn deeds(language: Language, source: &str, surroundings: &Surroundings<'_>) -> Vec<Deed> {
-    let roughly = |grammar| {
-        let unsure = Deed::unknown("code that is only searched for common calls");
-        [vec![unsure], run::deeds(grammar, language, source, surroundings)].concat()
-    };
-    match language {
-        Language::Mongo => run::deeds(Language::JavaScript, language, &without_helpers(source), surroundings),
-        Language::Php => roughly(Language::Perl),
-        Language::Lua => roughly(Language::JavaScript),
-        Language::R | Language::Julia => roughly(Language::Python),
-        Language::Elixir => roughly(Language::Ruby),
-        _ => run::deeds(language, language, source, surroundings),
+/// `depth` is how deeply the text is nested already, in a string or in what is evaluated.
+pub fn parse(language: Language, source: &str, depth: usize) -> Node {
+    if depth > DEEPEST {
+        return Node::UNREADABLE;
     }
-}
-
-/// Leaves out the lines of mongosh that are not JavaScript.
-fn without_helpers(source: &str) -> String {
-    let is_helper = |line: &str| match line.split_whitespace().collect::<Vec<_>>().as_slice() {
-        ["use" | "show", name] => !name.contains('('),
-        words => matches!(words, ["exit" | "quit" | "it"]),
-    };
-    source.split_inclusive(['\n', ';']).filter(|line| !is_helper(line.trim_end_matches(';'))).collect()
+    let mut parser = Parser::new(language, tokens::tokenize(language, source, depth), depth);
+    let program = parser.statements(|_| false);
+    if parser.is_faulty { Node::Block(vec![Node::UNREADABLE, program]) } else { program }
 }

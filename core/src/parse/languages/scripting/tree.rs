@@ -88,6 +88,14 @@ impl Node {
         Self::Loop(self.into(), Rc::new(Function { parameters: vec![(None, target)], body }))
     }
 
+    pub fn plain_text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            Self::Template(parts) if parts.len() == 1 => parts.first()?.plain_text(),
+            _ => None,
+        }
+    }
+
     /// Runs any number of times.
     pub fn repeated(self) -> Self {
         Self::Number(None).each(Self::NOTHING, self)

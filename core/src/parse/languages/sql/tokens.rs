@@ -26,6 +26,10 @@ impl Token<'_> {
     pub fn is(&self, keywords: &str) -> bool {
         matches!(self, Self::Word(word) if keywords.split_ascii_whitespace().any(|key| key.eq_ignore_ascii_case(word)))
     }
+
+    pub fn is_in(&self, names: &[&str]) -> bool {
+        matches!(self, Self::Word(word) if names.iter().any(|name| name.eq_ignore_ascii_case(word)))
+    }
 }
 
 /// The tokens, and whether every string and comment was closed.
@@ -73,7 +77,9 @@ fn read<'a>(cursor: &mut Cursor<'a>, dialect: Dialect, tokens: &mut Vec<Token<'a
                 if cursor.eat("$") { Token::Text(cursor.until(cursor.since(start))?) } else { Token::Sign('$') }
             }
             '\\' | '.' if first == '\\' || begins => {
-                _ = cursor.eat("!") || cursor.eat(".") || cursor.word().is_empty();
+                if !cursor.eat("!") && !cursor.eat(".") {
+                    cursor.word();
+                }
                 let name = cursor.since(start);
                 let whole_line = first == '.' || matches!(name, "\\!" | "\\copy");
                 // SQL may follow on the same line, after `;` or `\\`.
