@@ -1,9 +1,9 @@
 //! What `analyze` finds: the values, directories and flows that the evaluator follows.
 
-use bashguard_core::analysis::Analysis;
-use bashguard_core::effects::Class;
 use bashguard_core::guard::{Call, Context, Guard};
 use bashguard_core::host::Host;
+use bashguard_core::internals::analysis::Analysis;
+use bashguard_core::internals::effects::Class;
 use bashguard_core::syntax::Shell;
 
 use crate::support;

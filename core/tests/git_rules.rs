@@ -1,9 +1,10 @@
 //! Verdicts that depend on a state which the sample machine of `tests/cases` does not have.
 
 use bashguard_core::host::Host;
-use bashguard_core::machine::{Additions, DefaultWorkspace, Location, Machine};
+use bashguard_core::internals::machine::{Additions, Location, Machine};
+use bashguard_core::internals::{eval, rules};
+use bashguard_core::machine::DefaultWorkspace;
 use bashguard_core::syntax::Shell;
-use bashguard_core::{eval, rules};
 
 use crate::support::{self, APP};
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use bashguard_core::git::{Pathspec, Repositories, Unreadable};
 use bashguard_core::host::Host;
+use bashguard_core::internals::git::{Pathspec, Repositories, Unreadable};
 
 use crate::support::{self, APP, Sandbox};
 

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use bashguard_core::effects::MAX_COMMAND_BYTES;
 use bashguard_core::guard::{Call, Context, Guard};
 use bashguard_core::host::Host;
-use bashguard_core::syntax::{MAX_NESTING, Shell};
+use bashguard_core::internals::effects::MAX_COMMAND_BYTES;
+use bashguard_core::internals::syntax::MAX_NESTING;
+use bashguard_core::syntax::Shell;
 use serde_json::json;
 
 use crate::support;

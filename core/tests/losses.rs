@@ -1,12 +1,13 @@
 //! What a loss lists, on machines that real git has set up.
 
-use bashguard_core::effects::Action;
 use bashguard_core::host::Host;
-use bashguard_core::loss::{Extent, Gap, Loss, Losses, RefName, Scan};
-use bashguard_core::machine::{Additions, DefaultWorkspace, Location, Machine};
+use bashguard_core::internals::effects::Action;
+use bashguard_core::internals::loss::{Extent, Gap, Loss, Losses, RefName, Scan};
+use bashguard_core::internals::machine::{Additions, Location, Machine};
+use bashguard_core::internals::text::pattern;
+use bashguard_core::internals::{eval, path};
+use bashguard_core::machine::DefaultWorkspace;
 use bashguard_core::syntax::Shell;
-use bashguard_core::text::pattern;
-use bashguard_core::{eval, path};
 
 use crate::support::{self, APP, Sandbox};
 

@@ -5,12 +5,13 @@ use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
 
-use bashguard_core::eval::evaluate;
 use bashguard_core::host::MemoryHost;
-use bashguard_core::machine::{Additions, DefaultWorkspace, Location, Machine};
-use bashguard_core::notation;
+use bashguard_core::internals::eval::evaluate;
+use bashguard_core::internals::machine::{Additions, Location, Machine};
+use bashguard_core::internals::notation;
+use bashguard_core::internals::table::{Entry, Table};
+use bashguard_core::machine::DefaultWorkspace;
 use bashguard_core::syntax::Shell;
-use bashguard_core::table::{Entry, Table};
 
 const HOME: &str = "/home/dev";
 const CWD: &str = "/home/dev/app";

@@ -1,7 +1,7 @@
 //! Wrapping, requoting, chaining or nesting a command never lowers its class or loses its `hard_deny`.
 
-use bashguard_core::analysis::Analysis;
 use bashguard_core::guard::{Call, Context, Guard};
+use bashguard_core::internals::analysis::Analysis;
 use bashguard_core::syntax::Shell;
 use fastrand::Rng;
 

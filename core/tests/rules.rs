@@ -5,8 +5,8 @@ use std::fmt::Write;
 
 use bashguard_core::guard::{Call, Context, Decision, Guard, Judgement, Source, Verdict};
 use bashguard_core::host::Host;
+use bashguard_core::internals::rules::registry;
 use bashguard_core::machine::Workspace;
-use bashguard_core::rules::registry;
 use bashguard_core::syntax::Shell;
 
 use crate::{cases, support};

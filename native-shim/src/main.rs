@@ -15,7 +15,7 @@ mod terminal;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 
-use bashguard_core::agents::Agent;
+use bashguard_core::api::Agent;
 
 /// An error is a message for the user, and ends the program with [`FAILED`].
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;

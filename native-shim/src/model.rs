@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use bashguard_core::model::{ModelReply, ModelRequest};
+use bashguard_core::api::{ModelReply, ModelRequest};
 use rustls::crypto::CryptoProvider;
 use ureq::http::{Response, StatusCode, Uri};
 use ureq::tls::{RootCerts, TlsConfig};

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use bashguard_core::host::SystemDisk;
+use bashguard_core::api::SystemDisk;
 use indicatif::{ProgressBar, ProgressStyle};
 
 pub const DISK: SystemDisk = SystemDisk { on_progress: Some(show) };

@@ -4,12 +4,13 @@
 
 use std::sync::LazyLock;
 
-use bashguard_core::agents::{self, Agent};
-use bashguard_core::analysis::Analysis;
-use bashguard_core::explain::Explanation;
 use bashguard_core::guard::{Call, Context, Decision, Guard, Judgement};
 use bashguard_core::host::{Host, MemoryHost};
-use bashguard_core::mask::mask;
+use bashguard_core::internals::agents;
+use bashguard_core::internals::agents::Agent;
+use bashguard_core::internals::analysis::Analysis;
+use bashguard_core::internals::explain::Explanation;
+use bashguard_core::internals::mask::mask;
 use bashguard_core::syntax::Shell;
 use serde_json::json;
 

@@ -1,10 +1,10 @@
 //! The door for JavaScript.
 
-use bashguard_core::agents::MAX_PAYLOAD_BYTES;
 use bashguard_core::api::disk_call::RemoteDisk;
 use bashguard_core::api::host_call::{self, Operation, Remote};
+use bashguard_core::api::{self, MAX_PAYLOAD_BYTES};
+use bashguard_core::guard;
 use bashguard_core::machine::{DefaultWorkspace, Workspace};
-use bashguard_core::{api, guard};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 

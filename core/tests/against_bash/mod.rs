@@ -6,12 +6,14 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command as Process, Stdio};
 
-use bashguard_core::effects::{Command, Facts};
-use bashguard_core::eval::evaluate;
 use bashguard_core::host::SystemHost;
-use bashguard_core::machine::{Additions, DefaultWorkspace, Location, Machine};
+use bashguard_core::internals::effects::{Command, Facts};
+use bashguard_core::internals::eval::evaluate;
+use bashguard_core::internals::machine::{Additions, Location, Machine};
+use bashguard_core::internals::text;
+use bashguard_core::internals::text::{Hole, pattern};
+use bashguard_core::machine::DefaultWorkspace;
 use bashguard_core::syntax::Shell;
-use bashguard_core::text::{self, Hole, pattern};
 
 /// One record a call, written at once: the directory, the stub's name, then its arguments.
 const STUB: &str = r#"#!/bin/sh

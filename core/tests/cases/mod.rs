@@ -5,8 +5,9 @@ mod format;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use bashguard_core::agents::{self, Agent};
 use bashguard_core::guard::{Context, Decision, Guard, Verdict};
+use bashguard_core::internals::agents;
+use bashguard_core::internals::agents::Agent;
 pub use format::Case;
 use format::Expectation;
 use serde_json::{Value, json};

@@ -1,6 +1,6 @@
 //! Narrow exceptions: one project, one built-in rule, one path or one command.
 
-use bashguard_core::policy::escape_glob;
+use bashguard_core::internals::policy::escape_glob;
 
 use super::*;
 

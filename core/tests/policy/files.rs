@@ -1,6 +1,6 @@
 use std::fs;
 
-use bashguard_core::{config, policy};
+use bashguard_core::internals::{config, policy};
 
 use super::*;
 
@@ -10,7 +10,7 @@ const RULE: &str = "version = 1\n[[rule]]\nid = 'a'\naction = 'deny'\n";
 /// What the user is told. The agent is told only to fetch the user.
 fn mistake(content: impl Into<Vec<u8>>) -> String {
     let Judgement { verdict, notes, .. } = judge(&machine(&[]).with_file(USER, content), "ls");
-    assert_eq!(verdict, bashguard_core::guard::misconfigured());
+    assert_eq!(verdict, bashguard_core::internals::guard::misconfigured());
     notes.concat().strip_prefix(USER).unwrap().into()
 }
 

@@ -1,8 +1,8 @@
 //! Seeded: neither a repository nor, under an immutable org, a variable can loosen anything.
 
 use bashguard_core::guard::Decision;
-use bashguard_core::model::ModelReply;
-use bashguard_core::rules;
+use bashguard_core::internals::model::ModelReply;
+use bashguard_core::internals::rules;
 use fastrand::Rng;
 
 use super::*;
@@ -76,7 +76,7 @@ fn policy(random: &mut Rng) -> String {
 fn strictness(host: &MemoryHost, cwd: &str, command: &str) -> (Decision, bool) {
     let context = Context { online: true, ..Context::new(host, cwd) };
     let judgement = Guard::new().check(&context, Call::Command(command, Shell::Bash)).unwrap();
-    assert_ne!(judgement.verdict, bashguard_core::guard::misconfigured(), "{:?}", judgement.notes);
+    assert_ne!(judgement.verdict, bashguard_core::internals::guard::misconfigured(), "{:?}", judgement.notes);
     let refusal = ModelReply::Answered { status: 200, body: r#"{"verdict": "deny"}"#.into() };
     let verdict = judgement.question.map_or(judgement.verdict, |question| question.answer(&refusal));
     (verdict.decision, !verdict.is_approved())

@@ -1,5 +1,5 @@
-use bashguard_core::eval::FileAccess;
 use bashguard_core::guard::Decision;
+use bashguard_core::internals::eval::FileAccess;
 
 use super::*;
 

@@ -44,7 +44,7 @@ fn what_is_written_works_as_it_was_meant() {
 
 fn cause(host: &MemoryHost) -> String {
     let Judgement { verdict, notes, .. } = judge(host, "ls");
-    assert_eq!(verdict.reason == bashguard_core::guard::misconfigured().reason, !notes.is_empty());
+    assert_eq!(verdict.reason == bashguard_core::internals::guard::misconfigured().reason, !notes.is_empty());
     notes.concat()
 }
 

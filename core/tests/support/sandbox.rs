@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use bashguard_core::host::{FileKind, Host, MemoryHost, SystemHost};
-use bashguard_core::path;
+use bashguard_core::internals::path;
 
 pub struct Sandbox {
     pub home: String,

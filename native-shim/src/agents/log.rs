@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::SystemTime;
 
-use bashguard_core::agents::LogEntry;
+use bashguard_core::api::LogEntry;
 
 /// One write in append mode, so that lines from concurrent hooks never mix.
 pub fn append(entry: &LogEntry) -> io::Result<()> {

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use bashguard_core::agents::Agent;
+use bashguard_core::api::Agent;
 
 use crate::Result;
 

@@ -80,7 +80,7 @@ pub fn is_self_contained(site: &Site) -> bool {
 
 pub fn file_url(path: &Path) -> String {
     const RESERVED: &percent_encoding::AsciiSet = &percent_encoding::CONTROLS.add(b'%').add(b'#').add(b'?');
-    let path = bashguard_core::path::from_host(&path.to_string_lossy());
+    let path = bashguard_core::api::path::from_host(&path.to_string_lossy());
     format!("file:///{}", percent_encoding::utf8_percent_encode(path.trim_start_matches('/'), RESERVED))
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use bashguard_core::agents::Agent;
+use bashguard_core::api::Agent;
 use jsonc_parser::cst::CstInputValue;
 use jsonc_parser::json;
 use serde_json::Value;

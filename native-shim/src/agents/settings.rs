@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bashguard_core::agents::Agent;
-use bashguard_core::text::encoding::split_mark;
+use bashguard_core::api::{Agent, split_mark};
 use jsonc_parser::cst::{CstArray, CstContainerNode, CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode};
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use serde_json::Value;

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{self, Path, PathBuf};
 
-use bashguard_core::agents::Agent;
+use bashguard_core::api::Agent;
 use serde_json::Value;
 
 use super::change::{self, Change};
@@ -40,7 +40,7 @@ impl Build {
         let text = program
             .to_str()
             .ok_or_else(|| format!("{} is not UTF-8, so settings cannot name it", program.display()))?;
-        Ok(Self { program: bashguard_core::path::from_host(text), package })
+        Ok(Self { program: bashguard_core::api::path::from_host(text), package })
     }
 }
 

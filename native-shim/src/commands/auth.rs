@@ -2,11 +2,8 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::{fs, process};
 
-use bashguard_core::api::{Scope, ShowKey};
-use bashguard_core::config::is_well_formed_key;
-use bashguard_core::guard::reports::KeyStatus;
+use bashguard_core::api::{KeyStatus, Scope, ShowKey, is_well_formed_key, without_mark};
 use bashguard_core::guard::{Source, Verdict};
-use bashguard_core::text::encoding::without_mark;
 
 use super::options::absolute;
 use super::starter::{self, Readers};

@@ -3,10 +3,8 @@
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::PathBuf;
 
-use bashguard_core::agents::MAX_PAYLOAD_BYTES;
-use bashguard_core::api::Scope;
+use bashguard_core::api::{MAX_PAYLOAD_BYTES, Scope, to_text};
 use bashguard_core::syntax::Shell;
-use bashguard_core::text::encoding::to_text;
 use serde::{Deserialize, Serialize};
 
 use super::options::absolute;

@@ -1,9 +1,7 @@
 use std::time::Instant;
 
-use bashguard_core::agents::Agent;
-use bashguard_core::api::{Check, CheckPath, Request, Scope};
+use bashguard_core::api::{Agent, Approval, Check, CheckPath, Request, Scope};
 use bashguard_core::guard::{Decision, Verdict};
-use bashguard_core::policy::Approval;
 use clap::ArgGroup;
 
 use super::options::{Setting, lossy};

@@ -1,5 +1,4 @@
-use bashguard_core::api::ShowConfig;
-use bashguard_core::guard::reports::ConfigReport;
+use bashguard_core::api::{ConfigReport, ShowConfig};
 use serde_json::Value;
 
 use super::starter::{self, Readers};

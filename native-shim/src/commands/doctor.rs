@@ -1,7 +1,7 @@
-use bashguard_core::agents::Agent;
+use bashguard_core::api::Agent;
 
 use super::selection::Selection;
-use crate::agents::health::{self, Finding, Section, own};
+use crate::agents::health::{self, Diagnosis, Section, own};
 use crate::agents::places::{Places, title};
 use crate::engine::Engine;
 use crate::{Code, Result};
@@ -36,14 +36,14 @@ pub fn run(Arguments { json, selection }: Arguments) -> Result<Code> {
             (Err(_), None) => continue,
             (Err(unreadable), _) if !unreadable.is_empty() => unreadable,
             (Err(_), Some(site)) => {
-                vec![Finding::fault(format!("not installed in {}", site.file.display()), health::reinstall(site))]
+                vec![Diagnosis::fault(format!("not installed in {}", site.file.display()), health::reinstall(site))]
             }
         };
         sections.push(Section { name: title(agent), findings });
     }
     if sections.len() == 1 {
         let none =
-            Finding::warning("none was found, so nothing is guarded", "name one, as in `bashguard install --claude`");
+            Diagnosis::warning("none was found, so nothing is guarded", "name one, as in `bashguard install --claude`");
         sections.push(Section { name: "Agents", findings: vec![none] });
     }
     Ok(health::report(&sections, json)?)

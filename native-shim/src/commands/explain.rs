@@ -2,9 +2,7 @@ use std::fmt::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
-use bashguard_core::api::{Explain, Scope};
-use bashguard_core::effects::Class;
-use bashguard_core::explain::{ExplainedCommand, Explanation};
+use bashguard_core::api::{Class, Explain, ExplainedCommand, Explanation, Scope};
 use bashguard_core::guard::Decision;
 
 use super::check::describe_approval;

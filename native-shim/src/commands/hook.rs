@@ -1,8 +1,7 @@
 use std::io::{self, Read, Write};
 use std::mem::ManuallyDrop;
 
-use bashguard_core::agents::{Agent, HookReply, MAX_PAYLOAD_BYTES};
-use bashguard_core::api::{Hook, Oversized, Scope};
+use bashguard_core::api::{Agent, Hook, HookReply, MAX_PAYLOAD_BYTES, Oversized, Scope};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::agents::log;

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use bashguard_core::agents::Agent;
+use bashguard_core::api::Agent;
 use serde_json::{Value, json};
 
 use super::selection::Selection;

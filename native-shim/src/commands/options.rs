@@ -34,7 +34,7 @@ impl Setting {
 /// A path as the module wants it. A Windows path is absolute on every platform.
 pub fn absolute(given: &Path) -> Result<String> {
     let text = given.to_string_lossy();
-    if bashguard_core::path::looks_windows(&text) {
+    if bashguard_core::api::path::looks_windows(&text) {
         return Ok(text.into_owned());
     }
     let path = path::absolute(given).map_err(|error| format!("cannot resolve `{text}`: {error}"))?;

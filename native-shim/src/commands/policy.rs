@@ -1,7 +1,8 @@
-use bashguard_core::api::{self, Check, ShowPolicy, TestExamples, TestPolicy};
+use bashguard_core::api::{
+    self, Check, Example, PolicyMatch, PolicyReport, PolicyScope, PolicySource, RuleReport, ShowPolicy, TestExamples,
+    TestPolicy,
+};
 use bashguard_core::guard::Verdict;
-use bashguard_core::guard::reports::PolicyMatch;
-use bashguard_core::policy::{Example, PolicyReport, PolicyScope, PolicySource, RuleReport};
 use bashguard_core::syntax::Shell;
 use serde_json::{Value, json};
 
@@ -179,7 +180,7 @@ fn init(report: &PolicyReport, owner: Owner, force: bool) -> Result<Code> {
         Owner::Project => (PolicyScope::Project, include_str!("../../templates/project.toml")),
         Owner::Org => (PolicyScope::Org, include_str!("../../templates/org.toml")),
     };
-    let in_root = bashguard_core::path::join(&report.root, ".bashguard/policy.toml");
+    let in_root = bashguard_core::api::path::join(&report.root, ".bashguard/policy.toml");
     let paths = || report.sources.iter().filter(|source| source.source == scope).map(|source| &source.path);
     let path = paths()
         .find(|path| **path == in_root)

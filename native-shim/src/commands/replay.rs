@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use bashguard_core::agents::Agent;
+use bashguard_core::api::Agent;
 
 use super::options::{absolute, since};
 use super::selection::Agents;

@@ -2,7 +2,7 @@
 
 use std::path::{self, PathBuf};
 
-use bashguard_core::agents::Agent;
+use bashguard_core::api::Agent;
 
 use crate::Result;
 use crate::agents::places::{Places, Site};

@@ -1,11 +1,9 @@
-use bashguard_core::agents::{Agent, HookReply};
-use bashguard_core::api::{Check, Hook, Scope};
-use bashguard_core::guard::Decision::{self, Allow, Deny};
-use bashguard_core::guard::{Source, Verdict};
+use bashguard_core::api::{Agent, Check, Hook, HookReply, Scope};
+use bashguard_core::guard::{Decision, Decision::Allow, Decision::Deny, Source, Verdict};
 use bashguard_core::host::MemoryHost;
-use bashguard_core::syntax::Shell::{self, Bash, Cmd, PowerShell, Sh};
+use bashguard_core::syntax::{Shell, Shell::Bash, Shell::Cmd, Shell::PowerShell, Shell::Sh};
 
-use crate::agents::health::{self, Finding, HARMFUL, Section, own};
+use crate::agents::health::{self, Diagnosis, HARMFUL, Section, own};
 use crate::agents::places::title;
 use crate::engine::{self, Engine};
 use crate::{Code, Result};
@@ -43,8 +41,9 @@ pub fn run(arguments: Arguments) -> Result<Code> {
         .with_file("/home/dev/other/report.pdf", "")
         .with_symlink("/home/dev/app/neighbour", "../other");
     let (mut engine, scope) = (Engine::with_host(machine)?, Scope { cwd: PROJECT.into(), ..Scope::default() });
-    let finding =
-        |passed, text| if passed { Finding::ok(text) } else { Finding::fault(text, "build or fetch bashguard again") };
+    let finding = |passed, text| {
+        if passed { Diagnosis::ok(text) } else { Diagnosis::fault(text, "build or fetch bashguard again") }
+    };
 
     let mut verdicts = Vec::new();
     for &(shell, command, expected) in CASES {
@@ -65,7 +64,7 @@ pub fn run(arguments: Arguments) -> Result<Code> {
     }
     drop(engine);
     let provider = own::provider(&mut Engine::new()?, &Scope { online: true, ..engine::here() })
-        .unwrap_or_else(|mistake| vec![Finding::fault(mistake.to_string(), "correct it")]);
+        .unwrap_or_else(|mistake| vec![Diagnosis::fault(mistake.to_string(), "correct it")]);
 
     let sections = [("Verdicts", verdicts), ("Hook protocols", hooks), ("Model provider", provider)];
     Ok(health::report(&sections.map(|(name, findings)| Section { name, findings }), arguments.json)?)

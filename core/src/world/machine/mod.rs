@@ -21,7 +21,7 @@ use std::rc::Rc;
 pub use guarded::Guarded;
 pub use location::Location;
 pub use path_glob::PathGlob;
-pub use resolve::{MAX_PATH_BYTES, Planned, Resolved};
+pub use resolve::{MAX_PATH_BYTES, Planned};
 pub use secrets::{is_secret_variable, is_template};
 pub use system::{is_disk_device, is_system_directory, is_system_program};
 pub use target::Target;

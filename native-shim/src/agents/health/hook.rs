@@ -6,7 +6,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use super::{Finding, HARMFUL, NO_LOG, process, reinstall};
+use super::{Diagnosis, HARMFUL, NO_LOG, process, reinstall};
 use crate::Result;
 use crate::agents::places::{Places, Site, on_path};
 use crate::agents::registration::{self, Hook};
@@ -14,27 +14,27 @@ use crate::agents::settings::{Registered, Settings};
 use crate::engine::MODULE_SHA256;
 
 /// `None` where the site has no entry of ours.
-pub fn examine(places: &Places, site: &Site, timeout_s: u64) -> Result<Option<Vec<Finding>>> {
+pub fn examine(places: &Places, site: &Site, timeout_s: u64) -> Result<Option<Vec<Diagnosis>>> {
     let (agent, settings) = (site.agent, Settings::read(site.agent, &site.file)?);
     let registered = settings.registered(&std::env::current_exe()?);
     let Some(Registered { program: named, .. }) = registered.first() else { return Ok(None) };
-    let mut findings = vec![Finding::ok(format!("registered in {}", site.file.display()))];
+    let mut findings = vec![Diagnosis::ok(format!("registered in {}", site.file.display()))];
 
     let (event, tool) = registration::shell_call(agent);
     if !registered.iter().any(|entry| entry.event == event && may_match(&entry.matcher, tool)) {
-        findings.push(Finding::fault("its entry does not cover shell commands", reinstall(site)));
+        findings.push(Diagnosis::fault("its entry does not cover shell commands", reinstall(site)));
     } else if settings.register(&Hook { agent, program: named, timeout_s })? {
-        findings.push(Finding::warning("its entry is not the one that this version writes", reinstall(site)));
+        findings.push(Diagnosis::warning("its entry is not the one that this version writes", reinstall(site)));
     }
     let Some(program) = locate(places, named) else {
-        findings.push(Finding::fault(format!("the binary {named} is missing"), reinstall(site)));
+        findings.push(Diagnosis::fault(format!("the binary {named} is missing"), reinstall(site)));
         return Ok(Some(findings));
     };
     // A cloned repository can name any program as its hook.
     let is_this_build = || fs::read(&program).ok() == std::env::current_exe().and_then(fs::read).ok();
     if site.in_project && !is_this_build() {
         let text = format!("{named} is not this build, and a program that a project chose is not run here");
-        findings.push(Finding::fault(text, reinstall(site)));
+        findings.push(Diagnosis::fault(text, reinstall(site)));
         return Ok(Some(findings));
     }
     findings.push(try_sample(places, site, &program));
@@ -42,7 +42,7 @@ pub fn examine(places: &Places, site: &Site, timeout_s: u64) -> Result<Option<Ve
     let version: Value = serde_json::from_str(&version).unwrap_or_default();
     if version["module_sha256"].as_str().is_some_and(|module| module != MODULE_SHA256) {
         let version = version["version"].as_str().unwrap_or_default();
-        findings.push(Finding::fault(format!("{named} is another build ({version}), not this one"), reinstall(site)));
+        findings.push(Diagnosis::fault(format!("{named} is another build ({version}), not this one"), reinstall(site)));
     }
     Ok(Some(findings))
 }
@@ -66,14 +66,14 @@ fn locate(places: &Places, named: &str) -> Option<PathBuf> {
     file.is_file().then_some(file)
 }
 
-fn try_sample(places: &Places, site: &Site, program: &Path) -> Finding {
+fn try_sample(places: &Places, site: &Site, program: &Path) -> Diagnosis {
     let payload = super::sample_payload(site.agent, &places.project.to_string_lossy(), HARMFUL);
     let mut command = Command::new(program);
     command.args(registration::arguments(site.agent)).envs([NO_LOG]);
     let name = program.display();
     match process::output(&mut command, &payload.to_string()) {
-        Ok(printed) if super::is_denial(&printed) => Finding::ok(format!("{name} denied a sample `{HARMFUL}`")),
-        Ok(_) => Finding::fault(format!("{name} let a sample `{HARMFUL}` pass"), super::fix_for_passing(site)),
-        Err(error) => Finding::fault(format!("{name} cannot be run: {error}"), reinstall(site)),
+        Ok(printed) if super::is_denial(&printed) => Diagnosis::ok(format!("{name} denied a sample `{HARMFUL}`")),
+        Ok(_) => Diagnosis::fault(format!("{name} let a sample `{HARMFUL}` pass"), super::fix_for_passing(site)),
+        Err(error) => Diagnosis::fault(format!("{name} cannot be run: {error}"), reinstall(site)),
     }
 }

@@ -10,7 +10,7 @@ mod trust;
 use std::io;
 
 use anstyle::{AnsiColor, Style};
-use bashguard_core::agents::Agent;
+use bashguard_core::api::Agent;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -34,7 +34,7 @@ pub enum Level {
 }
 
 #[derive(Serialize)]
-pub struct Finding {
+pub struct Diagnosis {
     pub level: Level,
     pub text: String,
     pub fix: Option<String>,
@@ -44,10 +44,10 @@ pub struct Finding {
 #[derive(Serialize)]
 pub struct Section {
     pub name: &'static str,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<Diagnosis>,
 }
 
-impl Finding {
+impl Diagnosis {
     pub fn ok(text: impl Into<String>) -> Self {
         Self { level: Level::Ok, text: text.into(), fix: None }
     }
@@ -62,7 +62,7 @@ impl Finding {
 }
 
 /// Looks for one agent's guard in each of `sites`. Where it is in none, only faults in reading them come back.
-pub fn examine(places: &Places, sites: &[Site], timeout_s: u64) -> Result<Vec<Finding>, Vec<Finding>> {
+pub fn examine(places: &Places, sites: &[Site], timeout_s: u64) -> Result<Vec<Diagnosis>, Vec<Diagnosis>> {
     let (mut findings, mut holder) = (Vec::new(), None);
     for site in sites {
         let found = if site.agent == Agent::OpenCode {
@@ -76,7 +76,7 @@ pub fn examine(places: &Places, sites: &[Site], timeout_s: u64) -> Result<Vec<Fi
                 findings.extend(found);
                 holder.get_or_insert(site);
             }
-            Err(error) => findings.push(Finding::fault(error.to_string(), "correct the file")),
+            Err(error) => findings.push(Diagnosis::fault(error.to_string(), "correct the file")),
         }
     }
     let Some(holder) = holder else { return Err(findings) };
@@ -100,7 +100,7 @@ pub fn report(sections: &[Section], as_json: bool) -> io::Result<Code> {
     let bold = Style::new().bold();
     for Section { name, findings } in sections {
         say(format_args!("{bold}{name}{bold:#}"))?;
-        for Finding { level, text, fix } in findings {
+        for Diagnosis { level, text, fix } in findings {
             let (label, colour) = match level {
                 Level::Ok => ("ok", AnsiColor::Green.on_default()),
                 Level::Warning => ("warning", AnsiColor::Yellow.on_default()),

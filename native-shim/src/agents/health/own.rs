@@ -1,10 +1,9 @@
 //! bashguard's own policy, config and key, as the module reports them.
 
-use bashguard_core::api::{Scope, ShowConfig, ShowKey, ShowPolicy};
-use bashguard_core::guard::reports::{ConfigReport, KeyStatus, PolicyReport};
+use bashguard_core::api::{ConfigReport, KeyStatus, PolicyReport, Scope, ShowConfig, ShowKey, ShowPolicy};
 use bashguard_core::guard::{Source, Verdict};
 
-use super::Finding;
+use super::Diagnosis;
 use crate::Result;
 use crate::engine::{self, Engine};
 
@@ -21,31 +20,33 @@ pub fn require_sound_policy(engine: &mut Engine, scope: &Scope) -> Result<()> {
     report.mistakes.first().map_or(Ok(()), |mistake| Err(mistake.to_string().into()))
 }
 
-pub fn examine(engine: &mut Engine) -> Result<Vec<Finding>> {
+pub fn examine(engine: &mut Engine) -> Result<Vec<Diagnosis>> {
     let here = engine::here();
-    let broken = |mistake: String| Finding::fault(mistake, "correct it: until then every call is denied");
+    let broken = |mistake: String| Diagnosis::fault(mistake, "correct it: until then every call is denied");
 
     let policy: PolicyReport = engine.ask(&here, ShowPolicy {})?;
     let mut findings: Vec<_> = policy.mistakes.iter().map(|mistake| broken(mistake.to_string())).collect();
     if findings.is_empty() {
         let files: Vec<_> = policy.sources.iter().filter(|source| source.exists).map(|source| &*source.path).collect();
         let files = if files.is_empty() { "the built-in rules alone".into() } else { files.join(", ") };
-        findings.push(Finding::ok(format!("policy: {files}")));
+        findings.push(Diagnosis::ok(format!("policy: {files}")));
     }
     findings.extend(policy.ignored.iter().map(|ignored| {
         let text = format!("{}:{}: `{}` is ignored: {}", ignored.path, ignored.line, ignored.what, ignored.why);
-        Finding::warning(text, "remove it, or move it to a policy file that may set it")
+        Diagnosis::warning(text, "remove it, or move it to a policy file that may set it")
     }));
 
     let ConfigReport { path, exists, disabled, config } = engine.ask(&here, ShowConfig {})?;
     if disabled {
-        findings.push(Finding::fault("BASHGUARD_DISABLE switches the guard off", "unset it"));
+        findings.push(Diagnosis::fault("BASHGUARD_DISABLE switches the guard off", "unset it"));
     }
     match config {
         Err(mistake) => findings.push(broken(mistake.to_string())),
         Ok(_) => {
-            findings
-                .push(Finding::ok(format!("config: {}", path.filter(|_| exists).as_deref().unwrap_or("the defaults"))));
+            findings.push(Diagnosis::ok(format!(
+                "config: {}",
+                path.filter(|_| exists).as_deref().unwrap_or("the defaults")
+            )));
             findings.extend(provider(engine, &here)?);
         }
     }
@@ -53,23 +54,23 @@ pub fn examine(engine: &mut Engine) -> Result<Vec<Finding>> {
 }
 
 /// The key and, where `scope` is online, how the provider answered one question.
-pub fn provider(engine: &mut Engine, scope: &Scope) -> Result<Vec<Finding>> {
+pub fn provider(engine: &mut Engine, scope: &Scope) -> Result<Vec<Diagnosis>> {
     let (key, answer): (KeyStatus, Option<Verdict>) = engine.ask(scope, ShowKey { file: None })?;
     let stored = match (key.problem, key.source) {
-        (Some(problem), _) => Finding::fault(problem.to_string(), "do that, or run `bashguard auth set --force`"),
-        (None, Some(source)) => Finding::ok(format!("key: {source}")),
-        (None, None) if !key.needed => Finding::ok(format!("key: {} needs none", key.endpoint)),
-        (None, None) if key.required => Finding::fault(
+        (Some(problem), _) => Diagnosis::fault(problem.to_string(), "do that, or run `bashguard auth set --force`"),
+        (None, Some(source)) => Diagnosis::ok(format!("key: {source}")),
+        (None, None) if !key.needed => Diagnosis::ok(format!("key: {} needs none", key.endpoint)),
+        (None, None) if key.required => Diagnosis::fault(
             "a key is required, so all that is not proven read-only is denied",
             "run `bashguard auth set`",
         ),
-        (None, None) => Finding::ok("key: none, so no model is asked and nothing leaves this machine"),
+        (None, None) => Diagnosis::ok("key: none, so no model is asked and nothing leaves this machine"),
     };
     let answered = answer.map(|answer| match answer.source {
         Source::Fallback => {
-            Finding::fault(format!("{}: {}", key.endpoint, answer.reason), "check the endpoint and the key")
+            Diagnosis::fault(format!("{}: {}", key.endpoint, answer.reason), "check the endpoint and the key")
         }
-        _ => Finding::ok(format!("{} answered `{}` for `git status`", key.endpoint, answer.decision.as_str())),
+        _ => Diagnosis::ok(format!("{} answered `{}` for `git status`", key.endpoint, answer.decision.as_str())),
     });
     Ok([stored].into_iter().chain(answered).collect())
 }

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use super::{Finding, HARMFUL, NO_LOG, process, reinstall};
+use super::{Diagnosis, HARMFUL, NO_LOG, process, reinstall};
 use crate::Result;
 use crate::agents::change::Change;
 use crate::agents::places::{Places, Site, on_path};
@@ -16,14 +16,14 @@ const SAMPLE: &str = "import(process.env.PLUGIN)\
     .then(() => console.log('outcome: passed'), (error) => console.log('outcome:', error.message))";
 
 /// `None` where the site neither holds the plugin nor names it.
-pub fn examine(places: &Places, site: &Site) -> Result<Option<Vec<Finding>>> {
+pub fn examine(places: &Places, site: &Site) -> Result<Option<Vec<Diagnosis>>> {
     if !site.file.exists() {
         return named_in_config(places, site);
     }
-    let mut findings = vec![Finding::ok(format!("installed in {}", site.file.display()))];
+    let mut findings = vec![Diagnosis::ok(format!("installed in {}", site.file.display()))];
     let is_current = !plugin::install(site, None)?.iter().any(Change::is_needed);
     if !is_current && (site.in_project || plugin::is_self_contained(site)) {
-        findings.push(Finding::fault("its files are not those of this build", reinstall(site)));
+        findings.push(Diagnosis::fault("its files are not those of this build", reinstall(site)));
     }
     // A cloned repository can hold any code under our name.
     if is_current || !site.in_project {
@@ -32,20 +32,20 @@ pub fn examine(places: &Places, site: &Site) -> Result<Option<Vec<Finding>>> {
     Ok(Some(findings))
 }
 
-fn named_in_config(places: &Places, site: &Site) -> Result<Option<Vec<Finding>>> {
+fn named_in_config(places: &Places, site: &Site) -> Result<Option<Vec<Diagnosis>>> {
     for path in plugin::configs(places, site) {
         let config = Settings::read(site.agent, &path)?.value();
         if let Some(key) = plugin::LISTS.into_iter().find(|key| plugin::lists_package(&config, key)) {
             let caveat =
                 if key == "plugins" { "V1 ignores that key" } else { "OpenCode runs unguarded if it cannot fetch it" };
             let text = format!("named under `{key}` in {}, but not tried here, and {caveat}", path.display());
-            return Ok(Some(vec![Finding::warning(text, format!("remove it there, then {}", reinstall(site)))]));
+            return Ok(Some(vec![Diagnosis::warning(text, format!("remove it there, then {}", reinstall(site)))]));
         }
     }
     Ok(None)
 }
 
-fn try_sample(site: &Site) -> Finding {
+fn try_sample(site: &Site) -> Diagnosis {
     // With this variable, OpenCode's binary is the Bun that it was built on.
     let variables = [("BUN_BE_BUN", "1"), ("PLUGIN", &plugin::file_url(&site.file)), ("SAMPLE", HARMFUL), NO_LOG];
     let outcome = ["opencode", "bun", "node"].into_iter().filter_map(on_path).find_map(|runtime| {
@@ -56,12 +56,12 @@ fn try_sample(site: &Site) -> Finding {
     });
     match outcome.as_deref() {
         Some("passed") => {
-            Finding::fault(format!("the plugin let a sample `{HARMFUL}` pass"), super::fix_for_passing(site))
+            Diagnosis::fault(format!("the plugin let a sample `{HARMFUL}` pass"), super::fix_for_passing(site))
         }
         Some(blocked) if blocked.starts_with("bashguard blocked") => {
-            Finding::ok(format!("the plugin denied a sample `{HARMFUL}`"))
+            Diagnosis::ok(format!("the plugin denied a sample `{HARMFUL}`"))
         }
-        Some(error) => Finding::fault(format!("the plugin does not work: {error}"), reinstall(site)),
-        None => Finding::warning("the plugin was not tried", "put opencode, bun or node on PATH"),
+        Some(error) => Diagnosis::fault(format!("the plugin does not work: {error}"), reinstall(site)),
+        None => Diagnosis::warning("the plugin was not tried", "put opencode, bun or node on PATH"),
     }
 }

@@ -2,16 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use bashguard_core::agents::Agent;
+use bashguard_core::api::Agent;
 use serde_json::Value;
 
-use super::{Finding, trust};
+use super::{Diagnosis, trust};
 use crate::agents::places::{Places, Site};
 use crate::agents::plugin;
 use crate::agents::settings::Settings;
 
 /// `site` holds the guard. `sites` are all that the agent reads, weakest first.
-pub fn examine(places: &Places, site: &Site, sites: &[Site]) -> Vec<Finding> {
+pub fn examine(places: &Places, site: &Site, sites: &[Site]) -> Vec<Diagnosis> {
     let agent = site.agent;
     let paths: Vec<PathBuf> = match agent {
         Agent::Codex => return vec![trust::codex(places, site)],
@@ -22,7 +22,7 @@ pub fn examine(places: &Places, site: &Site, sites: &[Site]) -> Vec<Finding> {
         paths.iter().filter_map(|path| Some((path, Settings::read(agent, path).ok()?.value()))).collect();
     let fault = |path: &Path, pointer: &str| {
         let key = pointer.trim_start_matches('/').replace('/', ".");
-        Finding::fault(format!("switched off by `{key}` in {}", path.display()), "remove that setting")
+        Diagnosis::fault(format!("switched off by `{key}` in {}", path.display()), "remove that setting")
     };
     // The strongest file that sets a switch decides it.
     let switch = |pointer: &str, is_off: fn(&Value) -> bool| {

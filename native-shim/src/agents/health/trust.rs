@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::process::Command;
 
-use bashguard_core::agents::Agent;
+use bashguard_core::api::Agent;
 use serde_json::{Value, json};
 
-use super::{Finding, process};
+use super::{Diagnosis, process};
 use crate::agents::change;
 use crate::agents::places::{Places, Site, is_same_file, on_path};
 use crate::agents::settings::Settings;
@@ -14,7 +14,7 @@ use crate::agents::settings::Settings;
 const TRUST: &str = "type /hooks in Codex, then trust and enable bashguard's hook";
 
 /// Gemini CLI runs no hook, not even the user's own, in a folder that it does not trust. The longest entry decides.
-pub fn gemini(places: &Places) -> Option<Finding> {
+pub fn gemini(places: &Places) -> Option<Diagnosis> {
     let list = Settings::read(Agent::Gemini, &places.config(Agent::Gemini).join("trustedFolders.json")).ok()?.value();
     let covers = |(folder, level): &(&String, &Value)| {
         let folder = Path::new(folder).ancestors().nth(usize::from(*level == "TRUST_PARENT"));
@@ -25,24 +25,24 @@ pub fn gemini(places: &Places) -> Option<Finding> {
     let (folder, fix) = (places.project.display(), "trust the folder when Gemini CLI asks, or with /permissions there");
     match forced.or(entry.map(|(_, level)| level != "DO_NOT_TRUST")) {
         Some(true) => None,
-        Some(false) => Some(Finding::fault(format!("no hook runs in {folder}, which is not trusted"), fix)),
-        None => Some(Finding::warning(format!("no hook runs in {folder} until it is trusted"), fix)),
+        Some(false) => Some(Diagnosis::fault(format!("no hook runs in {folder}, which is not trusted"), fix)),
+        None => Some(Diagnosis::warning(format!("no hook runs in {folder} until it is trusted"), fix)),
     }
 }
 
 /// Codex skips a hook that the user has not trusted, and again once its entry changes.
-pub fn codex(places: &Places, site: &Site) -> Finding {
+pub fn codex(places: &Places, site: &Site) -> Diagnosis {
     let Some(hooks) = codex_hooks(places) else { return recorded_trust(places, site) };
     let ours = hooks.iter().find(|hook| {
         let text = |key: &str| hook[key].as_str().unwrap_or_default();
         is_same_file(Path::new(text("sourcePath")), &site.file) && text("command").ends_with(" hook codex")
     });
     match ours.map(|hook| (hook["enabled"] != false, hook["trustStatus"].as_str().unwrap_or_default())) {
-        Some((true, "trusted" | "managed")) => Finding::ok("Codex trusts it"),
-        Some((true, status)) => Finding::fault(format!("Codex skips it, because it is {status}"), TRUST),
-        Some((false, _)) => Finding::fault("Codex skips it, because it is disabled", TRUST),
+        Some((true, "trusted" | "managed")) => Diagnosis::ok("Codex trusts it"),
+        Some((true, status)) => Diagnosis::fault(format!("Codex skips it, because it is {status}"), TRUST),
+        Some((false, _)) => Diagnosis::fault("Codex skips it, because it is disabled", TRUST),
         None => {
-            Finding::fault("Codex does not load it", "trust this project in Codex, and leave its `hooks` feature on")
+            Diagnosis::fault("Codex does not load it", "trust this project in Codex, and leave its `hooks` feature on")
         }
     }
 }
@@ -62,7 +62,7 @@ fn codex_hooks(places: &Places) -> Option<Vec<Value>> {
 }
 
 /// Without Codex to ask, only whether any hook in the file was ever trusted can be seen.
-fn recorded_trust(places: &Places, site: &Site) -> Finding {
+fn recorded_trust(places: &Places, site: &Site) -> Diagnosis {
     let config = change::read_text(&places.config(Agent::Codex).join("config.toml")).ok().flatten();
     let config: Value = toml::from_str(&config.unwrap_or_default()).unwrap_or_default();
     let prefix = format!("{}:pre_tool_use:", site.file.display());
@@ -70,8 +70,8 @@ fn recorded_trust(places: &Places, site: &Site) -> Finding {
     if states
         .any(|(key, state)| key.starts_with(&prefix) && state["trusted_hash"].is_string() && state["enabled"] != false)
     {
-        Finding::warning("Codex could not be asked whether it still trusts the hook", "put codex on PATH")
+        Diagnosis::warning("Codex could not be asked whether it still trusts the hook", "put codex on PATH")
     } else {
-        Finding::fault("Codex skips it, because it is untrusted", TRUST)
+        Diagnosis::fault("Codex skips it, because it is untrusted", TRUST)
     }
 }

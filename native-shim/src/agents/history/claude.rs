@@ -55,10 +55,10 @@ pub fn read(history: &History, stream: &mut Stream<'_>) -> Result<()> {
 
 /// The ancestor of `cwd` that the history's folder is named after. A subagent may start deeper than its project.
 fn project(history: &History, cwd: &str) -> String {
-    let cwd = bashguard_core::path::from_host(cwd);
+    let cwd = bashguard_core::api::path::from_host(cwd);
     let names_folder = |directory: &&str| {
         let name = directory.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         history.path.iter().any(|folder| *folder == *name)
     };
-    bashguard_core::path::ancestors(&cwd).find(names_folder).unwrap_or(&cwd).to_owned()
+    bashguard_core::api::path::ancestors(&cwd).find(names_folder).unwrap_or(&cwd).to_owned()
 }

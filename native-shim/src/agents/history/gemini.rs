@@ -11,12 +11,12 @@ use crate::Result;
 #[derive(Deserialize)]
 struct Line<'a> {
     #[serde(borrow, default, rename = "toolCalls")]
-    calls: Vec<Call<'a>>,
+    calls: Vec<RecordedCall<'a>>,
     timestamp: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
-struct Call<'a> {
+struct RecordedCall<'a> {
     id: Option<String>,
     name: String,
     #[serde(borrow)]
@@ -29,7 +29,7 @@ pub fn read(history: &History, stream: &mut Stream<'_>) -> Result<()> {
     let start = root.trim();
     stream.each_line(history, |stream, line| {
         let Line { calls, timestamp } = serde_json::from_str(line)?;
-        for Call { id, name, args } in calls {
+        for RecordedCall { id, name, args } in calls {
             if id.is_none_or(|id| stream.is_new((&history.path, id))) {
                 (stream.take)(
                     history.agent,

@@ -12,8 +12,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use bashguard_core::agents::{Agent, MAX_PAYLOAD_BYTES};
-use bashguard_core::text::encoding::without_mark;
+use bashguard_core::api::{Agent, MAX_PAYLOAD_BYTES, without_mark};
 use indicatif::ProgressBar;
 use serde::Serialize;
 use serde_json::value::RawValue;

@@ -5,8 +5,7 @@ mod tally;
 
 use std::time::SystemTime;
 
-use bashguard_core::agents::{Agent, Reviewed};
-use bashguard_core::api::{Review, Scope};
+use bashguard_core::api::{Agent, Review, Reviewed, Scope};
 use bashguard_core::host::SystemHost;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -68,6 +67,6 @@ fn switched_on() -> SystemHost {
 }
 
 fn review(engine: &mut Engine, scope: &Scope, agent: Agent, call: &PastCall<'_>) -> Result<Option<Reviewed>> {
-    let cwd = bashguard_core::path::from_host(if call.start.is_empty() { &scope.cwd } else { call.start });
+    let cwd = bashguard_core::api::path::from_host(if call.start.is_empty() { &scope.cwd } else { call.start });
     engine.ask_with_body(&Scope { cwd, ..scope.clone() }, Review { agent }, &serde_json::to_vec(call)?)
 }

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::time::SystemTime;
 
-use bashguard_core::agents::{Agent, Reviewed};
+use bashguard_core::api::{Agent, Approve, Reviewed};
 use bashguard_core::guard::Decision;
-use bashguard_core::policy::Approve;
 use serde::Serialize;
 
 /// What `replay --json` prints.
