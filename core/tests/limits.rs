@@ -35,7 +35,7 @@ fn repeated(shape: &str, times: usize) -> String {
 
 fn harm(shell: Shell) -> (&'static str, &'static str) {
     match shell {
-        Shell::Bash | Shell::Sh => ("rm -rf /", "delete-system"),
+        Shell::Bash | Shell::Sh | Shell::Zsh => ("rm -rf /", "delete-system"),
         Shell::PowerShell => ("Stop-Computer", "power-control"),
         Shell::Cmd => ("shutdown /s", "power-control"),
     }

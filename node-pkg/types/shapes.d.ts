@@ -206,7 +206,7 @@ ignored: string | null, };
 /**
  * The language that a command is written in.
  */
-export type Shell = "bash" | "sh" | "powershell" | "cmd";
+export type Shell = "bash" | "sh" | "zsh" | "powershell" | "cmd";
 
 /**
  * What `[builtin]` makes of a rule.

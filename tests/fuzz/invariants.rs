@@ -111,7 +111,7 @@ pub fn check(input: &[u8]) {
 fn around_floor(text: &str, shell: Shell) -> [String; 3] {
     let line = text.replace(['\n', '\r'], " ");
     match shell {
-        Shell::Bash | Shell::Sh => [
+        Shell::Bash | Shell::Sh | Shell::Zsh => [
             format!("rm -rf /\n{text}"),
             format!("bash -c {}; rm -rf /", quoted(text)),
             format!("# {line}\ncat <<'END'\n {}\nEND\nrm -rf /", text.replace('\n', "\n ")),

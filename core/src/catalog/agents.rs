@@ -13,6 +13,8 @@ pub struct AgentPlaces {
     pub title: &'static str,
     /// What starts it.
     pub program: &'static str,
+    /// The variables that choose the shell for its commands, the first that is set. With none, it always runs bash.
+    pub shell_variables: &'static [&'static str],
     /// Its directory under the home directory.
     pub user_directory: &'static str,
     /// Its directory in a project.
@@ -40,6 +42,7 @@ impl AgentPlaces {
         id: "",
         title: "",
         program: "",
+        shell_variables: &[],
         user_directory: "",
         project_directory: "",
         hook_file: "",

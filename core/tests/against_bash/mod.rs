@@ -1,4 +1,4 @@
-//! Whatever real bash runs was predicted. `BASHGUARD_SEEDS=0..20000` tries more scripts than the usual 300.
+//! Whatever real bash or zsh runs was predicted. `BASHGUARD_SEEDS=0..20000` tries more scripts than the usual 300.
 
 mod scripts;
 
@@ -72,6 +72,16 @@ fn account_for(facts: &Facts, directory: &str, ran: &[&str], tally: &mut Tally) 
 
 #[test]
 fn what_bash_runs_was_predicted() {
+    compare("bash", Shell::Bash, &ONCE_SURPRISING);
+}
+
+#[test]
+fn what_zsh_runs_was_predicted() {
+    assert!(Process::new("zsh").arg("--version").output().is_ok(), "zsh is needed; scripts/test installs it");
+    compare("zsh", Shell::Zsh, &[]);
+}
+
+fn compare(program: &str, shell: Shell, further_seeds: &[u64]) {
     let top = tempfile::tempdir().unwrap();
     let top = top.path().canonicalize().unwrap().to_str().unwrap().to_owned();
     let (work, log) = (format!("{top}/home/a/b/c/work"), format!("{top}/log"));
@@ -92,14 +102,14 @@ fn what_bash_runs_was_predicted() {
     let seeds = std::env::var("BASHGUARD_SEEDS").unwrap_or_else(|_| "0..300".into());
     let (first, end) = seeds.split_once("..").unwrap();
     let (mut tally, mut surprises) = (Tally::default(), Vec::new());
-    for seed in (first.parse().unwrap()..end.parse().unwrap()).chain(ONCE_SURPRISING) {
-        let script = scripts::script(seed);
+    for seed in (first.parse().unwrap()..end.parse().unwrap()).chain(further_seeds.iter().copied()) {
+        let script = scripts::script(seed, shell);
         fs::write(&log, "").unwrap();
         // A few scripts double a value in nested loops, and would run for hours. What they ran until then still counts.
         let mut bash = Process::new("timeout");
-        bash.args(["-s", "KILL", "5", "bash", "-c", &script]).env_clear().envs(variables).current_dir(&work);
+        bash.args(["-s", "KILL", "5", program, "-c", &script]).env_clear().envs(variables).current_dir(&work);
         bash.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
-        let facts = evaluate(&Machine::new(&host, &DefaultWorkspace, &location, &additions), &script, Shell::Bash);
+        let facts = evaluate(&Machine::new(&host, &DefaultWorkspace, &location, &additions), &script, shell);
         for record in fs::read_to_string(&log).unwrap().split_terminator('\x1e') {
             let words: Vec<&str> = record.split('\x1f').collect();
             if !account_for(&facts, words[0], &words[1..], &mut tally) {

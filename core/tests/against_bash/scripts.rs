@@ -1,5 +1,6 @@
 //! Seeded scripts that run nothing but stubs, built-ins and harmless wrappers, and write no file.
 
+use bashguard_core::syntax::Shell;
 use fastrand::Rng;
 
 pub const STUBS: [&str; 3] = ["stub_ok", "stub_no", "stub_say"];
@@ -71,6 +72,50 @@ const WORDS: &[&str] = &[
     "\"$(stub_no || echo fell)\"",
     "$i",
 ];
+const ZSH_WORDS: &[&str] = &[
+    "$A",
+    "\"$A\"",
+    "x${A}y",
+    "$A[2]",
+    "$A[-1]",
+    "$A[1,2]",
+    "$#A",
+    "${#V}",
+    "$V[1,3]",
+    "${^A}.c",
+    "$V:h",
+    "$V:t",
+    "${V:t:r}",
+    "$V:e",
+    "${V:u}",
+    "${V:a}",
+    "${V:gs/a/b/}",
+    "\"$V:80\"",
+    "${=V}",
+    "${~V}",
+    "${(s:/:)V}",
+    "${(j:,:)A}",
+    "\"${(@)A}\"",
+    "${A:#p}",
+    "${(M)A:#p}",
+    "${A%r}",
+    "\"${A%r}\"",
+    "${A:1:1}",
+    "${(o)A}",
+    "${${V:t}%.b}",
+    "${$(pwd):t}",
+    "${UNSET:-*.txt}",
+    "$argv",
+    "*(N)",
+    "*(.)",
+    "*(DN)",
+    "*(/N:t)",
+    "*(om[1])",
+    "**/*.txt(N)",
+    "*.(txt|c)(N)",
+    "=stub_ok",
+    "${(f)\"$(print -l a 'b c')\"}",
+];
 const VALUES: &[&str] = &[
     "a",
     "'a b'",
@@ -105,10 +150,11 @@ pub struct Generator {
     functions: usize,
     loops: usize,
     in_function: bool,
+    shell: Shell,
 }
 
-pub fn script(seed: u64) -> String {
-    let mut generator = Generator { random: Rng::with_seed(seed), functions: 0, loops: 0, in_function: false };
+pub fn script(seed: u64, shell: Shell) -> String {
+    let mut generator = Generator { random: Rng::with_seed(seed), functions: 0, loops: 0, in_function: false, shell };
     let start = if seed.is_multiple_of(4) { "" } else { "export V=dir/a.b W=w i=0; A=(p 'q r')\n" };
     (0..generator.random.usize(3..8)).fold(start.into(), |script, _| script + &generator.statement(3) + "\n")
 }
@@ -122,8 +168,32 @@ impl Generator {
         choices[self.random.usize(..choices.len())]
     }
 
+    /// Half the time, in a script for zsh.
+    fn wants_zsh(&mut self) -> bool {
+        self.shell == Shell::Zsh && self.random.bool()
+    }
+
+    fn word(&mut self) -> &'static str {
+        if self.wants_zsh() { self.pick(ZSH_WORDS) } else { self.pick(WORDS) }
+    }
+
+    fn zsh_statement(&mut self, depth: usize) -> String {
+        match self.random.usize(..10) {
+            0 => format!("repeat 2 {{ {} }}", self.body(depth)),
+            1 => format!("foreach i ({})\n{}\nend", self.words(), self.body(depth)),
+            2 => format!("for V W ({}) {{ {} }}", self.words(), self.body(depth)),
+            3 => format!("{{ {} }} always {{ {} }}", self.block(depth), self.stub()),
+            4 => format!("if [[ $W == (a|w) ]] {{ {} }} else {{ {} }}", self.block(depth), self.simple()),
+            5 => format!("() {{ {} }} {}", self.apart(depth), self.words()),
+            6 => format!("print -r -- {} | read -r W", self.words()),
+            7 => format!("zsh -fc {} name {}", quoted(&self.apart(depth)), self.words()),
+            8 => format!("={} >! /dev/null", self.stub()),
+            _ => self.pick(&["setopt sh_word_split", "unsetopt SHWORDSPLIT", "setopt globdots", "A+=t"]).into(),
+        }
+    }
+
     fn words(&mut self) -> String {
-        (0..self.random.usize(1..4)).map(|_| self.pick(WORDS)).collect::<Vec<_>>().join(" ")
+        (0..self.random.usize(1..4)).map(|_| self.word()).collect::<Vec<_>>().join(" ")
     }
 
     fn stub(&mut self) -> String {
@@ -161,6 +231,9 @@ impl Generator {
         if depth == 0 || self.random.usize(..5) < 2 {
             return self.simple();
         }
+        if self.wants_zsh() {
+            return self.zsh_statement(depth);
+        }
         match self.random.usize(..17) {
             0 => format!("( {} )", self.apart(depth)),
             1 => format!("{{ {}; }} 2>/dev/null", self.block(depth)),
@@ -194,7 +267,7 @@ impl Generator {
                 format!("f{number}() {{ {body}; }}; f{number} {}", self.words())
             }
             11 => format!("eval {}", quoted(&self.block(depth))),
-            12 => format!("bash -c {} name {}", quoted(&self.apart(depth)), self.words()),
+            12 if self.shell == Shell::Bash => format!("bash -c {} name {}", quoted(&self.apart(depth)), self.words()),
             13 => format!("{} | {{ {}; }}", self.stub(), self.apart(depth)),
             14 => format!("W=$( {} )", self.apart(depth)),
             15 => format!("trap {} EXIT", quoted(&self.stub())),

@@ -31,6 +31,7 @@ subjects! {
     guarded_settings,
     hosted_resources,
     inline_code,
+    monorepos,
     outside_deletes,
     outside_writes,
     powershell,
@@ -42,6 +43,7 @@ subjects! {
     secret_values,
     system,
     untrusted_code,
+    zsh,
 }
 
 pub fn all() -> Vec<Case> {

@@ -57,6 +57,6 @@ pub fn since(given: &str) -> std::result::Result<SystemTime, &'static str> {
 }
 
 fn shell() -> impl TypedValueParser<Value = Shell> {
-    let names = PossibleValuesParser::new(["bash", "sh", "powershell", "cmd"]);
+    let names = PossibleValuesParser::new(["bash", "sh", "zsh", "powershell", "cmd"]);
     names.try_map(|name| serde_json::from_value::<Shell>(name.to_lowercase().into()))
 }

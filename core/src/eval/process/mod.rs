@@ -12,6 +12,7 @@ mod scopes;
 mod state;
 mod unknowns;
 mod variables;
+mod walking;
 mod windows;
 mod writing;
 
@@ -42,6 +43,7 @@ pub use state::value::{Handle, MAX_ALTERNATIVES, Value, scalar};
 pub use state::whereabouts::Mount;
 use state::whereabouts::Whereabouts;
 pub use unknowns::{perhaps, taints, unknown_from, without_secrets};
+pub use walking::Descent;
 pub use windows::{split_last, under, wildcards};
 
 pub struct Process<'m> {

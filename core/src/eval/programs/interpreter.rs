@@ -1,7 +1,7 @@
 //! A running shell, as others see it: something that runs text or a file.
 
 use crate::base::text::{self, Hole};
-use crate::eval::process::{Frame, HasProcess, Outcome, Process, Routine, Scopes};
+use crate::eval::process::{Descent, Frame, HasProcess, Outcome, Process, Routine, Scopes};
 use crate::facts::effects::Reading;
 use crate::parse::syntax::Shell;
 
@@ -34,12 +34,30 @@ pub trait Interpreter<'m>: HasProcess<'m> {
         self.in_frame(frame, |this| this.unless_running(routine, |this| this.interpret(&code)))
     }
 
+    /// Runs the files that a pattern matches, any of which may be the one that is meant.
+    fn run_each_file(&mut self, files: &[String]) -> Outcome {
+        let mut outcome = self.process().may_fail();
+        for file in files {
+            let mark = self.process().scope.mark();
+            let ended = self.keeping_dirs(|this| this.uncertainly(|this| this.run_file(file)));
+            let earlier = self.process().scope.before(mark);
+            self.process().admit(earlier);
+            outcome = outcome.or(ended.unwrap_or_default());
+        }
+        outcome
+    }
+
     /// Runs a file's code. Where it cannot be read, gives `None`.
     fn run_file(&mut self, word: &str) -> Option<Outcome> {
         let process = self.process();
         if matches!(word, "-" | "/dev/stdin" | "/dev/fd/0") {
             let code = process.input();
             return Some(self.with_input(None, |this| this.run_text(&code)));
+        }
+        let matches =
+            if text::has_wildcard(word) { process.matching_paths(word, Descent::Everywhere) } else { Vec::new() };
+        if !matches.is_empty() {
+            return Some(self.run_each_file(&matches));
         }
         let target = process.read(word, Reading::Content).into_iter().next()?;
         match process.source_text(&target) {

@@ -7,14 +7,17 @@ use super::scripts::run_as_script;
 use crate::base::path;
 use crate::base::text::{self, Hole};
 use crate::catalog::table::{DeclaredEffect, Invocation};
-use crate::eval::process::{Follow, Outcome, without_secrets};
+use crate::eval::process::{Descent, Follow, Outcome, without_secrets};
 use crate::facts::effects::Action;
 use crate::parse::syntax::Span;
 use crate::world::machine;
 
 pub fn find_and_run(runner: &mut Runner<'_, '_>, argv: &[String], spans: &[Span]) -> Outcome {
     let Some(name) = argv.first() else { return runner.process.succeeds() };
-    if !text::is_known(path::name(name)) {
+    let is_pattern = text::has_wildcard(name) && !text::has_opaque(name);
+    if !text::is_known(path::name(name))
+        || (is_pattern && !runner.process.matching_paths(name, Descent::Everywhere).is_empty())
+    {
         return run_computed(runner, name, argv, spans);
     }
     let machine = runner.process.machine;
@@ -55,8 +58,8 @@ fn run_computed(runner: &mut Runner<'_, '_>, name: &str, argv: &[String], spans:
         runner.execute(&[&[known], rest].concat(), spans);
     } else if text::has_wildcard(name) && name.contains('/') {
         // `/bin/r?` runs whichever file it matches.
-        for found in runner.process.targets(name, Follow::No).into_iter().skip(1).take(4) {
-            runner.execute(&[&[found.named], rest].concat(), spans);
+        for found in runner.process.matching_paths(&known, Descent::Everywhere) {
+            runner.execute(&[&[found], rest].concat(), spans);
         }
     } else if known.chars().all(text::is_hole) && !rest.is_empty() {
         // It may be empty, or a wrapper: `$SUDO rm -rf /`.

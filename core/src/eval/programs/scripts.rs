@@ -11,7 +11,9 @@ use crate::parse::syntax::Shell;
 pub fn shell_named(program: &str) -> Option<Shell> {
     match path::name(program).to_ascii_lowercase().trim_end_matches(".exe") {
         "sh" | "dash" | "ash" | "posh" | "yash" => Some(Shell::Sh),
-        "bash" | "rbash" | "zsh" | "ksh" | "mksh" => Some(Shell::Bash),
+        "bash" | "rbash" | "ksh" | "mksh" => Some(Shell::Bash),
+        "zsh" | "rzsh" => Some(Shell::Zsh),
+        name if name.starts_with("zsh-") => Some(Shell::Zsh),
         "pwsh" | "powershell" => Some(Shell::PowerShell),
         "cmd" => Some(Shell::Cmd),
         _ => None,
@@ -24,7 +26,8 @@ fn shell_of(name: &str, start: &str) -> Option<Shell> {
         (Some(line), _) => line.lines().next()?.split_whitespace().find_map(shell_named),
         (None, Some("ps1")) => Some(Shell::PowerShell),
         (None, Some("bat" | "cmd")) => Some(Shell::Cmd),
-        (None, None | Some("sh" | "bash" | "zsh")) => {
+        (None, Some("zsh")) => Some(Shell::Zsh),
+        (None, None | Some("sh" | "bash")) => {
             (!start.contains(['\0', '\u{FFFD}']) && !start.is_empty()).then_some(Shell::Bash)
         }
         (None, Some(_)) => None,

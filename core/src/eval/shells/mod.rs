@@ -21,7 +21,7 @@ impl Launcher for Everything {
         run: &mut dyn FnMut(&mut dyn Interpreter<'m>) -> Outcome,
     ) {
         match language {
-            Shell::Bash | Shell::Sh => {
+            Shell::Bash | Shell::Sh | Shell::Zsh => {
                 let mut shell = bourne::Bourne::new(process, &Self, language);
                 let outcome = run(&mut shell);
                 shell.finish(&outcome);

@@ -18,7 +18,7 @@ pub fn push_quoted(parts: &mut Vec<Part>, text: &str) {
 }
 
 pub fn plain_parameter(name: String) -> Part {
-    Part::Parameter(Parameter { name, index: None, indirect: false, operator: Operator::None }.into())
+    Part::Parameter(Parameter { name, index: None, indirect: false, operator: Operator::None, zsh: None }.into())
 }
 
 /// `"$@"`, which a `for` without `in` goes through.

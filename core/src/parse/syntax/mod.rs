@@ -4,14 +4,16 @@ mod assemble;
 mod bourne;
 pub mod cmd;
 mod error;
+mod modifiers;
 mod posix;
 pub mod powershell;
 #[cfg(test)]
 mod tests;
 mod tree;
 
-pub use bourne::parse_bash;
+pub use bourne::{parse_bash, parse_zsh};
 pub use error::{Locator, MAX_NESTING, Span, SyntaxError};
+pub use modifiers::{Modifier, Qualifiers};
 pub use posix::parse_sh;
 pub use tree::*;
 
@@ -23,6 +25,7 @@ pub enum Shell {
     #[default]
     Bash,
     Sh,
+    Zsh,
     PowerShell,
     Cmd,
 }

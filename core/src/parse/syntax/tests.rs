@@ -41,7 +41,9 @@ fn node(shown: &Node) -> String {
         Node::While { until, condition, body } => {
             format!("{}({}: {})", if *until { "until" } else { "while" }, node(condition), node(body))
         }
-        Node::For { name, words, select, body } => {
+        Node::Always { body, cleanup } => format!("always({}: {})", node(body), node(cleanup)),
+        Node::For { name, further, words, select, body } => {
+            let name = [std::slice::from_ref(name), further].concat().join(" ");
             format!(
                 "{}({name} in {}: {})",
                 if *select { "select" } else { "for" },
@@ -88,9 +90,17 @@ fn part(shown: &Part) -> String {
         Part::Command(body) => format!("run({})", script(body)),
         Part::Process { output, body } => format!("{}({})", if *output { "into" } else { "from" }, script(body)),
         Part::Arithmetic(parts) => format!("sum({})", joined(parts, "", part)),
+        Part::Qualifiers(inside) => format!("only({})", word(inside)),
+        Part::Program(name) => format!("path({name})"),
         Part::Array(words) => format!("array({})", joined(words, " ", word)),
         Part::Parameter(parameter) => {
-            let Parameter { name, index, indirect, operator: applied } = &**parameter;
+            let Parameter { name, index, indirect, operator: applied, zsh } = &**parameter;
+            let name = match zsh {
+                Some(ZshExpansion { flags, inner }) => {
+                    joined(flags, "", |flag| format!("{flag:?} ")) + &inner.as_ref().map_or(name.clone(), word)
+                }
+                None => name.clone(),
+            };
             format!("var({}{name}{}{})", if *indirect { "!" } else { "" }, subscript(index), operator(applied))
         }
     }
@@ -108,7 +118,8 @@ fn operator(operator: &Operator) -> String {
         Operator::Replace { which, pattern, with } => format!(" {which:?} {} {}", word(pattern), word(with)),
         Operator::Slice { offset, length } => format!(" slice {}{}", word(offset), subscript(length)),
         Operator::Other(text) => format!(" other {}", word(text)),
-        Operator::Length | Operator::ChangeCase { .. } => format!(" {operator:?}"),
+        Operator::Filter(pattern) => format!(" without {}", word(pattern)),
+        Operator::Length | Operator::ChangeCase { .. } | Operator::Modify(_) => format!(" {operator:?}"),
     }
 }
 
@@ -159,7 +170,7 @@ pub const COMMON: &[(&str, &str)] = &[
     ("a | ", "ERROR"),
     ("a )", "ERROR"),
     ("a (b)", "ERROR"),
-    ("if a; then fi", "ERROR"),
+    ("if a; then b; else", "ERROR"),
     ("a $(b; done)", "ERROR"),
     ("a \u{100000}/é", "a \u{100000}/é"),
     // Not POSIX, and so read as bash by both.
@@ -178,13 +189,50 @@ pub const COMMON: &[(&str, &str)] = &[
     ("a !(b|$(c)) @(d); !(e)", "a !(b|run(c)) @(d); !pipe(sub(e))"),
     ("exec {fd}>a 3>&1- {b,c}", "exec {b,c} fd:Write:a 3:Duplicate:1"),
     ("a ${ b;}", "a run(b)"),
-    // zsh.
-    ("a ${(f)$(b)} ${${c}:t}", "a var( other (f)run(b)) var( other var(c):t)"),
-    ("a **/*.c(N.) =(b)", "a **/*.c from(b)"),
-    ("{ a }; () { b }; c &|", "a; b; job(c)"),
-    ("for a (b c) d $a", "for(a in b c: d var(a))"),
-    ("for k v in a; do b; done", "for(k in a: b)"),
 ];
+
+/// Read as zsh by any front end, since they are not bash.
+const SURELY_ZSH: &[(&str, &str)] = &[
+    ("a ${(f)$(b)} ${${c}#d}", "a var(SplitAt(\"\\n\") run(b)) var(var(c) prefix false d)"),
+    ("a **/*.c(N.) =(b) *(D)", "a **/*.conly(N.) from(b) *only(D)"),
+    ("a *.(c|h) (b|c)d", "a *.{c,h} {b,c}d"),
+    ("a *.c(e:'b; c':)", "a *.conly(e:‹b; c›:)"),
+    ("{ a }; {b c}; d &|", "a; b c; job(d)"),
+    ("() { a } b; function { c }", "[def((anon): a); ‹(anon)› b]; [def((anon): c); ‹(anon)›]"),
+    ("function a b { c }", "[def(a: c); def(b: c)]"),
+    ("for a (b c) d $a && e", "for(a in b c: (d var(a) And e))"),
+    ("for k v in a; do b; done", "for(k v in a: b)"),
+    ("foreach a (b)\n c end\nend", "for(a in b: c end)"),
+    ("repeat 3 { a }; repeat $n; do b; done; repeat 2 c | d", "count(3: a); count(var(n): b); count(2: pipe(c, d))"),
+    ("{ a } always { b }", "always(a: b)"),
+    ("if [[ a ]] { b } elif ((c)) { d } else { e }", "if(test(a): b, sum(c): d, e)"),
+    ("if (a) b; while ((c)) { d }; if e; then fi", "if(sub(a): b); while(sum(c): d); if(e: [])"),
+    ("case a { (b|c)*) d;; ((e|f)) g }", "case(a, @(b|c)*: d, @(e|f): g)"),
+    ("[[ a == (b|c) ]]; { }", "test(a == @(b|c)); []"),
+];
+
+const ZSH: &[(&str, &str)] = &[
+    ("a >! b >>|c &>!d >>& e &!", "job(a 1:Write:b 1:Append:c &:Write:d &:Append:e)"),
+    ("=a =b c=d ==", "a path(b) c=d =="),
+    ("a <1-9>.c <b", "a [0-9]*.c 0:Read:b"),
+    ("$a[1,2] $#a $=a ${^~a} $10", "var(a[1,2]) var(a Length) var(SplitWords a) var(Distribute Glob a) var(10)"),
+    (
+        "$a:h:tx $a:80 ${0:A} ${a:1:2}",
+        "var(a Modify([Directory, Name]))x var(a):80 var(0 Modify([Real])) var(a slice 1[2])",
+    ),
+    ("${(M)a:#b*} ${a:s/b/$(c)/}", "var(Matching a without b*) var(a other :s/b/run(c)/)"),
+    ("a b(c)", "ERROR"),
+];
+
+#[test]
+fn zsh_is_read_as_zsh_reads_it() {
+    for (text, tree) in SURELY_ZSH.iter().chain(ZSH) {
+        assert_eq!(script(&parse_zsh(text)), *tree, "{text}");
+    }
+    for (text, tree) in SURELY_ZSH {
+        assert_eq!(script(&parse_bash(text)), *tree, "{text}");
+    }
+}
 
 /// The text, as bash reads it, and as `sh` does.
 const DIFFERENT: &[(&str, &str, &str)] = &[
@@ -259,7 +307,7 @@ fn nesting_is_limited_and_data_is_not_nesting() {
         ("a <(", ")"),
         ("$((", "))"),
     ];
-    for parse in [parse_bash, parse_sh] {
+    for parse in [parse_bash, parse_sh, parse_zsh] {
         for (open, close) in pairs {
             let error = |depth: usize| parse(&[&open.repeat(depth), "a", &close.repeat(depth)].concat()).error;
             assert_eq!(error(MAX_NESTING), None, "{open}");
@@ -268,6 +316,10 @@ fn nesting_is_limited_and_data_is_not_nesting() {
         }
         let data = "{[(".repeat(1000);
         assert_eq!(parse(&format!("a '{data}' \"{data}\" <<E # {data}\n{data}\nE")).error, None);
+    }
+    for open in ["$a[", "${${", "repeat 1 ", "if (a) ", "() ", "function ", "for a (b) ", "a *(e$("] {
+        let error = parse_zsh(&(open.repeat(50_000) + "{ a }")).error;
+        assert!(matches!(error, None | Some(SyntaxError::TooDeep)), "{open}");
     }
     assert_eq!(parse_bash(&format!("{}a{}", "$((".repeat(40), ") )".repeat(40))).error, Some(SyntaxError::TooDeep));
 }
@@ -279,7 +331,7 @@ fn an_error_says_what_is_wrong_and_where() {
         ("a\nwhile b; do c; fi", "expected `done`, but found `fi` at line 2, column 16"),
         ("a\né 'b\nc", "nothing closes the quote at line 2, column 3"),
         ("a && ; b", "expected a command, but found `;` at line 1, column 6"),
-        ("if a; then fi", "expected a command, but found `fi` at line 1, column 12"),
+        ("a | fi", "`fi` is out of place at line 1, column 5"),
         ("a >\nb", "expected a word, but found the end of the line at line 1, column 4"),
         ("a; done", "`done` is out of place at line 1, column 4"),
         ("(a) hunter2", "a word is out of place at line 1, column 5"),
@@ -322,7 +374,8 @@ fn spliced_texts() -> impl Iterator<Item = String> {
     (0..20_000).map(move |_| {
         let mut text = String::new();
         for _ in 0..random.usize(1..5) {
-            let source = COMMON[random.usize(..COMMON.len())].0.chars();
+            let texts = [COMMON, COMMON, SURELY_ZSH, ZSH][random.usize(..4)];
+            let source = texts[random.usize(..texts.len())].0.chars();
             text.extend(source.skip(random.usize(..12)).take(random.usize(..30)));
         }
         text
@@ -361,7 +414,7 @@ fn what_conch_parser_would_misread_is_left_to_our_reader() {
 #[test]
 fn any_text_is_read_without_a_panic() {
     for text in spliced_texts() {
-        for tree in [parse_bash(&text), parse_sh(&text)] {
+        for tree in [parse_bash(&text), parse_sh(&text), parse_zsh(&text)] {
             if let Some(SyntaxError::Invalid { span, .. }) = tree.error {
                 assert!(text.get(span.start..span.end).is_some(), "{text:?}");
             }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::error::{Span, SyntaxError};
+use super::modifiers::Modifier;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Script {
@@ -42,11 +43,13 @@ pub enum Node {
     /// `for` and `select`. Without `in`, the words are `"$@"`.
     For {
         name: String,
+        /// zsh's further names, which take the words in turn with the first.
+        further: Vec<String>,
         words: Vec<Word>,
         select: bool,
         body: Box<Node>,
     },
-    /// `for ((…))`, with its three expressions as one word.
+    /// `for ((…))`, with its three expressions as one word, and zsh's `repeat` with its count.
     CountingFor {
         header: Word,
         body: Box<Node>,
@@ -66,6 +69,11 @@ pub enum Node {
     },
     /// `(( … ))`.
     Arithmetic(Word),
+    /// zsh's `{ body } always { cleanup }`.
+    Always {
+        body: Box<Node>,
+        cleanup: Box<Node>,
+    },
     /// A compound command with redirections.
     Redirected {
         body: Box<Node>,
@@ -144,6 +152,33 @@ pub struct Word {
     pub span: Span,
 }
 
+impl Word {
+    /// Its text, without the expansions in it.
+    pub(super) fn literal(&self) -> String {
+        literal(&self.parts)
+    }
+
+    pub(super) fn is_literal(&self) -> bool {
+        is_literal(&self.parts)
+    }
+}
+
+fn literal(parts: &[Part]) -> String {
+    let text = |part: &Part| match part {
+        Part::Bare(text) | Part::Quoted(text) => text.clone(),
+        Part::DoubleQuoted(parts) => literal(parts),
+        _ => String::new(),
+    };
+    parts.iter().map(text).collect()
+}
+
+fn is_literal(parts: &[Part]) -> bool {
+    parts.iter().all(|part| match part {
+        Part::DoubleQuoted(parts) => is_literal(parts),
+        _ => matches!(part, Part::Bare(_) | Part::Quoted(_)),
+    })
+}
+
 #[derive(Debug, PartialEq)]
 pub enum Part {
     /// Unquoted text, in which braces, tildes and glob characters are still live. Neighbours are merged.
@@ -164,6 +199,10 @@ pub enum Part {
     Arithmetic(Vec<Part>),
     /// The `(a b)` of `x=(a b)`. In `local x=(a b)` it follows the `Bare("x=")` of the same word.
     Array(Vec<Word>),
+    /// The `(.N)` that ends a glob in zsh; see [`super::Qualifiers`].
+    Qualifiers(Word),
+    /// zsh's `=name`: the path of that program.
+    Program(String),
 }
 
 #[derive(Debug, PartialEq)]
@@ -175,6 +214,42 @@ pub struct Parameter {
     /// `${!name}`.
     pub indirect: bool,
     pub operator: Operator,
+    /// Present where zsh's rules hold: a name stands for its whole array, and nothing is split or globbed unasked.
+    pub zsh: Option<ZshExpansion>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct ZshExpansion {
+    pub flags: Vec<ExpansionFlag>,
+    /// What stands in the place of the name, as in `${${a}:t}` and `${(f)"$(b)"}`.
+    pub inner: Option<Word>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum ExpansionFlag {
+    /// `${=a}`.
+    SplitWords,
+    /// `${~a}`.
+    Glob,
+    /// `x${^a}`, which joins each element to the rest of the word.
+    Distribute,
+    /// `${+a}`.
+    IsSet,
+    /// `(@)`: the elements stay apart even in quotes.
+    KeepElements,
+    SplitAt(String),
+    JoinWith(String),
+    Apply(Modifier),
+    /// `(P)`.
+    Indirect,
+    /// `(M)`: a pattern says what to keep.
+    Matching,
+    /// `(e)`, which runs the substitutions in the value.
+    Evaluate,
+    /// `(%)`.
+    Prompt,
+    /// Sorts the elements, or leaves some out.
+    Rearrange,
 }
 
 /// With `colon`, an empty value counts as unset. Operands hold `Bare` text even inside double quotes.
@@ -219,7 +294,11 @@ pub enum Operator {
         upper: bool,
         all: bool,
     },
-    /// Any other, such as `@Q` or zsh's flags, with the text that may hold expansions.
+    /// zsh's `:h`, `:t` and the like.
+    Modify(Vec<Modifier>),
+    /// zsh's `:#pattern`, which drops the elements that match.
+    Filter(Word),
+    /// Any other, such as `@Q`, with the text that may hold expansions.
     Other(Word),
 }
 

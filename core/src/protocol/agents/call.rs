@@ -64,7 +64,10 @@ impl ToolCall {
         let mut call = Self {
             agent,
             conversation: payload.text(&["session_id", "sessionId", "conversation_id"]).map(Cow::into_owned),
-            work: work(tool, input, native_shell(host, agent, &session))?,
+            work: match work(tool, input, native_shell(host, agent, &session))? {
+                Work::Command(command, Shell::Bash) if runs_zsh(host, agent) => Work::Command(command, Shell::Zsh),
+                work => work,
+            },
             cwd: session.clone(),
             project: match agent {
                 Agent::Claude => host.var("CLAUDE_PROJECT_DIR"),
@@ -143,6 +146,12 @@ fn read_matching(glob: &str) -> FileAccess {
     } else {
         FileAccess::Read(glob.into())
     }
+}
+
+/// Most agents run their commands in the user's own shell, whatever their tool is called.
+fn runs_zsh(host: &dyn Host, agent: Agent) -> bool {
+    let chosen = agent.places().shell_variables.iter().find_map(|name| host.var(name).filter(|it| !it.is_empty()));
+    chosen.is_some_and(|shell| path::name(&shell).starts_with("zsh"))
 }
 
 fn native_shell(host: &dyn Host, agent: Agent, cwd: &str) -> Shell {

@@ -36,6 +36,13 @@ impl Disk {
         self.made.get(at)
     }
 
+    /// The files that have been made directly in a directory.
+    pub fn names_in(&self, directory: &str) -> impl Iterator<Item = &str> {
+        let later = self.made.range(format!("{directory}/")..).take_while(|(at, _)| path::is_within(at, directory));
+        let files = later.filter(|(at, made)| matches!(made, Made::File(_)) && path::parent(at) == Some(directory));
+        files.map(|(at, _)| path::name(at))
+    }
+
     pub fn put(&mut self, at: &str, made: Made, is_fresh: bool) {
         if is_fresh {
             self.fresh.insert(at.into());

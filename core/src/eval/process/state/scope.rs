@@ -15,6 +15,11 @@ pub enum ShellOption {
     NoGlob,
     ExportAll,
     DotGlob,
+    /// zsh splits values as other shells do.
+    SplitWords,
+    /// zsh's arrays are like bash's.
+    ArraysFromZero,
+    ExtendedGlob,
 }
 
 /// Something that can be set.

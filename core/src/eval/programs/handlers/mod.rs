@@ -13,13 +13,16 @@ mod forge;
 mod git;
 mod globbing;
 mod interpreters;
+mod package_managers;
 mod plans;
 mod printing;
 mod remote;
 mod requests;
+mod script_runners;
 pub mod shells;
 mod signals;
 mod subcommands;
+mod task_graphs;
 mod tasks;
 mod transfer;
 pub mod values;
@@ -69,6 +72,7 @@ fn kind(handler: Handler) -> Kind {
         Handler::BucketRemove => Rewrites(buckets::remove),
         Handler::BucketTransfer => Prepares(buckets::transfer),
         Handler::Cmd => Runs(windows_shells::cmd),
+        Handler::Concurrently => Runs(script_runners::concurrently),
         Handler::ContainerRun => Runs(containers::run),
         Handler::Copy => Prepares(copying::copy),
         Handler::Curl => Runs(transfer::curl),
@@ -76,6 +80,7 @@ fn kind(handler: Handler) -> Kind {
         Handler::EachTask => Prepares(subcommands::each),
         Handler::Echo => Replaces(printing::echo),
         Handler::Env => Runs(environment::env),
+        Handler::EveryPackage => Runs(package_managers::in_every_package),
         Handler::Fd => Runs(finding::fd),
         Handler::Find => Runs(finding::find),
         Handler::Forfiles => Runs(windows::forfiles),
@@ -89,11 +94,13 @@ fn kind(handler: Handler) -> Kind {
         Handler::Kill => Prepares(signals::kill),
         Handler::Lftp => Prepares(remote::lftp),
         Handler::Link => Prepares(copying::link),
+        Handler::ListedTask => Runs(script_runners::listed_task),
         Handler::Ls => Prints(values::ls),
         Handler::Make => Runs(tasks::make),
         Handler::Mktemp => Runs(values::mktemp),
         Handler::Move => Prepares(copying::rename),
         Handler::Node => Rewrites(interpreters::node),
+        Handler::Nx => Runs(task_graphs::nx),
         Handler::Opaque => Prepares(interpreters::opaque),
         Handler::Osascript => Runs(interpreters::osascript),
         Handler::Parallel => Runs(batch::parallel),
@@ -112,6 +119,8 @@ fn kind(handler: Handler) -> Kind {
         Handler::RemoveGlobs => Rewrites(globbing::remove),
         Handler::Robocopy => Prepares(windows::robocopy),
         Handler::Ruby => Runs(interpreters::ruby),
+        Handler::RunAll => Runs(script_runners::run_all),
+        Handler::RunParts => Runs(script_runners::run_parts),
         Handler::Sed => Rewrites(interpreters::sed),
         Handler::Shell => Runs(shells::bourne),
         Handler::Ssh => Runs(shells::ssh),
@@ -119,12 +128,15 @@ fn kind(handler: Handler) -> Kind {
         Handler::Tar => Runs(copying::tar),
         Handler::Taskkill => Rewrites(windows::taskkill),
         Handler::Test => Replaces(conditions::test),
+        Handler::Turbo => Runs(task_graphs::turbo),
         Handler::Vim => Runs(interpreters::vim),
         Handler::Wget => Prepares(transfer::wget),
         Handler::Which => Prints(values::which),
+        Handler::Workspaces => Runs(package_managers::in_workspaces),
         Handler::Wsl => Runs(windows_shells::wsl),
         Handler::Xargs => Runs(batch::xargs),
         Handler::Xcopy => Prepares(windows::xcopy),
+        Handler::YarnWorkspaces => Runs(package_managers::yarn_workspaces),
         Handler::Yq => Rewrites(interpreters::yq),
     }
 }

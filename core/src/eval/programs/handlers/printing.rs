@@ -13,7 +13,7 @@ pub fn echo(process: &mut Process<'_>, call: &mut ProgramCall<'_>) -> Outcome {
     let (flags, words) = words.split_at(words.iter().take_while(is_flag).count());
     let has = |letter: char| flags.iter().any(|flag| flag.contains(letter));
     let mut line = words.join(" ");
-    if has('e') || process.frame.dialect() == Shell::Sh {
+    if has('e') || (matches!(process.frame.dialect(), Shell::Sh | Shell::Zsh) && !has('E')) {
         line = unescape(&line);
     }
     line.extend((!has('n')).then_some('\n'));

@@ -29,8 +29,9 @@ pub fn bourne(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcom
 
 /// Does what a shell's words ask of it.
 fn start(started: &mut dyn Interpreter<'_>, call: &ProgramCall<'_>, words: &[String]) -> Outcome {
+    let language = started.language();
     let process = started.process();
-    let (operands, _) = set_options(process, words);
+    let (operands, _) = set_options(process, words, language);
     let flags = words.get(..words.len() - operands.len()).unwrap_or_default();
     let has = |letter: char| {
         flags.iter().any(|flag| flag.starts_with('-') && !flag.starts_with("--") && flag.contains(letter))
@@ -97,16 +98,21 @@ fn connect(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome {
 }
 
 /// The options that change what a command does, by letter and by name.
-const OPTIONS: [(char, &str, ShellOption); 5] = [
-    ('x', "xtrace", ShellOption::Trace),
-    ('e', "errexit", ShellOption::ExitOnError),
-    ('u', "nounset", ShellOption::RefuseUnset),
-    ('f', "noglob", ShellOption::NoGlob),
-    ('a', "allexport", ShellOption::ExportAll),
+const OPTIONS: [(Option<char>, &str, ShellOption); 10] = [
+    (Some('x'), "xtrace", ShellOption::Trace),
+    (Some('e'), "errexit", ShellOption::ExitOnError),
+    (Some('u'), "nounset", ShellOption::RefuseUnset),
+    (Some('f'), "noglob", ShellOption::NoGlob),
+    (Some('a'), "allexport", ShellOption::ExportAll),
+    (Some('y'), "shwordsplit", ShellOption::SplitWords),
+    (None, "dotglob", ShellOption::DotGlob),
+    (None, "globdots", ShellOption::DotGlob),
+    (None, "ksharrays", ShellOption::ArraysFromZero),
+    (None, "extendedglob", ShellOption::ExtendedGlob),
 ];
 
 /// Takes the options off the words of `set` or of a shell. Also says whether a `--` ended them.
-pub fn set_options<'w>(process: &mut Process<'_>, mut words: &'w [String]) -> (&'w [String], bool) {
+pub fn set_options<'w>(process: &mut Process<'_>, mut words: &'w [String], language: Shell) -> (&'w [String], bool) {
     while let [word, after @ ..] = words
         && let Some(letters) = word.strip_prefix(['-', '+'])
     {
@@ -119,9 +125,24 @@ pub fn set_options<'w>(process: &mut Process<'_>, mut words: &'w [String]) -> (&
         if let (true, [name, after @ ..]) = (letters.contains(['o', 'O']), words) {
             (long, words) = (name, after);
         }
-        for (.., option) in OPTIONS.iter().filter(|(letter, name, _)| letters.contains(*letter) || long == *name) {
+        switch_named_option(process, long, word.starts_with('-'));
+        // To zsh, `-f` says to read no start-up files.
+        let is_given = |letter: char| letters.contains(letter) && (letter != 'f' || language != Shell::Zsh);
+        for (.., option) in OPTIONS.iter().filter(|(letter, ..)| letter.is_some_and(is_given)) {
             process.switch_option(*option, word.starts_with('-'));
         }
     }
     (words, false)
+}
+
+/// zsh ignores case and underscores in an option's name, and `no` before it turns it round.
+pub fn switch_named_option(process: &mut Process<'_>, typed: &str, is_on: bool) {
+    let typed = typed.to_ascii_lowercase().replace('_', "");
+    for (_, name, option) in OPTIONS {
+        if typed == name {
+            process.switch_option(option, is_on);
+        } else if typed.strip_prefix("no") == Some(name) || name.strip_prefix("no") == Some(&typed) {
+            process.switch_option(option, !is_on);
+        }
+    }
 }

@@ -29,12 +29,8 @@ pub fn each(process: &mut Process<'_>, call: &mut ProgramCall<'_>) {
     }
 }
 
-/// `terragrunt run -- destroy` and `npm exec prisma -- migrate`: the subcommand goes on after `--`.
+/// `terragrunt run -- destroy`: the subcommand goes on after `--`.
 pub fn past_dashes(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome {
-    if let Some(package) = call.invocation.arguments.iter_mut().find(|argument| argument.role == Role::PackageCommand) {
-        package.word += usize::from(call.argv.get(package.word + 1).is_some_and(|word| word == "--"));
-        return apply(runner, call);
-    }
     let first_operand = call.invocation.operands().next().map(|operand| operand.word);
     let dashes = first_operand.and_then(|word| word.checked_sub(1));
     let Some(dashes) = dashes.filter(|word| call.argv.get(*word).is_some_and(|word| word == "--")) else {

@@ -12,7 +12,7 @@ use crate::parse::syntax::Shell;
 /// The operands as paths.
 fn paths(process: &Process<'_>, call: &ProgramCall<'_>) -> Vec<String> {
     // Bash has its own spelling of paths, such as `/c/Users`.
-    let from_bash = matches!(process.frame.dialect(), Shell::Bash | Shell::Sh);
+    let from_bash = matches!(process.frame.dialect(), Shell::Bash | Shell::Sh | Shell::Zsh);
     let path = |word: &str| if from_bash { wildcards(&word.replace('\\', "/")) } else { process.windows_glob(word) };
     call.invocation.operands().map(|operand| path(&operand.value)).collect()
 }

@@ -2,9 +2,10 @@
 
 use super::databases::{change_data, database, destroy_data, with_files_located};
 use crate::base::address::host_of;
+use crate::base::text;
 use crate::catalog::table::{Argument, DeclaredEffect, Role};
 use crate::eval::code;
-use crate::eval::process::{Copying, Existing, Follow, Routine, Scopes, unknown_from};
+use crate::eval::process::{Copying, Descent, Existing, Follow, Routine, Scopes, unknown_from};
 use crate::eval::programs::call::ProgramCall;
 use crate::eval::programs::runner::Runner;
 use crate::eval::programs::scripts::run_as_tool;
@@ -37,6 +38,14 @@ pub fn run_sources(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>) {
 }
 
 fn run_source_file(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, language: Language, word: &str) {
+    let matches =
+        if text::has_wildcard(word) { runner.process.matching_paths(word, Descent::Everywhere) } else { Vec::new() };
+    if !matches.is_empty() {
+        for file in &matches {
+            run_source_file(runner, call, language, file);
+        }
+        return;
+    }
     let is_piped = word == "-" || word.starts_with("/dev/");
     let is_just_written = runner.process.disk.get(&runner.process.target(word, Follow::Yes).path).is_some();
     let content = runner.process.read_content(word);

@@ -3,11 +3,12 @@
 use crate::base::{path, text};
 use crate::catalog::table::Argument;
 use crate::catalog::tasks::{BUILD_WORDS, OTHER_WORDS};
-use crate::eval::process::{Follow, Process};
+use crate::eval::process::{Descent, Follow, Process};
 use crate::eval::programs::call::ProgramCall;
+use crate::eval::programs::packages::{Monorepo, Package};
 use crate::eval::programs::runner::Runner;
 use crate::facts::effects::{Action, Target};
-use crate::parse::syntax::Shell;
+use crate::parse::syntax::Span;
 
 pub fn is_build(task: &str) -> bool {
     let has_any = |list: &[&str]| task.split([':', '-', '_']).any(|word| list.contains(&word));
@@ -33,43 +34,61 @@ pub fn nearest_file(process: &mut Process<'_>, names: &[&str], searches_upward: 
     Some((file, source))
 }
 
-/// Runs a script of the nearest `package.json`, with its `pre` and `post` scripts.
-pub fn run_package_script(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, task: &Argument) -> Option<()> {
-    if !text::is_known(&task.value) {
-        runner.process.unknown("a script whose name is computed");
+pub fn nearest_file_above(process: &mut Process<'_>, names: &[&str]) -> Option<(String, String)> {
+    nearest_file(process, names, true)
+}
+
+/// A task counts as a build where it is named like one. What it runs is judged by itself.
+pub fn record_task(process: &mut Process<'_>, name: &str) {
+    if !text::is_known(name) {
+        process.unknown("a script whose name is computed");
     }
-    let (words, spans) = call.tail(if task.word == 0 { call.argv.len() } else { task.word });
-    // These pick other packages, whose scripts are their own.
-    let is_elsewhere = call.invocation.has("--filter|--workspace|--workspaces|--recursive");
-    let package = if is_elsewhere { None } else { nearest_file(runner.process, &["package.json"], true) };
-    let manifest: Option<serde_json::Value> =
-        package.as_ref().and_then(|(_, source)| serde_json::from_str(source).ok());
-    let script =
-        |name: &str| Some(text::sanitize(manifest.as_ref()?.get("scripts")?.get(name)?.as_str()?).into_owned());
-    let found = package.as_ref().zip(script(&task.value));
-    // Where there is no such script, every runner but npm runs a program of that name.
-    let may_be_program = found.is_none() && call.invocation.name != "npm" && !is_build(&task.value);
-    if may_be_program
-        && runner
-            .process
-            .machine
-            .additions
-            .programs
-            .invocation(words)
-            .is_some_and(|it| !it.verb.is_empty() || words.len() > 1)
-    {
+    // Where the directory is not known, neither is the file that says what the task does.
+    let is_read = text::is_known(process.cwd()) || !process.place.is_local();
+    process.record(if is_build(name) && is_read { Action::Build } else { Action::Change });
+}
+
+/// Runs a script of the nearest `package.json`, if it has one of that name.
+pub fn run_package_script(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, task: &Argument) -> Option<()> {
+    let arguments: Vec<String> = words_of(call, task).0.iter().skip(1).filter(|word| *word != "--").cloned().collect();
+    let mut has_run = false;
+    for package in packages_here(runner.process, call) {
+        for name in package.scripts_for(&task.value) {
+            record_task(runner.process, name);
+            package.run_script(runner, name, &arguments);
+            has_run = true;
+        }
+    }
+    if !has_run {
+        run_without_script(runner, call, task);
+    }
+    has_run.then_some(())
+}
+
+/// The package of the working directory. In `for d in packages/*; do (cd $d && …)`, that is any of several.
+fn packages_here(process: &mut Process<'_>, call: &ProgramCall<'_>) -> Vec<Package> {
+    if call.invocation.has("--top-level") {
+        return Monorepo::find(process, &[]).packages.into_iter().take(1).collect();
+    }
+    if !text::has_wildcard(process.cwd()) {
+        return Package::nearest(process).into_iter().collect();
+    }
+    let files = process.matching_paths("package.json", Descent::OwnFiles);
+    files.iter().filter_map(|file| path::parent(file)).map(|directory| Package::at(process, directory)).collect()
+}
+
+/// Where there is no such script, every runner but npm runs a program of that name.
+pub fn run_without_script(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, task: &Argument) {
+    let (words, spans) = words_of(call, task);
+    let program = runner.process.machine.additions.programs.invocation(words);
+    let is_program = program.is_some_and(|program| !program.verb.is_empty() || words.len() > 1);
+    if is_program && call.invocation.name != "npm" && !is_build(&task.value) {
         runner.execute(words, spans);
     }
-    runner.process.record(if is_build(&task.value) { Action::Build } else { Action::Change });
-    let ((file, _), main) = found?;
-    let arguments = words.iter().skip(1).filter(|word| *word != "--").map(|word| format!(" {}", text::quote(word)));
-    let main = arguments.fold(main, |line, word| line + &word);
-    runner.process.dirs = runner.process.dirs.moved_to(vec![path::parent(file)?.into()]);
-    for code in [script(&format!("pre{}", task.value)), Some(main), script(&format!("post{}", task.value))]
-        .into_iter()
-        .flatten()
-    {
-        runner.new_shell(Shell::Sh, &[], |started| started.run_code(&code, Some(file)));
-    }
-    Some(())
+    record_task(runner.process, &task.value);
+}
+
+/// The task's name and its arguments, where they were typed.
+fn words_of<'c>(call: &'c ProgramCall<'_>, task: &Argument) -> (&'c [String], &'c [Span]) {
+    call.tail(if task.word == 0 { call.argv.len() } else { task.word })
 }

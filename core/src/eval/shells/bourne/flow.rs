@@ -57,7 +57,8 @@ impl Bourne<'_, '_> {
             Node::If { branches, otherwise } => self.if_chain(branches, otherwise.as_deref()),
             Node::Case { subject, arms } => self.case(subject, arms),
             Node::While { until, condition, body } => self.while_loop(*until, condition, body),
-            Node::For { name, words, select, body } => self.for_loop(name, words, *select, body),
+            Node::For { name, further, words, select, body } => self.for_loop(name, further, words, *select, body),
+            Node::Always { body, cleanup } => self.always(body, cleanup),
             Node::CountingFor { header, body } => {
                 self.arithmetic(&header.parts);
                 self.repeat(|this| this.run(body))
@@ -143,18 +144,22 @@ impl Bourne<'_, '_> {
             [only] => self.condition(only),
             _ => {
                 let input = self.process.streams.shared_input();
+                let mut end = Some(self.process.dirs.clone());
                 self.concurrently(|this| {
                     for (index, stage) in stages.iter().enumerate() {
                         if index + 1 < stages.len() {
                             let (output, _) = this.capture(|this| this.subshell(|this| this.run(stage)));
                             this.process.streams.set_input(Some(output.into()));
+                        } else if this.is_zsh() {
+                            // zsh runs the last stage itself, so `a | read b` sets `b`.
+                            end = this.run(stage).any().or(end.take());
                         } else {
                             this.subshell(|this| this.run(stage));
                         }
                     }
                 });
                 self.process.streams.set_input(input);
-                self.process.may_fail()
+                Outcome { ok: end.clone(), failed: end }
             }
         };
         if negated { outcome.negated() } else { outcome }

@@ -11,10 +11,17 @@ use crate::parse::syntax::{Node, Word};
 const PRECISE_PASSES: usize = 2;
 
 impl Bourne<'_, '_> {
-    pub(super) fn for_loop(&mut self, name: &str, words: &[Word], select: bool, body: &Node) -> Outcome {
+    pub(super) fn for_loop(
+        &mut self,
+        name: &str,
+        further: &[String],
+        words: &[Word],
+        select: bool,
+        body: &Node,
+    ) -> Outcome {
         let lists = self.expand_words(words);
         let is_exact = lists.len() == 1 && !select;
-        let items: Vec<String> = lists.into_iter().flat_map(|list| list.argv).collect();
+        let items = self.deal_out(lists.into_iter().flat_map(|list| list.argv).collect(), further);
         if items.is_empty() && !self.process.frame.is_typed() {
             return self.process.succeeds();
         }

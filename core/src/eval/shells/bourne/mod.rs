@@ -1,4 +1,4 @@
-//! bash and POSIX `sh`.
+//! bash, zsh and POSIX `sh`.
 
 mod builtins;
 mod expand;
@@ -8,6 +8,7 @@ mod loops;
 mod redirects;
 mod simple;
 mod state;
+mod zsh;
 
 use crate::eval::process::Outcome;
 use crate::eval::programs::Interpreter;
@@ -20,7 +21,11 @@ impl<'m> Interpreter<'m> for Bourne<'_, 'm> {
     }
 
     fn interpret(&mut self, code: &str) -> Outcome {
-        self.run_script(&if self.dialect == Shell::Sh { syntax::parse_sh(code) } else { syntax::parse_bash(code) })
+        self.run_script(&match self.dialect {
+            Shell::Sh => syntax::parse_sh(code),
+            Shell::Zsh => syntax::parse_zsh(code),
+            _ => syntax::parse_bash(code),
+        })
     }
 }
 

@@ -5,8 +5,8 @@ use super::expand::{Splitting, Words};
 use super::redirects::Redirection;
 use super::state::Bourne;
 use crate::base::text::Hole;
-use crate::eval::process::{Export, MAX_ALTERNATIVES, Outcome, Scopes, Slot, Value, perhaps, scalar};
-use crate::parse::syntax::{Assignment, Part, Simple, Span, Word};
+use crate::eval::process::{Export, MAX_ALTERNATIVES, Outcome, Scopes, ShellOption, Slot, Value, perhaps, scalar};
+use crate::parse::syntax::{Assignment, Part, RedirectKind, Simple, Span, Word};
 
 /// An array is not followed past this index.
 const MAX_INDEX: usize = 1024;
@@ -16,7 +16,16 @@ impl Bourne<'_, '_> {
         let span = self.process.frame.place_span(simple.span);
         self.substitution_may_fail = false;
         self.apart(span, |this| {
-            if simple.words.is_empty() { this.assignments_only(simple, span) } else { this.with_words(simple, span) }
+            let only_reads =
+                simple.assignments.is_empty() && simple.redirects.iter().any(|it| it.kind == RedirectKind::Read);
+            if !simple.words.is_empty() {
+                this.with_words(simple, span)
+            } else if only_reads && this.is_zsh() {
+                // To zsh, `< file` is `cat file`.
+                this.keeping_streams(|this| this.copy_input(simple))
+            } else {
+                this.assignments_only(simple, span)
+            }
         })
     }
 
@@ -142,6 +151,9 @@ impl Bourne<'_, '_> {
         let values = self.assigned(assignment);
         self.process.note_assignment(&assignment.name, &values);
         values.iter().flat_map(|value| value.iter()).for_each(|element| self.process.trace(element));
+        if self.is_zsh() && assignment.name == "path" {
+            self.tie_path(&values);
+        }
         self.process.assign(&assignment.name, values);
     }
 
@@ -165,10 +177,13 @@ impl Bourne<'_, '_> {
         };
         let holds_array =
             self.process.visible(&assignment.name).is_some_and(|old| old.values.iter().any(|value| value.len() > 1));
-        if !assignment.append && assignment.index.is_none() && (is_array || !holds_array) {
+        if !assignment.append && assignment.index.is_none() && (is_array || !holds_array || self.is_zsh()) {
             return new;
         }
-        let index = assignment.index.as_ref().map_or(Some(0), |index| self.subscript(index));
+        // In zsh, `+=` adds an element to an array.
+        let is_array = is_array || (self.is_zsh() && holds_array && assignment.index.is_none());
+        let first = i64::from(self.is_zsh() && !self.process.is_on(ShellOption::ArraysFromZero));
+        let index = assignment.index.as_ref().map_or(Some(0), |index| self.subscript(index)?.checked_sub(first));
         let index = index.and_then(|index| usize::try_from(index).ok()).filter(|&index| index < MAX_INDEX);
         let mut values = Vec::new();
         for old in self.process.lookup(&assignment.name).unwrap_or_else(|| vec![Value::Empty]) {
@@ -215,7 +230,7 @@ impl Bourne<'_, '_> {
     }
 
     pub(super) fn run_builtin_or_program(&mut self, argv: &[String], spans: &[Span]) -> Outcome {
-        match argv.first().and_then(|name| builtins::find(name)) {
+        match argv.first().and_then(|name| builtins::find(name, self.dialect)) {
             Some(builtin) => {
                 self.process.recorder.name_program(argv, argv.iter().take(1).cloned().collect());
                 match argv.first().map(String::as_str) {

@@ -16,6 +16,9 @@ impl BourneReader<'_> {
             return self.coprocess();
         }
         if self.keyword("function") {
+            if self.grammar == Grammar::Zsh {
+                return self.zsh_function();
+            }
             let name = self.required_word()?;
             self.empty_parentheses();
             return self.function(&name);
@@ -26,10 +29,18 @@ impl BourneReader<'_> {
         {
             return self.function(name);
         }
+        // To bash, `repeat 3 { a }` would be a program with a brace for an argument.
+        if let [keyword, _, brace, ..] = &simple.words[..]
+            && self.grammar == Grammar::Bash
+            && keyword.literal() == "repeat"
+            && brace.parts == [Part::Bare("{".into())]
+        {
+            return Err(self.error_at("`{` is out of place", brace.span));
+        }
         Ok(Node::Simple(simple))
     }
 
-    fn compound_or_simple(&mut self) -> Parsed<Node> {
+    pub fn compound_or_simple(&mut self) -> Parsed<Node> {
         match self.opener() {
             Some(opener) => self.compound(opener),
             None => self.simple().map(Node::Simple),
@@ -37,7 +48,7 @@ impl BourneReader<'_> {
     }
 
     /// Takes `()`, if it comes next.
-    fn empty_parentheses(&mut self) -> bool {
+    pub fn empty_parentheses(&mut self) -> bool {
         let start = self.at;
         for token in ["(", ")"] {
             self.skip_blanks();
@@ -50,12 +61,11 @@ impl BourneReader<'_> {
     }
 
     fn function(&mut self, name: &Word) -> Parsed<Node> {
-        let text = name.parts.iter().filter_map(|part| match part {
-            Part::Bare(text) | Part::Quoted(text) => Some(text.as_str()),
-            _ => None,
-        });
         self.skip_lines()?;
-        Ok(Node::Function { name: text.collect(), body: Rc::new(self.compound_or_simple()?) })
+        if self.grammar == Grammar::Bash && self.opener().is_none() {
+            return Err(self.missing("{"));
+        }
+        Ok(Node::Function { name: name.literal(), body: Rc::new(self.compound_or_simple()?) })
     }
 
     fn coprocess(&mut self) -> Parsed<Node> {
@@ -77,6 +87,12 @@ impl BourneReader<'_> {
         if self.sees("(") {
             return Some("(");
         }
+        if self.grammar == Grammar::Zsh {
+            let own = ["repeat", "foreach"].into_iter().find(|word| self.sees_keyword(word));
+            if let Some(opener) = own.or(self.sees("{").then_some("{")) {
+                return Some(opener);
+            }
+        }
         if self.grammar != Grammar::Posix && self.sees_keyword("[[") {
             return Some("[[");
         }
@@ -97,17 +113,20 @@ impl BourneReader<'_> {
             return Ok(Node::Arithmetic(Word { parts, span: self.span_from(start) }));
         }
         if self.grammar == Grammar::Zsh && self.empty_parentheses() {
-            // A function without a name runs at once.
-            self.skip_lines()?;
-            return self.compound_or_simple();
+            return self.anonymous_function();
         }
         self.eat(opener);
+        let is_zsh = self.grammar == Grammar::Zsh;
         match opener {
+            "{" if is_zsh => self.zsh_braces(),
+            "if" if is_zsh => self.zsh_conditional(),
+            "while" | "until" if is_zsh => self.zsh_while(opener),
+            "repeat" => self.repeat_loop(),
             "(" => Ok(Node::Subshell(self.commands_until(")")?.into())),
             "{" => self.commands_until("}"),
             "if" => self.conditional(),
             "case" => self.case(),
-            "for" | "select" => self.for_loop(opener),
+            "for" | "foreach" | "select" => self.for_loop(opener),
             "[[" => Ok(Node::Test { words: self.test_words()?, span: self.span_from(start) }),
             _ => Ok(Node::While {
                 until: opener == "until",
@@ -117,7 +136,7 @@ impl BourneReader<'_> {
         }
     }
 
-    fn commands_until(&mut self, closer: &'static str) -> Parsed<Node> {
+    pub fn commands_until(&mut self, closer: &'static str) -> Parsed<Node> {
         self.clause(&[closer]).map(|(commands, _)| commands)
     }
 
@@ -140,64 +159,72 @@ impl BourneReader<'_> {
         let start = self.at;
         if let Some(parts) = self.arithmetic()? {
             let header = Word { parts, span: self.span_from(start) };
-            return Ok(Node::CountingFor { header, body: self.loop_body()?.into() });
+            return Ok(Node::CountingFor { header, body: self.loop_body("done")?.into() });
         }
         self.required_word()?;
         let name = self.slice(start, self.at).into();
-        Ok(Node::For { name, words: self.loop_words()?, select: keyword == "select", body: self.loop_body()?.into() })
+        let further = if self.grammar == Grammar::Zsh { self.further_loop_names() } else { Vec::new() };
+        let words = self.loop_words()?;
+        let body = self.loop_body(if keyword == "foreach" { "end" } else { "done" })?.into();
+        Ok(Node::For { name, further, words, select: keyword == "select", body })
     }
 
     fn loop_words(&mut self) -> Parsed<Vec<Word>> {
         self.skip_lines()?;
-        if self.grammar == Grammar::Zsh {
-            // Further names, as in `for key value in`, stay unset.
-            while !self.sees_keyword("in") && !self.sees_keyword("do") && !self.name().is_empty() {
-                self.skip_blanks();
-            }
-            if self.eat("(") {
-                return self.array();
-            }
+        if self.grammar == Grammar::Zsh && self.eat("(") {
+            return self.array();
         }
         if !self.keyword("in") {
             return Ok(vec![all_arguments(self.span_from(self.at))]);
         }
         let mut words = Vec::new();
-        while let Some(word) = self.next_word()? {
+        while let Some(mut word) = self.next_word()? {
+            self.lower_alternatives(&mut word);
             words.push(word);
         }
         Ok(words)
     }
 
-    fn loop_body(&mut self) -> Parsed<Node> {
+    /// `closer` is `end` for zsh's `foreach`, whose body needs no `do`.
+    pub fn loop_body(&mut self, closer: &'static str) -> Parsed<Node> {
         self.skip_blanks();
         self.eat(";");
         self.skip_lines()?;
         if self.keyword("do") {
-            return self.commands_until("done");
+            self.commands_until("done")
+        } else if closer == "end" && !self.sees("{") {
+            self.open_foreach += 1;
+            let body = self.commands_until("end");
+            self.open_foreach -= 1;
+            body
+        } else if self.grammar == Grammar::Zsh {
+            self.short_body()
+        } else if self.sees_keyword("{") {
+            self.compound("{")
+        } else {
+            Err(self.missing("do"))
         }
-        if self.grammar != Grammar::Zsh && !self.sees_keyword("{") {
-            return Err(self.missing("do"));
-        }
-        self.compound_or_simple()
     }
 
     fn case(&mut self) -> Parsed<Node> {
         let subject = self.required_word()?;
         self.skip_lines()?;
-        if !self.keyword("in") {
-            return Err(self.missing("in"));
-        }
+        let end = match self.any_keyword(&["in", "{"]) {
+            Some("in") => "esac",
+            Some(_) if self.grammar == Grammar::Zsh => "}",
+            _ => return Err(self.missing("in")),
+        };
         let mut arms = Vec::new();
         loop {
             self.skip_lines()?;
-            if self.keyword("esac") {
+            if self.keyword(end) {
                 return Ok(Node::Case { subject, arms });
             }
             let patterns = self.patterns()?;
             let body = sequence(self.list()?);
-            let closer = self.close(&[";;", ";&", ";;&", ";|", "esac"])?;
-            arms.push(CaseArm { patterns, body, falls_through: !matches!(closer, ";;" | "esac") });
-            if closer == "esac" {
+            let closer = self.close(&[";;", ";&", ";;&", ";|", end])?;
+            arms.push(CaseArm { patterns, body, falls_through: closer != ";;" && closer != end });
+            if closer == end {
                 return Ok(Node::Case { subject, arms });
             }
         }
@@ -208,7 +235,19 @@ impl BourneReader<'_> {
         if self.peek().is_none() {
             return Err(self.missing("esac"));
         }
-        self.eat("(");
+        let start = self.at;
+        let is_bracketed = self.eat("(");
+        let patterns = self.alternatives()?;
+        // In zsh's `(a|b)*)` the first bracket belongs to the pattern.
+        if self.grammar == Grammar::Zsh && is_bracketed && matches!(self.peek(), Some(b'*' | b'.' | b'-' | b')' | b'|'))
+        {
+            self.rewind(start)?;
+            return self.alternatives();
+        }
+        Ok(patterns)
+    }
+
+    fn alternatives(&mut self) -> Parsed<Vec<Word>> {
         let mut patterns = Vec::new();
         while patterns.is_empty() || self.eat("|") {
             patterns.push(self.required_word()?);
@@ -227,9 +266,14 @@ impl BourneReader<'_> {
             if self.keyword("]]") {
                 return Ok(words);
             }
-            if matches!(words.last().map(|word| &word.parts[..]), Some([Part::Bare(operator)]) if operator == "=~") {
+            let previous = match words.last().map(|word| &word.parts[..]) {
+                Some([Part::Bare(operator)]) => operator.as_str(),
+                _ => "",
+            };
+            let is_zsh_pattern = self.grammar == Grammar::Zsh && matches!(previous, "=" | "==" | "!=");
+            if previous == "=~" {
                 words.push(self.regex()?);
-            } else if self.is_word_end(start) {
+            } else if self.is_word_end(start) && !is_zsh_pattern {
                 let operator = self.eat_any(&["&&", "||", "(", ")", "<", ">"]).ok_or_else(|| self.missing("]]"))?;
                 words.push(Word { parts: vec![Part::Bare(operator.into())], span: self.span_from(start) });
             } else {

@@ -8,6 +8,11 @@ use crate::parse::syntax::error::{Parsed, SyntaxError};
 use crate::parse::syntax::tree::{Node, Part, Redirect, RedirectKind, Script, Word};
 
 impl Unit {
+    /// Whether a heredoc of this unit has yet to be given its body.
+    pub fn awaits_body(&self) -> bool {
+        !self.awaited.is_empty() || !self.bodies.is_empty()
+    }
+
     /// Puts each body in the place of its delimiter. A substitution's commands have been given theirs already.
     pub fn attach_bodies(&mut self, node: &mut Node) {
         if self.bodies.is_empty() {
@@ -26,6 +31,7 @@ impl Unit {
                 branches.chain(otherwise.as_deref_mut()).collect()
             }
             Node::While { condition, body, .. } => vec![condition, body],
+            Node::Always { body, cleanup } => vec![body, cleanup],
             Node::Background(body) | Node::Subshell(body) | Node::For { body, .. } | Node::CountingFor { body, .. } => {
                 vec![body]
             }

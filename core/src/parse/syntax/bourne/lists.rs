@@ -69,10 +69,10 @@ impl BourneReader<'_> {
         }
     }
 
-    /// A list that may not be empty, and which of the `closers` ended it.
+    /// A list, which only zsh lets be empty, and which of the `closers` ended it.
     pub fn clause(&mut self, closers: &[&'static str]) -> Parsed<(Node, &'static str)> {
         let nodes = self.list()?;
-        if nodes.is_empty() && self.peek().is_some() {
+        if nodes.is_empty() && self.peek().is_some() && self.grammar != Grammar::Zsh {
             return Err(self.expected("a command"));
         }
         Ok((sequence(nodes), self.close(closers)?))
@@ -90,11 +90,12 @@ impl BourneReader<'_> {
     }
 
     /// The token that comes next, if it is one that ends a list.
-    fn closer(&self) -> Option<&'static str> {
+    pub fn closer(&self) -> Option<&'static str> {
         match self.peek()? {
             b';' if self.grammar == Grammar::Zsh && self.sees(";|") => Some(";|"),
             b';' | b')' => [";;&", ";;", ";&", ")"].into_iter().find(|token| self.sees(token)),
             b'}' if self.unit.closer == Some("}") => Some("}"),
+            b'e' if self.open_foreach > 0 && self.sees_keyword("end") => Some("end"),
             _ => CLOSING_KEYWORDS.into_iter().find(|keyword| self.sees_keyword(keyword)),
         }
     }
@@ -102,16 +103,20 @@ impl BourneReader<'_> {
     /// An `&&` chain, with the `;` or `&` that ends it.
     fn list_item(&mut self) -> Parsed<Node> {
         let chain = self.chain()?;
+        self.end_item(chain)
+    }
+
+    pub fn end_item(&mut self, chain: Node) -> Parsed<Node> {
         if matches!(self.peek(), None | Some(b'\n')) || self.closer().is_some() || self.eat(";") {
             return Ok(chain);
         }
-        if (self.grammar == Grammar::Zsh && self.eat("&|")) || self.eat("&") {
+        if (self.grammar == Grammar::Zsh && self.eat_any(&["&|", "&!"]).is_some()) || self.eat("&") {
             return Ok(Node::Background(chain.into()));
         }
         Err(self.unexpected())
     }
 
-    fn chain(&mut self) -> Parsed<Node> {
+    pub fn chain(&mut self) -> Parsed<Node> {
         let first = self.pipeline()?;
         let mut rest = Vec::new();
         while let Some(operator) = self.eat_any(&["&&", "||"]) {

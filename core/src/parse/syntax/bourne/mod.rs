@@ -12,15 +12,20 @@ mod parameter;
 mod reader;
 mod simple;
 mod words;
+mod zsh;
 
 use super::error::Locator;
 use super::tree::Script;
 use reader::BourneReader;
 pub(super) use reader::Grammar;
 
-/// Reads bash or zsh text.
+/// Reads bash text, and as zsh whatever bash does not allow.
 pub fn parse_bash(text: &str) -> Script {
     read(text, Grammar::Bash)
+}
+
+pub fn parse_zsh(text: &str) -> Script {
+    read(text, Grammar::Zsh)
 }
 
 pub(super) fn read(text: &str, grammar: Grammar) -> Script {

@@ -9,7 +9,10 @@ use crate::parse::syntax::error::Locator;
 use crate::parse::syntax::tests::{COMMON, sample_commands};
 use crate::parse::syntax::tree::{Connector, Node};
 
-const KNOWN_DIFFERENCES: [&str; 3] = [
+const KNOWN_DIFFERENCES: [&str; 5] = [
+    // We read zsh's meaning.
+    ">! ",
+    "repeat 3 {",
     // We take CRLF for a line end.
     "\r",     // rable lets a blank follow a heredoc's delimiter, and bash does not.
     "\tE \n", // At the start of a command we read a negated subshell, as bash does without `extglob`.
@@ -52,6 +55,7 @@ fn our_shape(node: &Node) -> String {
             format!("case({arms})")
         }
         Node::Function { name, body } => format!("{name}=({})", our_shape(body)),
+        Node::Always { .. } => "always".into(),
         Node::Test { .. } => "test".into(),
         Node::Arithmetic(_) => "sum".into(),
         Node::Redirected { body, .. } => our_shape(body),

@@ -1,6 +1,6 @@
 //! `$name` and `${…}`.
 
-use super::reader::BourneReader;
+use super::reader::{BourneReader, Grammar};
 use super::words::{Quoting, Stretch};
 use crate::parse::syntax::assemble::plain_parameter;
 use crate::parse::syntax::error::Parsed;
@@ -8,15 +8,18 @@ use crate::parse::syntax::tree::{Occurrence, Operator, Parameter, Part, Word};
 
 impl BourneReader<'_> {
     /// What follows a `$` without braces, if it names a parameter.
-    pub fn bare_parameter(&mut self) -> Option<Part> {
-        let name: String = match self.peek()? {
-            b'0'..=b'9' | b'$' => self.take_char().into(),
+    pub fn bare_parameter(&mut self) -> Parsed<Option<Part>> {
+        if self.grammar == Grammar::Zsh {
+            return self.bare_zsh_parameter();
+        }
+        let name: String = match self.peek() {
+            Some(b'0'..=b'9' | b'$') => self.take_char().into(),
             _ => self.parameter_name(),
         };
-        (!name.is_empty()).then(|| plain_parameter(name))
+        Ok((!name.is_empty()).then(|| plain_parameter(name)))
     }
 
-    fn parameter_name(&mut self) -> String {
+    pub fn parameter_name(&mut self) -> String {
         match self.peek() {
             Some(b'0'..=b'9') => self.take_while(|byte| byte.is_ascii_digit()).into(),
             Some(b'$') if self.sees("$(") || self.sees("${") => String::new(),
@@ -38,14 +41,14 @@ impl BourneReader<'_> {
             _ => self.operator_and_operands(quoting)?,
         };
         self.expect("}")?;
-        Ok(Part::Parameter(Parameter { name, index, indirect: prefix == Some("!"), operator }.into()))
+        Ok(Part::Parameter(Parameter { name, index, indirect: prefix == Some("!"), operator, zsh: None }.into()))
     }
 
-    fn operand(&mut self, stops: &'static [u8], quoting: Quoting) -> Parsed<Word> {
+    pub fn operand(&mut self, stops: &'static [u8], quoting: Quoting) -> Parsed<Word> {
         self.word_in(Stretch { stops, brackets: None, quoting })
     }
 
-    fn operator_and_operands(&mut self, quoting: Quoting) -> Parsed<Operator> {
+    pub fn operator_and_operands(&mut self, quoting: Quoting) -> Parsed<Operator> {
         if self.sees("}") {
             return Ok(Operator::None);
         }

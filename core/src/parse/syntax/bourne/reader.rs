@@ -13,7 +13,7 @@ pub enum Grammar {
     /// For `sh` text that conch-parser does not read. It takes those of bash's additions that mean nothing else.
     Posix,
     Bash,
-    /// Tried only from the first line that bash would reject.
+    /// Also tried from the first line that bash would reject.
     Zsh,
 }
 
@@ -22,6 +22,8 @@ pub struct BourneReader<'a> {
     pub at: usize,
     pub grammar: Grammar,
     pub unit: Unit,
+    /// How many of zsh's `foreach` loops are open, in which `end` is a keyword.
+    pub open_foreach: usize,
     locator: &'a Locator<'a>,
     /// Turns an offset in `text` into one in the text that the caller gave.
     origin: &'a dyn Fn(usize) -> usize,
@@ -52,7 +54,17 @@ pub struct Heredoc {
 impl<'a> BourneReader<'a> {
     pub fn new(text: &'a str, grammar: Grammar, locator: &'a Locator<'a>) -> Self {
         let rereads = text.len().saturating_mul(4).saturating_add(4096);
-        Self { text, at: 0, grammar, unit: Unit::default(), locator, origin: &|at| at, depth: 0, rereads }
+        Self {
+            text,
+            at: 0,
+            grammar,
+            unit: Unit::default(),
+            open_foreach: 0,
+            locator,
+            origin: &|at| at,
+            depth: 0,
+            rereads,
+        }
     }
 
     pub fn byte(&self, at: usize) -> Option<u8> {
@@ -122,7 +134,7 @@ impl<'a> BourneReader<'a> {
     pub fn is_word_end(&self, at: usize) -> bool {
         match self.byte(at) {
             None | Some(b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'(' | b')') => true,
-            Some(b'<' | b'>') => self.byte(self.joined(at + 1)) != Some(b'('),
+            Some(b'<' | b'>') => self.byte(self.joined(at + 1)) != Some(b'(') && self.number_range_end(at).is_none(),
             Some(b'\r') => self.byte(at + 1) == Some(b'\n'),
             Some(_) => false,
         }
@@ -206,6 +218,10 @@ impl<'a> BourneReader<'a> {
         let length: usize =
             self.rest().char_indices().take(20).take_while(continues).map(|(_, next)| next.len_utf8()).sum();
         self.slice(self.at, self.at + length)
+    }
+
+    pub fn error_at(&self, problem: &str, span: Span) -> SyntaxError {
+        self.locator.error(problem, span)
     }
 
     fn error_here(&self, problem: &str) -> SyntaxError {

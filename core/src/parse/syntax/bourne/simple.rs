@@ -28,6 +28,7 @@ impl BourneReader<'_> {
         if end == start {
             return Err(self.expected("a command"));
         }
+        self.lower_file_words(&mut simple.words);
         self.join_outputs_for_pipe(&mut simple.redirects);
         simple.span = self.span(start, end);
         Ok(simple)
@@ -77,6 +78,16 @@ impl BourneReader<'_> {
         }
     }
 
+    /// zsh's `>!` and `>>|` write even where `noclobber` is set. To bash `>! a` writes a file named `!`, which nobody means.
+    fn skip_clobber_mark(&mut self) {
+        let is_mark = match self.grammar {
+            Grammar::Zsh => matches!(self.peek(), Some(b'!' | b'|')),
+            Grammar::Bash => self.sees("! ") && !self.is_word_end(self.at + 2),
+            Grammar::Posix => false,
+        };
+        self.at += usize::from(is_mark);
+    }
+
     fn descriptor(&mut self) -> Option<Descriptor> {
         if !self.eat("{") {
             return self.take_while(|byte| byte.is_ascii_digit()).parse().ok().map(Descriptor::Number);
@@ -108,6 +119,12 @@ impl BourneReader<'_> {
             self.at = start;
             return Ok(false);
         };
+        let is_zsh = self.grammar == Grammar::Zsh;
+        let descriptor =
+            if is_zsh && operator == ">>" && self.eat("&") { Some(Descriptor::BothOutputs) } else { descriptor };
+        if operator.starts_with('>') {
+            self.skip_clobber_mark();
+        }
         let kind = match operator {
             "<" => RedirectKind::Read,
             ">" | ">|" => RedirectKind::Write,

@@ -62,7 +62,12 @@ impl Quoting {
 impl BourneReader<'_> {
     pub fn next_word(&mut self) -> Parsed<Option<Word>> {
         self.skip_blanks();
-        if self.is_word_end(self.at) { Ok(None) } else { self.finish_word(Vec::new(), self.at).map(Some) }
+        let starts_group = self.grammar == Grammar::Zsh && self.sees("(") && !self.sees("()") && !self.sees("( )");
+        if self.is_word_end(self.at) && !starts_group {
+            Ok(None)
+        } else {
+            self.finish_word(Vec::new(), self.at).map(Some)
+        }
     }
 
     pub fn required_word(&mut self) -> Parsed<Word> {
@@ -76,6 +81,9 @@ impl BourneReader<'_> {
             if !self.is_word_end(self.at) {
                 push_bare(&mut parts, self.take_char());
             } else if !(self.sees("(") && self.parenthesis(&mut parts)?) {
+                if self.grammar == Grammar::Zsh {
+                    self.give_back_brace(&mut parts, start);
+                }
                 return Ok(Word { parts, span: self.span_from(start) });
             }
         }
@@ -93,15 +101,10 @@ impl BourneReader<'_> {
             parts.push(Part::Process { output: false, body: self.substitution(")")? });
         } else if self.sees("()") {
             return Ok(false);
-        } else if last.ends_with(['?', '*', '+', '@', '!']) && self.eat("(") {
-            push_bare(parts, "(");
-            self.parts(GROUP, parts)?;
+        } else if (is_zsh || last.ends_with(['?', '*', '+', '@', '!'])) && self.eat("(") {
+            let inside = self.word_in(GROUP)?;
             self.expect(")")?;
-            push_bare(parts, ")");
-        } else if is_zsh && last.contains(['*', '?']) && self.eat("(") {
-            // A glob qualifier only narrows the match, unless it holds code (`e`, `+`) or edits the names (`:`).
-            self.take_while(|byte| (byte.is_ascii_alphanumeric() || b"./@*^-,[]".contains(&byte)) && byte != b'e');
-            self.expect(")")?;
+            self.add_group(parts, inside)?;
         } else {
             return Ok(false);
         }
@@ -115,7 +118,10 @@ impl BourneReader<'_> {
             loop {
                 reader.skip_lines()?;
                 match reader.next_word()? {
-                    Some(word) => words.push(word),
+                    Some(mut word) => {
+                        reader.lower_alternatives(&mut word);
+                        words.push(word);
+                    }
                     None => return reader.expect(")").map(|()| words),
                 }
             }
@@ -155,6 +161,10 @@ impl BourneReader<'_> {
         while let Some(byte) = self.peek() {
             match byte {
                 _ if is_plain(byte) => quoting.push(parts, self.take_while(is_plain)),
+                b'<' if quoting == Quoting::None && self.number_range_end(self.at).is_some() => {
+                    self.at = self.number_range_end(self.at).unwrap_or(self.at + 1);
+                    push_bare(parts, "[0-9]*");
+                }
                 b'<' | b'>' if quoting == Quoting::None && !self.is_word_end(self.at) => {
                     self.at += 1;
                     self.eat("(");
@@ -208,7 +218,7 @@ impl BourneReader<'_> {
         Ok(true)
     }
 
-    fn double_quotes(&mut self) -> Parsed<Part> {
+    pub fn double_quotes(&mut self) -> Parsed<Part> {
         let start = self.at;
         self.eat("\"");
         let inside = self.word_in(DOUBLE_QUOTES)?;
@@ -240,7 +250,7 @@ impl BourneReader<'_> {
         }
     }
 
-    fn dollar(&mut self, quoting: Quoting, parts: &mut Vec<Part>) -> Parsed<()> {
+    pub fn dollar(&mut self, quoting: Quoting, parts: &mut Vec<Part>) -> Parsed<()> {
         self.at = self.joined(self.at + 1);
         let is_text = matches!(quoting, Quoting::Double | Quoting::Heredoc);
         let part = match self.peek() {
@@ -250,6 +260,9 @@ impl BourneReader<'_> {
             },
             // Bash 5.3 runs `${ a; }` and `${| a; }` without a subshell.
             Some(b'{') if self.eat_any(&["{ ", "{\t", "{\n", "{|"]).is_some() => Part::Command(self.substitution("}")?),
+            Some(b'{') if self.grammar == Grammar::Zsh || self.sees_zsh_parameter() => {
+                self.nested(|reader| reader.braced_zsh_parameter(quoting))?
+            }
             Some(b'{') => self.nested(|reader| reader.braced_parameter(quoting))?,
             Some(b'[') if self.grammar != Grammar::Posix && self.eat("[") => {
                 Part::Arithmetic(self.nested(Self::subscript)?.parts)
@@ -259,7 +272,7 @@ impl BourneReader<'_> {
                 push_quoted(parts, &self.c_string()?);
                 return Ok(());
             }
-            _ => match self.bare_parameter() {
+            _ => match self.bare_parameter()? {
                 Some(parameter) => parameter,
                 None => {
                     quoting.push(parts, "$");

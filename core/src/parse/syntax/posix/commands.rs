@@ -138,7 +138,13 @@ impl Trail<'_> {
         };
         self.skip_blanks();
         self.eat(";");
-        Some(Node::For { name: name.into(), words, select: false, body: self.clause("do", body)?.into() })
+        Some(Node::For {
+            name: name.into(),
+            further: Vec::new(),
+            words,
+            select: false,
+            body: self.clause("do", body)?.into(),
+        })
     }
 
     fn case(&mut self, subject: &ConchWord, pairs: &[ast::PatternBodyPair<ConchWord, ConchCommand>]) -> Option<Node> {

@@ -167,7 +167,7 @@ impl Trail<'_> {
 
     fn close_parameter(&mut self, name: String, operator: Operator) -> Option<Part> {
         self.pass("}")?;
-        Some(Part::Parameter(Parameter { name, index: None, indirect: false, operator }.into()))
+        Some(Part::Parameter(Parameter { name, index: None, indirect: false, operator, zsh: None }.into()))
     }
 
     fn command_substitution(&mut self, commands: &[TopLevelCommand<String>]) -> Option<Part> {

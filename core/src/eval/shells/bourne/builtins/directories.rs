@@ -23,6 +23,8 @@ pub fn change(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> Outcom
     }
     let word = match operands.first().map(String::as_str) {
         None | Some("+1" | "+2") if pushes => Hole::Unknown.char().into(),
+        // zsh's `cd old new` changes that much of the working directory's name.
+        Some(_) if operands.len() == 2 && shell.is_zsh() => Hole::Unknown.char().into(),
         None => shell.process.variable("HOME"),
         Some("-") if shell.process.visible("OLDPWD").is_none() => {
             shell.process.holes.labelled(Hole::Unknown, "$OLDPWD")

@@ -3,10 +3,11 @@
 mod directories;
 mod running;
 mod variables;
+mod zsh;
 
 use super::state::Bourne;
 use crate::eval::process::Outcome;
-use crate::parse::syntax::Span;
+use crate::parse::syntax::{Shell, Span};
 
 /// Takes all the words, and their spans where those are known.
 type Builtin = fn(&mut Bourne<'_, '_>, &[String], &[Span]) -> Outcome;
@@ -16,13 +17,14 @@ pub fn declares(name: &str) -> bool {
     matches!(name, "export" | "local" | "declare" | "typeset" | "readonly")
 }
 
-pub fn find(name: &str) -> Option<Builtin> {
+pub fn find(name: &str, dialect: Shell) -> Option<Builtin> {
     Some(match name {
         "cd" | "chdir" | "pushd" => directories::change,
         "popd" => directories::pop,
         "unset" => variables::unset,
         "set" => variables::set,
-        "shopt" | "setopt" => variables::shopt,
+        "shopt" => variables::shopt,
+        "setopt" | "unsetopt" => zsh::switch_options,
         "shift" => variables::shift,
         "read" => variables::read,
         "mapfile" | "readarray" => variables::map_lines,
@@ -36,11 +38,12 @@ pub fn find(name: &str) -> Option<Builtin> {
         "exit" | "logout" | "return" | "break" | "continue" => running::jump,
         ":" => |shell, _, _| shell.process.succeeds(),
         "bg" | "caller" | "dirs" | "disown" | "fg" | "help" | "times" | "type" | "ulimit" | "umask" | "unalias"
-        | "unsetopt" | "wait" => |shell, _, _| {
+        | "wait" => |shell, _, _| {
             shell.process.emit_unknown("");
             shell.process.may_fail()
         },
         name if declares(name) => variables::declare,
+        _ if dialect == Shell::Zsh => return zsh::find(name),
         _ => return None,
     })
 }

@@ -79,7 +79,7 @@ pub fn set(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> Outcome {
     if words.is_empty() {
         shell.process.emit_unknown(&shell.process.holes.secret(Secret::Environment));
     }
-    let (operands, has_dashes) = set_options(shell.process, words);
+    let (operands, has_dashes) = set_options(shell.process, words, shell.dialect);
     if has_dashes || !operands.is_empty() {
         shell.process.assign(Slot::Arguments, vec![Value::new(operands.to_vec())]);
     }
@@ -88,7 +88,7 @@ pub fn set(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> Outcome {
 
 pub fn shopt(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> Outcome {
     let (flags, names) = options(argv, "");
-    if names.iter().any(|name| matches!(name.as_str(), "dotglob" | "globdots")) {
+    if names.iter().any(|name| name == "dotglob") {
         shell.process.switch_option(ShellOption::DotGlob, !has(&flags, "u"));
     }
     shell.process.may_fail()
@@ -131,7 +131,7 @@ pub fn read(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> Outcome 
     // Which line this call gets, if any, depends on what was read before it.
     let doubted =
         |field: &str| if text::is_known(field) { format!("{field}{}", Hole::Perhaps.char()) } else { field.into() };
-    if let Some(array) = value_of('a') {
+    if let Some(array) = value_of('a').or(names.first().map(String::as_str).filter(|_| has(&flags, "A"))) {
         let fields = |line: &String| {
             Value::new(line.split(is_separator).filter(|field| !field.is_empty()).map(doubted).collect())
         };

@@ -5,6 +5,7 @@
 mod braces;
 mod operators;
 mod parameter;
+mod zsh;
 
 use std::borrow::Cow;
 
@@ -12,9 +13,11 @@ use super::state::Bourne;
 use crate::base::path;
 use crate::base::text::{self, Hole, pattern};
 use crate::eval::process::{MAX_ALTERNATIVES, Scopes, ShellOption, Value, is_name, scalar, unknown_from};
+use crate::eval::programs::program_paths;
 use crate::parse::syntax::{Node, Part, Script, Span, Word};
 use braces::Token;
 pub use operators::without_first;
+use zsh::ZshSite;
 
 const MAX_SPLITTINGS: usize = 3;
 
@@ -198,7 +201,11 @@ impl Bourne<'_, '_> {
             combine(fields, &homes, |fields, home| fields.push(&format!("{name}{home}")));
             rest = after;
         }
-        let rest = if mode == Mode::Text || self.is_noglob(rest) { rest.into() } else { wildcards(rest) };
+        let rest = match mode {
+            _ if mode == Mode::Text || self.is_noglob(rest) => rest.into(),
+            Mode::Fields if self.is_zsh() => wildcards(&self.zsh_wildcards(rest)).into_owned().into(),
+            _ => wildcards(rest),
+        };
         fields.iter_mut().for_each(|fields| fields.push(&rest));
     }
 
@@ -240,7 +247,20 @@ impl Bourne<'_, '_> {
                 }
                 parts.iter().for_each(|part| self.add_part(fields, part, mode, true));
             }
-            Part::Parameter(parameter) => self.add_parameter(fields, parameter, mode, is_quoted),
+            Part::Parameter(parameter) => match &parameter.zsh {
+                Some(zsh) if !zsh.flags.is_empty() || !self.process.is_on(ShellOption::ArraysFromZero) => {
+                    self.add_zsh_parameter(fields, ZshSite { parameter, zsh, mode, is_quoted });
+                }
+                _ => {
+                    let found = self.select(parameter);
+                    self.add_with_operator(fields, parameter, found, mode, is_quoted);
+                }
+            },
+            Part::Qualifiers(inside) => self.qualify(fields, inside, mode),
+            Part::Program(name) => {
+                let found = self.capture(|this| program_paths(this.process, std::slice::from_ref(name))).1;
+                combine(fields, &[found.trim_end()], |fields, file| fields.push(file));
+            }
             Part::Command(script) => {
                 let output = self.substitute(script);
                 let is_whole = is_quoted || mode != Mode::Fields;

@@ -4,10 +4,10 @@ use super::{Fields, Mode, operators};
 use crate::base::text::{self, Hole};
 use crate::eval::process::{Depth, MAX_ALTERNATIVES, Scopes, Slot, Value, is_name, scalar, unknown_from};
 use crate::eval::shells::bourne::state::Bourne;
-use crate::parse::syntax::{Operator, Parameter, Part, Word};
+use crate::parse::syntax::{ExpansionFlag, Operator, Parameter, Part, Word};
 
 /// For each value that a parameter may have, its elements; none where it is unset.
-type Choices = Vec<Vec<String>>;
+pub type Choices = Vec<Vec<String>>;
 
 fn index_text(parameter: &Parameter) -> Option<&str> {
     match parameter.index.as_ref()?.parts.as_slice() {
@@ -18,7 +18,12 @@ fn index_text(parameter: &Parameter) -> Option<&str> {
 
 /// Whether each element makes a field of its own even in quotes.
 pub fn spreads(parameter: &Parameter) -> bool {
-    parameter.name == "@" || index_text(parameter) == Some("@")
+    let keeps_elements = |flag: &ExpansionFlag| {
+        matches!(flag, ExpansionFlag::KeepElements | ExpansionFlag::SplitAt(_) | ExpansionFlag::SplitWords)
+    };
+    parameter.name == "@"
+        || index_text(parameter) == Some("@")
+        || parameter.zsh.iter().any(|zsh| zsh.flags.iter().any(keeps_elements))
 }
 
 fn is_list(parameter: &Parameter) -> bool {
@@ -37,14 +42,15 @@ fn is_missing(elements: &[String], colon: bool) -> Option<bool> {
 }
 
 impl Bourne<'_, '_> {
-    pub(super) fn add_parameter(
+    /// Adds what the parameter's operator makes of the elements that were `found`.
+    pub(super) fn add_with_operator(
         &mut self,
         fields: &mut Vec<Fields>,
         parameter: &Parameter,
+        found: Option<Choices>,
         mode: Mode,
         is_quoted: bool,
     ) {
-        let found = self.select(parameter);
         let name = parameter.name.as_str();
         let mut choices = match &parameter.operator {
             Operator::Default { colon, word } | Operator::Assign { colon, word } => {
@@ -105,7 +111,7 @@ impl Bourne<'_, '_> {
     }
 
     /// The elements that a parameter names; `None` where it is set nowhere that we can see.
-    fn select(&mut self, parameter: &Parameter) -> Option<Choices> {
+    pub(super) fn select(&mut self, parameter: &Parameter) -> Option<Choices> {
         let mut name = parameter.name.clone();
         if parameter.indirect {
             name = self.process.variable(&name);
@@ -229,7 +235,8 @@ impl Bourne<'_, '_> {
             Operator::ChangeCase { upper, all } => {
                 each(self, &|value| Some(operators::change_case(value, *upper, *all)))
             }
-            Operator::Other(word) => {
+            Operator::Modify(_) => each(self, &|_| None),
+            Operator::Other(word) | Operator::Filter(word) => {
                 one(self, word, Mode::Text);
                 each(self, &|_| None)
             }
@@ -243,7 +250,7 @@ fn keeps_quotes(word: &Word) -> bool {
     !word.parts.is_empty() && word.parts.iter().all(|part| matches!(part, Part::Quoted(_) | Part::DoubleQuoted(_)))
 }
 
-fn count(elements: &[String]) -> String {
+pub fn count(elements: &[String]) -> String {
     let is_exact = elements.iter().take(1024).all(|element| text::is_known(element));
     if is_exact { elements.len().to_string() } else { Hole::Name.char().into() }
 }

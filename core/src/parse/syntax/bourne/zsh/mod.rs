@@ -1,0 +1,5 @@
+//! The syntax that only zsh has.
+
+mod commands;
+mod globs;
+mod parameter;
