@@ -34,6 +34,27 @@ commands: Array<CommandAnalysis>, };
 export type Approve = "off" | "read-only" | "build";
 
 /**
+ * One entry of the registry. Policies name rules by id, so an id stays valid for good.
+ */
+export type BuiltInRule = { id: string, category: string,
+/**
+ * What it stops and why, in a sentence.
+ */
+reason: string,
+/**
+ * Fires on the sample machine: a project at `~/app` with an edit in `src/main.py` and an untracked `notes.txt`.
+ */
+example: string,
+/**
+ * Looks alike, and passes there.
+ */
+near_miss: string,
+/**
+ * No setting turns it off.
+ */
+floor: boolean, };
+
+/**
  * From the least to the most that a command can do.
  */
 export type Class = "safe-read" | "mutating" | "network" | "destructive" | "privilege";

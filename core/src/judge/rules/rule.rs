@@ -4,6 +4,7 @@ use crate::parse::syntax::Span;
 
 /// One entry of the registry. Policies name rules by id, so an id stays valid for good.
 #[derive(Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "BuiltInRule"))]
 pub struct Rule {
     pub id: &'static str,
     pub category: &'static str,

@@ -6,7 +6,7 @@ use std::fs;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::judge::guard::reports::{Example, PolicyMatch, PolicyReport};
-use crate::judge::{guard, model};
+use crate::judge::{guard, model, rules};
 use crate::parse::syntax;
 use crate::protocol::{agents, analysis, explain};
 
@@ -32,6 +32,7 @@ impl TypeVisitor for Declarations {
 #[test]
 fn the_declarations_are_current() {
     let mut shapes = Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
+    shapes.visit::<rules::Rule>();
     <(guard::Verdict, analysis::Analysis, explain::Explanation, syntax::Shell, agents::Agent)>::visit_generics(
         &mut shapes,
     );
