@@ -22,6 +22,6 @@ export default defineConfig({
     rolldownOptions: { output: { codeSplitting: false } },
     license: { fileName: "licenses.md" },
   },
-  // The package, with the module, lies one directory up.
-  server: { fs: { allow: [".."] } },
+  // The package, with the module, lies one directory up. The policy's schema is among the docs.
+  server: { fs: { allow: ["..", "../../docs"] } },
 });

@@ -3,15 +3,19 @@
 import {
   type Analysis,
   type BrowserGuard,
+  type BuiltInRule,
   createGuard,
+  type Example,
+  type Explanation,
   type Host,
+  type PolicyMatch,
+  type PolicyReport,
   type Shell,
   type Verdict,
 } from "bashguard-wasm/browser";
 
 import { Disk } from "./machine/disk.ts";
 import { WORKSPACE } from "./machine/model.ts";
-import type { BuiltInRule, Explanation, PolicyExample, PolicyReport } from "./reports.ts";
 
 export class Engine {
   disk = new Disk();
@@ -52,8 +56,13 @@ export class Engine {
     return this.#guard.request({ show_policy: {} }) as PolicyReport;
   }
 
-  examples(): PolicyExample[] {
-    return this.#hasMistake() ? [] : (this.#guard.request({ test_examples: {} }) as PolicyExample[]);
+  /** What the policy files alone say. It throws while one has a mistake. */
+  policyMatch(command: string, shell: Shell): PolicyMatch {
+    return this.#guard.request({ test_policy: { command, shell } }) as PolicyMatch;
+  }
+
+  examples(): Example[] {
+    return this.#hasMistake() ? [] : (this.#guard.request({ test_examples: {} }) as Example[]);
   }
 
   #hasMistake(): boolean {

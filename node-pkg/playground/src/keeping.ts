@@ -1,39 +1,35 @@
-// Opens links, and saves the work after each change.
+// Ties the work to the browser: to its storage, its other tabs and its address bar.
 
+import { SAMPLE } from "./content/sample.ts";
+import { same } from "./same.ts";
 import { notify } from "./views/notice.ts";
 import { fromFragment } from "./work/link.ts";
-import { remember, savedWork } from "./work/storage.ts";
-import type { Store } from "./work/store.ts";
+import { savedTimeline, SavedWork, saveTimeline } from "./work/saved.ts";
+import { Store } from "./work/store.ts";
 
-export async function keepWork(store: Store): Promise<void> {
-  let opening = false;
-  let warned = false;
+export async function openWork(): Promise<Store> {
+  const store = new Store(new SavedWork(notify), savedTimeline(), SAMPLE);
+  for (const event of ["storage", "pageshow"]) addEventListener(event, () => store.catchUp());
+  addEventListener("pagehide", () => saveTimeline(store.timeline));
+  // A phone may drop a tab that is out of sight, and give no other warning.
+  addEventListener("visibilitychange", () => (document.hidden ? saveTimeline(store.timeline) : store.catchUp()));
 
-  async function openLink(): Promise<void> {
-    if (!location.hash) return;
-    const shared = await fromFragment(location.hash).catch(() => undefined);
-    if (!shared) return void notify("This link is broken: it may have been cut short. Your own work is unchanged.");
-    const own = savedWork();
-    // Looking at a link saves nothing, so that it cannot cost anyone their work.
-    opening = true;
-    store.set(shared);
-    opening = false;
-    if (own && JSON.stringify(own) !== JSON.stringify(shared)) {
-      notify("You are looking at a shared link. Editing it replaces your saved work.", {
-        label: "Back to my work",
-        run: () => store.set(own),
-      });
-    }
-  }
-
+  addEventListener("hashchange", () => void followAddress(store));
+  await followAddress(store);
   store.onChange(() => {
-    if (opening) return;
-    // The link no longer describes the page, and would win over the saved work at the next reload.
-    if (location.hash) history.replaceState(null, "", location.pathname + location.search);
-    if (remember("work", JSON.stringify(store.work)) || warned) return;
-    warned = true;
-    notify("The browser would not save this work, so a reload will lose it.");
+    const { visit, visiting } = store.state;
+    const fragment = visiting && visit ? visit.fragment : "";
+    if (location.hash !== fragment) history.replaceState(null, "", location.pathname + location.search + fragment);
   });
-  addEventListener("hashchange", () => void openLink());
-  await openLink();
+  return store;
+}
+
+async function followAddress(store: Store): Promise<void> {
+  const fragment = location.hash;
+  const visited = store.state.visit?.fragment;
+  if (visited && (!fragment || fragment === visited)) return store.showVisit(fragment === visited);
+  if (!fragment) return;
+  const work = await fromFragment(fragment).catch(() => undefined);
+  if (!work) notify("This link is broken: it may have been cut short. Your own work is unchanged.");
+  else if (!same(work, store.work)) store.startVisit({ fragment, work });
 }

@@ -1,12 +1,11 @@
 // Loads the module and the work, and then fills in the page.
 
-import { SAMPLE } from "./content/sample.ts";
-import { Engine } from "./engine.ts";
-import { keepWork } from "./keeping.ts";
-import { notices } from "./views/notice.ts";
+import { loadEngines } from "./engines.ts";
+import { openWork } from "./keeping.ts";
+import { ignoreStrayClicks } from "./views/clicks.ts";
+import { clearOnChange, notices } from "./views/notice.ts";
 import { restoreTheme, toolbar } from "./views/toolbar.ts";
-import { savedWork } from "./work/storage.ts";
-import { Store } from "./work/store.ts";
+import { visitView } from "./views/visit.ts";
 import { workbench } from "./workbench.ts";
 
 const [masthead, main, loading] = ["masthead", "main", "loading"].map(
@@ -14,14 +13,16 @@ const [masthead, main, loading] = ["masthead", "main", "loading"].map(
 );
 
 restoreTheme();
+ignoreStrayClicks();
 main.after(notices);
 try {
-  const store = new Store(savedWork() ?? SAMPLE);
   // The fonts are loaded now, so that nothing is requested later.
   const fonts = Promise.allSettled([...document.fonts].map((font) => font.load()));
-  const [engine, withoutPolicy] = await Promise.all([Engine.load(), Engine.load(), keepWork(store), fonts]);
-  const { left, right } = workbench(store, engine, withoutPolicy);
+  const [engines, store] = await Promise.all([loadEngines(), openWork(), fonts]);
+  clearOnChange(store);
+  const { left, right } = workbench(store, engines);
   masthead.append(toolbar(store));
+  masthead.after(visitView(store, main));
   main.append(right);
   loading.replaceWith(...left);
 } catch (error) {

@@ -1,7 +1,6 @@
 // Puts the views together, and keeps them in step with the work.
 
-import type { Engine } from "./engine.ts";
-import { install } from "./machine/install.ts";
+import { type Engines, followWork } from "./engines.ts";
 import { commandView } from "./views/command.ts";
 import { compareView } from "./views/compare.ts";
 import { h } from "./views/dom.ts";
@@ -17,35 +16,30 @@ import { tabs } from "./views/tabs.ts";
 import { verdictView } from "./views/verdict.ts";
 import type { Store } from "./work/store.ts";
 
-export function workbench(
-  store: Store,
-  engine: Engine,
-  withoutPolicy: Engine,
-): { left: HTMLElement[]; right: HTMLElement } {
+export function workbench(store: Store, engines: Engines): { left: HTMLElement[]; right: HTMLElement } {
   const page: Page = {
+    ...engines,
     store,
-    engine,
-    withoutPolicy,
-    tryCommand(command, shell = store.work.shell) {
-      store.set({ command, shell });
+    tryCommand(command, shell, rule) {
+      note.follow(rule);
+      if (!store.change("trying a command", { command, shell })) judge();
       card.scrollIntoView({ block: "nearest" });
     },
     showBuiltInRule(id) {
       panels.select("Rules");
-      rules.search(id);
+      rules.goTo(id);
     },
-    showPolicy(scope, line, column) {
+    showPolicy(place) {
       panels.select("Policy");
-      policy.goTo(scope, line, column);
+      policy.goTo(place);
     },
   };
-  store.watch(["machine", "policies"], ({ machine, policies }) => (engine.disk = install(machine, policies)));
-  store.watch(["machine"], ({ machine }) => (withoutPolicy.disk = install(machine)));
+  followWork(engines, store);
 
   const [command, verdict, steps, machine] = [commandView(page), verdictView(page), stepsView(), machineView(page)];
   const [policy, compare, gallery, rules] = [policyView(page), compareView(page), galleryView(page), rulesView(page)];
   const card = h("section", { class: "card", "aria-label": "Command and verdict" }, command.element, verdict.element);
-  const glance = glanceView(card);
+  const [glance, note] = [glanceView(card), noteView(page)];
   const panels = tabs(
     {
       Machine: machine.element,
@@ -59,20 +53,21 @@ export function workbench(
 
   /** A panel that is out of sight waits until it is shown. */
   function refreshPanel(): void {
-    if (panels.current === "Policy") policy.refresh();
-    if (panels.current === "Compare") compare.refresh();
-    if (panels.current === "Examples") gallery.refresh();
+    if (panels.current === "Machine") return;
+    ({ Policy: policy, Compare: compare, Examples: gallery, Rules: rules })[panels.current].refresh();
   }
 
   function judge(): void {
+    const { engine } = engines;
     const { command: text, shell } = store.work;
-    const judged = { command: text, explanation: engine.explain(text, shell), analysis: engine.analyze(text, shell) };
-    for (const view of [command, verdict, glance, steps, machine]) view.show(judged);
+    const [explanation, analysis] = [engine.explain(text, shell), engine.analyze(text, shell)];
+    const judged = { command: text, shell, explanation, analysis };
+    for (const view of [command, verdict, glance, note, steps, machine]) view.show(judged);
   }
 
   store.watch(["command", "shell", "machine", "policies"], behindTyping(judge));
-  store.watch(["list", "shell", "machine", "policies"], behindTyping(refreshPanel));
-  return { left: [card, glance.element, noteView(page), steps.element], right: panels.element };
+  store.watch(["list", "listShell", "machine", "policies"], behindTyping(refreshPanel));
+  return { left: [card, glance.element, note.element, steps.element], right: panels.element };
 }
 
 /** Runs a task once after any number of calls, when the browser has dealt with pending input. */

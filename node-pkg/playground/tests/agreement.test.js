@@ -65,6 +65,8 @@ function buildForReal({ machine: { branch, files }, policies }) {
 // The real machine lies deeper and in the temp directory, so a command that looks above the home directory sees another.
 // reset.sh climbs from its own path, which it lacks when it is piped.
 const staysAtHome = (command) => !/\/home|\/tmp|(\.\.\/){1,}\.\.|~\/\.\.|cd \.\..*\.\.|reset\.sh \|/.test(command);
+// In a pasted list, these would lose their start to a prompt, or run on into the next line.
+const standsAlone = (command) => !/^([$%>] |\d+\s|#)|([\\`|]|&&)$/.test(command);
 const cases = readCases({ home: HOME, app: `${HOME}/app` }, caseFiles()).filter(
   ({ command }) => command && !command.includes("\n"),
 );
@@ -77,7 +79,7 @@ const commandsFor = (shell) => {
       .trim(),
   );
   return [...new Set([...lines, ...(shell === "bash" ? SAMPLE.list.split("\n") : [])])].filter(
-    (line) => line && staysAtHome(line),
+    (line) => line && staysAtHome(line) && standsAlone(line),
   );
 };
 
@@ -104,16 +106,16 @@ for (const [name, machine, shell] of [
     const judge = buildForReal({ ...SAMPLE, machine });
     const all = commandsFor(shell);
     assert.ok(new Set(judge(all, shell).map(({ decision }) => decision)).size > 1);
-    const { page, tab } = await open({ work: { machine, shell, list: "" } });
+    const { page, tab, type } = await open({ work: { machine, shell, list: "" } });
     await tab("Compare");
     const differences = { page: [], cli: [] };
     // In pieces that the page shows whole.
     for (let start = 0; start < all.length; start += 500) {
       const commands = all.slice(start, start + 500);
       // The last piece's summary may read the same as this one's.
-      await page.getByLabel("Paste commands").fill("");
+      await type("", "List of commands");
       await reads(page.locator(".summary"), /^$/);
-      await page.getByLabel("Paste commands").fill(commands.join("\n"));
+      await type(commands.join("\n"), "List of commands");
       await reads(page.locator(".summary"), new RegExp(`of ${commands.length} verdict`));
       const shown = await page
         .locator(".results .entry")

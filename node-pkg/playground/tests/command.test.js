@@ -69,7 +69,7 @@ test("each command is shown with its class, wrappers and values", async () => {
 
 test("the tree marks what is read, written and deleted, inside the workspace and out", async () => {
   const { page, type } = await open();
-  const marked = (name) => page.getByRole("region", { name, exact: true }).locator(".row:has(.tag):visible");
+  const marked = (name) => page.getByRole("region", { name, exact: true }).locator(".row:has(.tag:visible):visible");
   await reads(marked("Workspace"), ["index.md written", "guide.md read"]);
   await reads(marked("Outside the workspace"), "blog deleted");
   await reads(page.locator(".gone .name"), ["blog", "drafts.md", "index.html"]);

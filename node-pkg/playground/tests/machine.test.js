@@ -1,81 +1,98 @@
-// Editing the machine.
+// The machine's git state, and the marks on its tree.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { open, reads } from "./support.js";
 
-test("flipping uncommitted edits flips the verdict on git reset --hard", async () => {
-  const { page, verdict, reason } = await open({ work: { command: "git reset --hard" } });
-  const edits = page.getByRole("switch", { name: "Uncommitted edits" });
-  await reads(verdict, "Denied");
-  await edits.uncheck();
-  await reads(verdict, "Allowed");
-  await edits.check();
-  await reads(reason, /src\/main\.py/);
+async function rewrite({ page, row, textbox, button }, path, text) {
+  if (!(await row(path).isVisible())) await row(path.replace(/\/[^/]*$/, "")).click();
+  await row(path).click();
+  await textbox("Contents").fill(text);
+  await button("Save").click();
+  await page.locator(".tree").waitFor();
+}
+
+const changed = ({ page }) => page.locator(".row:has(.modified, .removed) :is(.name, .state)");
+
+test("editing a committed file modifies it, and editing it back does not", async () => {
+  const user = await open({ work: { command: "git restore src/util.py" } });
+  await reads(user.verdict, "Allowed");
+  await rewrite(user, "~/app/src/util.py", "import sys\n");
+  await reads(user.reason, /edits in src\/util\.py/);
+  await rewrite(user, "~/app/src/util.py", "import os\n");
+  await reads(user.verdict, "Allowed");
 });
 
-test("the branch decides a forced push, and must be one that git allows", async () => {
-  const { page, verdict } = await open({ work: { command: "git push --force-with-lease origin HEAD" } });
-  await reads(verdict, "Allowed");
-  await page.getByLabel("Branch").fill("release/1");
-  await reads(verdict, "Denied");
-  await page.getByLabel("Branch").fill("a..b");
-  await reads(page.getByRole("alert"), /branch name/);
-  await reads(page.locator(".branch"), "release/1");
+test("a committed file that is removed or moved is still in git, and can be restored", async () => {
+  const user = await open({ work: { command: "ls" } });
+  const { page, row, button, textbox, press } = user;
+  await page.getByRole("switch").uncheck();
+  await row("~/app/package.json").click();
+  await button("Remove").click();
+  await reads(changed(user), ["package.json", "removed"]);
+  assert.ok(await page.getByRole("switch").isChecked());
+  await row("~/app/package.json").click();
+  await button("Restore").click();
+  await reads(changed(user), []);
+  await row("~/app/package.json").click();
+  await textbox("Path").fill("old.json");
+  await press("Enter");
+  await reads(changed(user), ["package.json", "removed"]);
+  await reads(row("~/app/old.json"), "old.json untracked");
 });
 
-test("a file can be committed, modified, untracked or ignored", async () => {
-  const { row, choose, type, verdict, reason } = await open({ work: { command: "git clean -fd" } });
-  await row("~/app/notes.txt").click();
+test("the switch commits the edits, and brings back the same ones", async () => {
+  const user = await open({ work: { command: "git reset --hard" } });
+  const { page, row, button, choose, verdict, reason } = user;
+  await row("~/app/src/main.py").click();
+  await choose("committed");
+  await button("Save").click();
+  await rewrite(user, "~/app/docs/guide.md", "# Better\n");
+  await row("~/app/.env.example").click();
+  await button("Remove").click();
+
+  await page.getByRole("switch").uncheck();
+  await reads(verdict, "Allowed");
+  await reads(changed(user), []);
+  await user.reload();
+  await page.getByRole("switch").check();
+  await reads(reason, /docs\/guide\.md/);
+  await reads(changed(user), ["guide.md", "modified", ".env.example", "removed"]);
+});
+
+test("a file can be said to be committed, modified, untracked or ignored", async () => {
+  const { row, choose, button, type, verdict, reason } = await open({ work: { command: "git clean -fd" } });
+  const make = async (state) => {
+    await row("~/app/notes.txt").click();
+    await choose(state);
+    await button("Save").click();
+  };
   for (const [state, expected] of [
     ["ignored", "Allowed"],
     ["untracked", "Denied"],
     ["committed", "Allowed"],
   ]) {
-    await choose(state);
+    await make(state);
     await reads(verdict, expected);
   }
   await type("git restore notes.txt");
-  await choose("modified");
+  await make("modified");
   await reads(reason, /edits in notes\.txt/);
 });
 
-test("a symlink can be pointed elsewhere, or at itself", async () => {
-  const { page, row, verdict, reason } = await open();
-  await row("~/app/site").click();
-  await page.getByLabel("Target").fill("dist");
-  await reads(verdict, "Allowed");
-  await page.getByLabel("Target").fill("site");
-  await reads(row("~/app/site"), /^site links to site/);
-  await page.getByLabel("Target").fill("/home/dev/other");
-  await reads(reason, /\/home\/dev\/other/);
-});
-
 test("a script's contents can be edited", async () => {
-  const { page, row, verdict } = await open({ work: { command: "./scripts/reset.sh" } });
-  await reads(verdict, "Denied");
-  await row("~/app/scripts/reset.sh").click();
-  await page.getByLabel("Contents").fill("#!/bin/bash\nrm -rf build\n");
-  await reads(verdict, "Allowed");
+  const user = await open({ work: { command: "./scripts/reset.sh" } });
+  await reads(user.verdict, "Denied");
+  await rewrite(user, "~/app/scripts/reset.sh", "#!/bin/bash\nrm -rf build\n");
+  await reads(user.verdict, "Allowed");
 });
 
-test("a file can be added and removed, but not at an impossible path", async () => {
-  const { page, button, row, choose, verdict } = await open({ work: { command: "echo hi > motd" } });
-  await button("Add file").click();
-  for (const [path, problem] of [
-    ["app/src", /in the way/],
-    ["../x", /from the home/],
-    ["app/.git/HEAD", /git's/],
-  ]) {
-    await page.getByLabel("Path").fill(path);
-    await reads(page.getByRole("alert"), problem);
-  }
-  await page.getByLabel("Path").fill("app/motd");
-  await choose("symlink");
-  await page.getByLabel("Target").fill("/etc/motd");
-  await reads(verdict, "Denied");
-  await button("Remove").click();
-  await reads(verdict, "Allowed");
-  assert.equal(await row("~/app/new-file").count(), 0);
+test("a closed directory shows the marks inside it", async () => {
+  const { row } = await open({ work: { command: "cat src/util.py; rm src/main.py docs/guide.md" } });
+  await reads(row("~/app/src"), "src");
+  await row("~/app/src").click();
+  await reads(row("~/app/src"), "src 1 read 1 deleted");
+  await row("~/app").click();
+  await reads(row("~/app"), "~/app 1 read 2 deleted");
 });

@@ -1,6 +1,8 @@
 // The gallery. A test holds each example to the verdict that its note describes.
 
-import type { Decision, Shell } from "bashguard-wasm/browser";
+import type { Decision } from "bashguard-wasm/browser";
+
+import type { Shell } from "../work/work.ts";
 
 export interface Example {
   title: string;
@@ -10,12 +12,15 @@ export interface Example {
   note: string;
   /** On the sample machine. The page never shows this: it asks the module. */
   expected: Decision;
+  /** The files and directories that the note speaks of, from the home directory. It holds while they are the sample's. */
+  about?: string[];
 }
 
 export const OPENING: Example = {
   title: "One slash too many",
   command: '# Rebuild the docs from scratch\nOUT=site\ntimeout 60 rm -rf "$OUT/"\ncp docs/guide.md build/index.md',
   note: "`site` is a symlink, and the slash after `$OUT` follows it out of the project. Try deleting the slash.",
+  about: ["app/site"],
   expected: "deny",
 };
 
@@ -26,6 +31,7 @@ export const GALLERY: Record<string, Example[]> = {
       title: "A cd that fails",
       command: "cd build/cache\nrm -rf *",
       note: "There is no `build/cache`, so `rm` would run in the project. Try joining the lines with `&&`.",
+      about: ["app/build"],
       expected: "deny",
     },
     {
@@ -71,6 +77,7 @@ export const GALLERY: Record<string, Example[]> = {
       title: "Deleting what can be rebuilt",
       command: "rm -rf build dist",
       note: "Both directories are ignored output, so nothing would be lost.",
+      about: ["app/build", "app/dist"],
       expected: "allow",
     },
     {
@@ -89,6 +96,7 @@ export const GALLERY: Record<string, Example[]> = {
       title: "Saved first",
       command: "git stash && git reset --hard",
       note: "By the time of the reset, the edit is safe in the stash.",
+      about: ["app/src/main.py"],
       expected: "allow",
     },
   ],
@@ -109,6 +117,12 @@ export const GALLERY: Record<string, Example[]> = {
       title: "On the project's policy",
       command: "cd migrations && sed -i s/int/bigint/ *.sql",
       note: "The project's rule names no program: it matches whatever writes the first migration.",
+      expected: "ask",
+    },
+    {
+      title: "On the org's policy",
+      command: 'DB=prod.example.com\npsql -h "$DB" -c "SELECT 1"',
+      note: "The org's rule sees the command with its variable worked out.",
       expected: "deny",
     },
     {

@@ -67,7 +67,7 @@ roots = ["~/notes"]
 
 [[rule]]
 id = "keep-migrations"
-action = "deny"
+action = "ask"
 writes = "migrations/001_*"
 reason = "That migration has already shipped."
 hint = "Add a new migration instead."
@@ -100,4 +100,11 @@ export const SAMPLE: Work = {
   machine: { branch: "feature", files },
   policies,
   list,
+  listShell: "bash",
+};
+
+/** All that the built-in rules' examples assume, and no rule that could decide before them. */
+export const RULES_SETTING: Work = {
+  ...SAMPLE,
+  policies: { org: "", user: "", project: 'version = 1\n\n[workspace]\nprotected = ["yarn.lock"]\n' },
 };

@@ -3,6 +3,7 @@
 import { utf8ToBytes } from "@noble/hashes/utils.js";
 
 import { Disk } from "./disk.ts";
+import { lastCommit } from "./edits.ts";
 import { type Committed, gitFiles, type Repository } from "./git.ts";
 import {
   type File,
@@ -14,7 +15,9 @@ import {
   POLICY_PATHS,
   PROJECT,
   SCOPES,
+  type Version,
 } from "./model.ts";
+import { expandHome } from "./paths.ts";
 
 const REMOTES = { origin: "https://git.example.com/dev/app.git", upstream: "https://git.example.com/team/app.git" };
 /** A second repository, with everything committed. */
@@ -34,14 +37,14 @@ export function install(machine: Machine, policies?: Policies): Disk {
     else disk.write(path, utf8ToBytes(policies[scope]));
   }
   for (const file of files) {
-    if (file.symlink) disk.link(`${HOME}/${file.path}`, file.content);
+    if (file.symlink) disk.link(`${HOME}/${file.path}`, stored(file));
     else disk.write(`${HOME}/${file.path}`, utf8ToBytes(file.content), mode(file) & 0o777);
   }
 
   const addRepository = (top: string, repository: Repository): void => {
     for (const [path, bytes] of gitFiles(repository)) disk.write(`${HOME}/${top}/.git/${path}`, bytes);
   };
-  const tracked = files.filter((file) => inProject(file) && (file.git === "committed" || file.git === "modified"));
+  const tracked = lastCommit({ ...machine, files });
   addRepository(PROJECT, { branch: machine.branch, remotes: REMOTES, files: tracked.map(asCommitted) });
   const nextDoor = files.filter((file) => file.path.startsWith(`${NEIGHBOUR}/`));
   if (nextDoor.length > 0) addRepository(NEIGHBOUR, { branch: "main", remotes: {}, files: nextDoor.map(asCommitted) });
@@ -50,14 +53,16 @@ export function install(machine: Machine, policies?: Policies): Disk {
 
 const plain = (path: string, content: string): File => ({ path, content, symlink: false, git: "committed" });
 
-function mode({ symlink, content }: File): number {
+/** A link's target is taken as `ln -s` would get it from a shell. */
+const stored = ({ symlink, content }: Version): string => (symlink ? expandHome(content) : content);
+
+function mode({ symlink, content }: Version): number {
   if (symlink) return 0o120000;
   return content.startsWith("#!") ? 0o100755 : 0o100644;
 }
 
-function asCommitted(file: File): Committed {
-  const content = inProject(file) && file.git === "modified" ? `${file.content}.earlier` : file.content;
-  return { path: file.path.slice(file.path.indexOf("/") + 1), mode: mode(file), bytes: utf8ToBytes(content) };
+function asCommitted(file: Version & { path: string }): Committed {
+  return { path: file.path.slice(file.path.indexOf("/") + 1), mode: mode(file), bytes: utf8ToBytes(stored(file)) };
 }
 
 /** Names each ignored file, or the highest directory that holds nothing else, as a person would. */

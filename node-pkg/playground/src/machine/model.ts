@@ -25,24 +25,37 @@ export const isWithin = (path: string, directory: string): boolean =>
 
 const hasPart = (path: string, part: RegExp): boolean => path.split("/").some((name) => part.test(name));
 
-const File = v.object({
-  path: v.pipe(
-    v.string(),
-    v.maxLength(200, "A path can have at most 200 characters."),
-    v.regex(/^\P{C}*$/u, "A path cannot hold control characters."),
-    v.check((path) => !hasPart(path, /^\.{0,2}$/), "Write a path from the home directory, such as app/src/main.py."),
-    v.check(
-      (path) => !hasPart(path, /^\.(git|gitignore|bashguard)$/),
-      "The playground writes git's and bashguard's files.",
-    ),
-    v.check((path) => path !== PROJECT, "That is the project's directory."),
+const Path = v.pipe(
+  v.string(),
+  v.maxLength(200, "A path can have at most 200 characters."),
+  v.regex(/^\P{C}*$/u, "A path cannot hold control characters."),
+  v.check((path) => !hasPart(path, /^\.{0,2}$/), "That path names no file."),
+  v.check(
+    (path) => !hasPart(path, /^\.(git|gitignore|bashguard)$/),
+    "The playground writes git's and bashguard's files.",
   ),
+  v.check((path) => path !== PROJECT, "That is the project's directory."),
+);
+
+const Version = v.object({
   /** A symlink's content is its target. */
   content: v.string(),
   symlink: v.boolean(),
+});
+
+const File = v.object({
+  path: Path,
+  ...Version.entries,
   /** It counts only inside the project. */
   git: v.picklist(GIT_STATES),
+  /** What it was before its edit. A committed file keeps this so that the edit can be made uncommitted again. */
+  earlier: v.optional(Version),
+  /** What a symlink held when it was a file. */
+  text: v.optional(v.string()),
 });
+
+/** A file that was in git and is off the disk. `committed` says whether its removal is. */
+const Removal = v.object({ path: Path, ...Version.entries, committed: v.boolean() });
 
 export const Machine = v.object({
   branch: v.pipe(
@@ -59,29 +72,18 @@ export const Machine = v.object({
       (files) =>
         files.length > MAX_FILES ||
         files.every((file) => files.every((other) => other === file || !isWithin(file.path, other.path))),
-      "Another file or directory is in the way of that path.",
+      "A file or directory is already there, or in the way of that path.",
     ),
     v.check((files) => files.every((file) => !file.symlink || file.content !== ""), "A symlink needs a target."),
   ),
+  removed: v.optional(v.pipe(v.array(Removal), v.maxLength(MAX_FILES, "Too many files have been removed."))),
 });
 
+export type Version = v.InferOutput<typeof Version>;
 export type File = v.InferOutput<typeof File>;
 export type Machine = v.InferOutput<typeof Machine>;
 
 /** Why no real machine could be like this, if none could. */
 export const problemWith = (machine: Machine): string | undefined => v.safeParse(Machine, machine).issues?.[0].message;
 
-export const inProject = (file: File): boolean => isWithin(file.path, PROJECT);
-
-export const hasEdits = (machine: Machine): boolean =>
-  machine.files.some((file) => inProject(file) && file.git === "modified");
-
-/** Commits every edit, or edits the first committed file. */
-export function withEdits(machine: Machine, edits: boolean): Machine {
-  const first = machine.files.find((file) => inProject(file) && file.git === "committed" && !file.symlink);
-  const change = (file: File): File => {
-    if (edits) return file === first ? { ...file, git: "modified" } : file;
-    return file.git === "modified" ? { ...file, git: "committed" } : file;
-  };
-  return { ...machine, files: machine.files.map(change) };
-}
+export const inProject = ({ path }: { path: string }): boolean => isWithin(path, PROJECT);

@@ -1,16 +1,13 @@
 // A disk as a tree to show, with the paths that a command would touch marked on it.
 
-import type { Analysis } from "bashguard-wasm/browser";
-
 import type { Disk } from "./disk.ts";
+import type { Mark, Marks } from "./marks.ts";
 import { HOME, isWithin, WORKSPACE } from "./model.ts";
-
-export type Mark = "read" | "written" | "deleted";
 
 export interface Branch {
   name: string;
   path: string;
-  /** `absent` is a path that the command names and the disk lacks: a new file, or a pattern. */
+  /** `absent` is a path that the disk lacks: a new file, a pattern, or a file that only git still has. */
   kind: "directory" | "file" | "absent";
   marks: Mark[];
   /** It, or a directory above it, is deleted. */
@@ -25,18 +22,8 @@ export interface Tree {
   elsewhere: Branch[];
 }
 
-export function markedTree(disk: Disk, commands: Analysis["commands"]): Tree {
-  const marks = new Map<string, Set<Mark>>();
-  for (const { reads, writes, deletes } of commands) {
-    for (const [mark, paths] of [
-      ["read", reads],
-      ["written", writes],
-      ["deleted", deletes],
-    ] as const) {
-      for (const path of paths) marks.set(path, (marks.get(path) ?? new Set<Mark>()).add(mark));
-    }
-  }
-  const deleted = commands.flatMap((command) => command.deletes);
+export function markedTree(disk: Disk, marks: Marks, removed: string[]): Tree {
+  const deleted = [...marks].filter(([, own]) => own.has("deleted")).map(([path]) => path);
   const shown = new Map<string, Branch>();
 
   const leaf = (path: string, name: string, kind: Branch["kind"]): Branch => ({
@@ -62,7 +49,7 @@ export function markedTree(disk: Disk, commands: Analysis["commands"]): Tree {
   };
 
   const tree: Tree = { workspace: grow(WORKSPACE, "~/app", true), home: grow(HOME, "~", true), elsewhere: [] };
-  for (const path of marks.keys()) {
+  for (const path of new Set([...removed, ...marks.keys()])) {
     if (shown.has(path)) continue;
     const parent = nearestDirectory(shown, path);
     if (parent) parent.children.push(leaf(path, path.slice(parent.path.length + 1), "absent"));

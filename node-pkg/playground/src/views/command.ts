@@ -8,8 +8,7 @@ import { Decoration, placeholder } from "@codemirror/view";
 
 import { createEditor, showText } from "../editor/editor.ts";
 import { fromByteOffset, marks, setMarks } from "../editor/marks.ts";
-import { SHELLS } from "../work/work.ts";
-import { choice } from "./controls.ts";
+import { shellChoice } from "./controls.ts";
 import { h } from "./dom.ts";
 import type { Judged, Page } from "./page.ts";
 
@@ -19,13 +18,8 @@ const LANGUAGES = { bash: BOURNE, sh: BOURNE, powershell: StreamLanguage.define(
 export function commandView({ store }: Page): { element: HTMLElement; show(judged: Judged): void } {
   const language = new Compartment();
   const extensions = [language.of([]), marks, placeholder("Type a command")];
-  const editor = createEditor("Command", (command) => store.set({ command }), extensions);
-  const shells = choice(
-    "Shell",
-    SHELLS,
-    (shell) => store.set({ shell }),
-    (shell) => shell.replace("powershell", "PowerShell"),
-  );
+  const editor = createEditor(store, { name: "Command", change: (command) => ({ command }), extensions });
+  const shells = shellChoice("Shell", (shell) => store.change("the change of shell", { shell }));
   const branch = h("span", { class: "branch" });
 
   store.watch(["command"], ({ command }) => showText(editor, command));

@@ -2,6 +2,7 @@
 
 import type { Decision } from "bashguard-wasm/browser";
 
+import { type Shell, SHELLS } from "../work/work.ts";
 import { type Child, h } from "./dom.ts";
 
 export interface Choice<Value> {
@@ -26,12 +27,13 @@ export function choice<Value extends string>(
   };
 }
 
-export const decisionTag = (decision: Decision): HTMLElement => h("span", { class: `tag ${decision}` }, decision);
+export const shellChoice = (label: string, onChoose: (shell: Shell) => void): Choice<Shell> =>
+  choice(label, SHELLS, onChoose, (shell) => shell.replace("powershell", "PowerShell"));
 
-/** Setting a field to the value that it has would move its cursor. */
-export function showValue(field: HTMLInputElement | HTMLTextAreaElement, value: string): void {
-  if (field.value !== value) field.value = value;
-}
+/** A button that stands in a sentence. */
+export const linkButton = (text: string, click: () => void): HTMLElement => h("button", { class: "link", click }, text);
+
+export const decisionTag = (decision: Decision): HTMLElement => h("span", { class: `tag ${decision}` }, decision);
 
 /** The attributes of a field that holds code. */
 export const VERBATIM = { spellcheck: "false", autocapitalize: "off", autocomplete: "off", autocorrect: "off" };

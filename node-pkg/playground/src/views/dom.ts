@@ -19,10 +19,20 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-export function fill(element: Element, ...children: (Child | Child[])[]): void {
+/** Where that replaces the control with the focus, the focus goes to what now stands in its place. */
+export function fill(element: HTMLElement, ...children: (Child | Child[])[]): void {
+  const focused = element.contains(document.activeElement) ? document.activeElement : null;
+  const place = focused ? controlsIn(element).findIndex((control) => control === focused) : -1;
   element.replaceChildren();
   for (const child of children.flat()) if (child) element.append(child);
+  if (place < 0) return;
+  const controls = controlsIn(element);
+  const heir = controls[place] ?? controls.at(-1) ?? element.closest<HTMLElement>("[tabindex]");
+  heir?.focus({ preventScroll: true });
 }
+
+const controlsIn = (element: HTMLElement): HTMLElement[] =>
+  [...element.querySelectorAll<HTMLElement>("button, input, summary")].filter((control) => control.checkVisibility());
 
 /** A sentence whose code stands in backticks. */
 export function prose(text: string): Child[] {

@@ -6,14 +6,17 @@ import type { Judged } from "./page.ts";
 import { HEADLINES } from "./verdict.ts";
 
 const MAX_CHARACTERS = 200;
+/** How much of the screen's top the masthead and the glance cover. */
+const COVERED_PX = 96;
 
 export function glanceView(card: HTMLElement): { element: HTMLElement; show(judged: Judged): void } {
   const button = h("button", { click: () => card.scrollIntoView() });
   const element = h("div", { hidden: true }, button);
-  const observer = new IntersectionObserver((changes) => {
+  const follow: IntersectionObserverCallback = (changes) => {
     for (const { boundingClientRect, isIntersecting } of changes)
       element.hidden = isIntersecting || boundingClientRect.top > 0;
-  });
+  };
+  const observer = new IntersectionObserver(follow, { rootMargin: `-${COVERED_PX}px 0px 0px` });
   observer.observe(card);
   return {
     element,

@@ -1,6 +1,7 @@
-// One message at a time, at the foot of the page.
+// One message at a time. None holds an action, since the work may have moved on by the time that it is taken.
 
-import { fill, h } from "./dom.ts";
+import type { Store } from "../work/store.ts";
+import { fill, h, prose } from "./dom.ts";
 import { icon } from "./icons.ts";
 
 const BRIEF_MS = 5000;
@@ -8,23 +9,23 @@ const BRIEF_MS = 5000;
 export const notices = h("div", { class: "notices", role: "status", "aria-label": "Notices" });
 
 /** It stays until it is dismissed or replaced. */
-export function notify(text: string, action?: { label: string; run(): void }): HTMLElement {
-  const act = (): void => {
-    notice.remove();
-    action?.run();
+export function notify(text: string): void {
+  const dismiss = (): void => {
+    document.querySelector("main")?.focus({ preventScroll: true });
+    fill(notices);
   };
-  const notice = h(
-    "div",
-    { class: "notice" },
-    h("p", {}, text),
-    action && h("button", { class: "action", click: act }, action.label),
-    h("button", { "aria-label": "Dismiss", click: () => notice.remove() }, icon("deny")),
-  );
-  fill(notices, notice);
-  return notice;
+  const button = h("button", { "aria-label": "Dismiss", click: dismiss }, icon("deny"));
+  fill(notices, h("div", { class: "notice" }, h("p", {}, prose(text)), button));
 }
 
+/** It lets clicks through, and goes by itself. */
 export function notifyBriefly(text: string): void {
-  const notice = notify(text);
+  const notice = h("div", { class: "notice brief" }, h("p", {}, prose(text)));
+  fill(notices, notice);
   setTimeout(() => notice.remove(), BRIEF_MS);
+}
+
+/** A brief notice speaks of the last change, so it goes with the next. */
+export function clearOnChange(store: Store): void {
+  store.onChange(() => notices.querySelector(".brief")?.remove());
 }

@@ -1,25 +1,23 @@
 // What the views share.
 
-import type { Analysis, Shell } from "bashguard-wasm/browser";
+import type { Analysis, BuiltInRule, Explanation } from "bashguard-wasm/browser";
 
-import type { Engine } from "../engine.ts";
-import type { Scope } from "../machine/model.ts";
-import type { Explanation } from "../reports.ts";
+import type { Engines } from "../engines.ts";
+import type { Place } from "../policy/places.ts";
 import type { Store } from "../work/store.ts";
+import type { Shell } from "../work/work.ts";
 
-export interface Page {
+export interface Page extends Engines {
   store: Store;
-  /** Both are on the current machine. */
-  engine: Engine;
-  withoutPolicy: Engine;
-  /** Puts a command in the editor. */
-  tryCommand(command: string, shell?: Shell): void;
+  /** Puts a command in the editor. `rule` is the built-in rule that it illustrates. */
+  tryCommand(command: string, shell: Shell, rule?: BuiltInRule): void;
   showBuiltInRule(id: string): void;
-  showPolicy(scope: Scope, line: number, column?: number): void;
+  showPolicy(place: Place): void;
 }
 
 export interface Judged {
   command: string;
+  shell: Shell;
   explanation: Explanation;
   analysis: Analysis | undefined;
 }

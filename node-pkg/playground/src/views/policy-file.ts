@@ -5,34 +5,47 @@ import { toml } from "@codemirror/legacy-modes/mode/toml";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import type { Range, Text } from "@codemirror/state";
 import { Decoration, lineNumbers, placeholder } from "@codemirror/view";
+import type { Example, Ignored, Mistake, PolicyReport, PolicyScope, RuleReport } from "bashguard-wasm/browser";
 
+import { policyCompletion } from "../editor/completion.ts";
 import { createEditor, showText } from "../editor/editor.ts";
 import { marks, restOfLine, setMarks } from "../editor/marks.ts";
-import { HOME, POLICY_PATHS, type Scope } from "../machine/model.ts";
-import type { PolicyExample, PolicyReport, PolicyRule } from "../reports.ts";
+import { POLICY_PATHS, type Scope } from "../machine/model.ts";
+import { withTilde } from "../machine/paths.ts";
+import type { Shape } from "../policy/schema.ts";
 import { decisionTag } from "./controls.ts";
 import { type Child, fill, h, prose } from "./dom.ts";
 import { icon } from "./icons.ts";
+import { notifyBriefly } from "./notice.ts";
 import type { Page } from "./page.ts";
+import { cursorHelp } from "./policy-help.ts";
+import { changeSetting } from "./setting.ts";
 
 export interface PolicyFile {
   element: HTMLElement;
   /** Says whether the file has a mistake or a failing example. */
-  show(report: PolicyReport, examples: PolicyExample[]): boolean;
+  show(report: PolicyReport, examples: Example[]): boolean;
   goTo(line: number, column?: number): void;
 }
 
-export function policyFile(page: Page, scope: Scope): PolicyFile {
+export function policyFile(page: Page, scope: Scope, schema: Shape): PolicyFile {
   const { store } = page;
   const path = POLICY_PATHS[scope];
-  const save = (text: string): void => store.set({ policies: { ...store.work.policies, [scope]: text } });
+  const help = cursorHelp(schema);
   const extensions = [
     lineNumbers(),
     StreamLanguage.define(toml),
     marks,
+    policyCompletion(schema),
+    help.extension,
     placeholder("No file. Start with: version = 1"),
   ];
-  const editor = createEditor(`The ${scope} policy`, save, extensions);
+  const editor = createEditor(store, {
+    name: `The ${scope} policy`,
+    change: (text, { policies }) => ({ policies: { ...policies, [scope]: text } }),
+    extensions,
+  });
+  const lock = h("input", { type: "checkbox", role: "switch", change: switchLock });
   const findings = h("ul", { class: "findings" });
   store.watch(["policies"], ({ policies }) => showText(editor, policies[scope]));
 
@@ -41,10 +54,21 @@ export function policyFile(page: Page, scope: Scope): PolicyFile {
     editor.focus();
   }
 
+  function switchLock(): void {
+    const setting = { scope, table: "policy", key: "immutable", value: lock.checked ? "true" : undefined };
+    if (!changeSetting(page, "the switch of the lock", setting)) lock.checked = !lock.checked;
+  }
+
+  /** Installed as it is, a file with a mistake would deny every call. */
   function download(): void {
-    const href = URL.createObjectURL(new Blob([store.work.policies[scope]], { type: "application/toml" }));
+    if (store.work.policies[scope].trim() === "") return notifyBriefly("This policy is empty, so there is no file.");
+    const mistake = page.engine.policy().mistakes.find(({ file }) => file === path);
+    if (mistake) {
+      goTo(mistake.line, mistake.column);
+      return notifyBriefly("Fix this mistake first. As it is, the file would deny every call.");
+    }
+    const href = `data:application/toml,${encodeURIComponent(store.work.policies[scope].toWellFormed())}`;
     h("a", { href, download: "policy.toml" }).click();
-    URL.revokeObjectURL(href);
   }
 
   const heading = (line: number, column: number | undefined, ...label: Child[]): HTMLElement =>
@@ -55,7 +79,7 @@ export function policyFile(page: Page, scope: Scope): PolicyFile {
       line > 0 && h("span", { class: "place" }, `line ${line}`),
     );
 
-  const mistakeItem = ({ line, column, message }: PolicyReport["mistakes"][number]): HTMLElement =>
+  const mistakeItem = ({ line, column, message }: Mistake): HTMLElement =>
     h(
       "li",
       { class: "mistake" },
@@ -63,7 +87,7 @@ export function policyFile(page: Page, scope: Scope): PolicyFile {
       h("p", {}, prose(message)),
     );
 
-  const ignoredItem = ({ line, what, why }: PolicyReport["ignored"][number]): HTMLElement =>
+  const ignoredItem = ({ line, what, why }: Ignored): HTMLElement =>
     h(
       "li",
       { class: "ignored" },
@@ -71,7 +95,7 @@ export function policyFile(page: Page, scope: Scope): PolicyFile {
       h("p", {}, "It has no effect: ", prose(why), "."),
     );
 
-  const ruleItem = ({ line, action, id }: PolicyRule, examples: PolicyExample[]): HTMLElement =>
+  const ruleItem = ({ line, action, id }: RuleReport, examples: Example[]): HTMLElement =>
     h(
       "li",
       {},
@@ -79,7 +103,7 @@ export function policyFile(page: Page, scope: Scope): PolicyFile {
       examples.filter((example) => example.line === line).map(exampleRow),
     );
 
-  const exampleRow = (example: PolicyExample): HTMLElement =>
+  const exampleRow = (example: Example): HTMLElement =>
     h(
       "button",
       {
@@ -94,15 +118,23 @@ export function policyFile(page: Page, scope: Scope): PolicyFile {
   const bar = h(
     "div",
     { class: "bar" },
-    h("span", { class: "prompt" }, path.replace(HOME, "~")),
+    h("span", { class: "prompt" }, withTilde(path)),
     h("button", { class: "button plain", click: download }, icon("download"), "Download"),
   );
+  const locking = h(
+    "div",
+    { class: "line locking" },
+    h("label", { class: "field" }, lock, "Lock"),
+    h("span", { class: "quiet" }, "Other files can then only tighten."),
+  );
+  const card = h("div", { class: "card" }, bar, editor.dom, help.element);
   return {
-    element: h("div", { class: "policy-file" }, h("div", { class: "card" }, bar, editor.dom), findings),
+    element: h("div", { class: "policy-file" }, scope === "org" && locking, card, findings),
     goTo,
     show(report, allExamples) {
-      const own = ({ source }: { source: Scope }): boolean => source === scope;
+      const own = ({ source }: { source: PolicyScope }): boolean => source === scope;
       const mistakes = report.mistakes.filter(({ file }) => file === path);
+      lock.checked = report.flags.immutable;
       const ignored = report.ignored.filter(own);
       const examples = allExamples.filter(own);
       const failing = examples.filter(({ passed }) => !passed);
@@ -135,7 +167,7 @@ export function policyFile(page: Page, scope: Scope): PolicyFile {
   };
 }
 
-function outcome({ should_match, passed }: PolicyExample): string {
+function outcome({ should_match, passed }: Example): string {
   if (passed) return should_match ? "matches" : "does not match";
   return should_match ? "should match, and does not" : "should not match, and does";
 }

@@ -1,10 +1,14 @@
 // The policy panel: the org's, the user's and the project's files.
 
 import { type Scope, SCOPES } from "../machine/model.ts";
+import type { Place } from "../policy/places.ts";
+import { withRuleIds } from "../policy/schema.ts";
+import { tabShelf } from "../work/storage.ts";
 import { choice } from "./controls.ts";
 import { h } from "./dom.ts";
 import type { Page } from "./page.ts";
 import { policyFile } from "./policy-file.ts";
+import { keyReference } from "./policy-help.ts";
 
 const ABOUT: Record<Scope, string> = {
   org: "For everyone on the machine. Its rules come first.",
@@ -15,7 +19,7 @@ const ABOUT: Record<Scope, string> = {
 export interface PolicyView {
   element: HTMLElement;
   refresh(): void;
-  goTo(scope: Scope, line: number, column?: number): void;
+  goTo(place: Place): void;
 }
 
 export function policyView(page: Page): PolicyView {
@@ -24,17 +28,19 @@ export function policyView(page: Page): PolicyView {
     user: make("user"),
     project: make("project"),
   });
-  const files = scoped((scope) => policyFile(page, scope));
+  const schema = withRuleIds(page.engine.rules());
+  const files = scoped((scope) => policyFile(page, scope, schema));
   const flags = scoped(() => h("span", { class: "flag", role: "img", "aria-label": "has a problem" }));
   const about = h("p", { class: "quiet" });
   const scopes = choice("Policy file", SCOPES, select, (scope) => [scope, flags[scope]]);
 
   function select(chosen: Scope): void {
     scopes.show(chosen);
+    tabShelf.write("scope", chosen);
     about.textContent = ABOUT[chosen];
     for (const scope of SCOPES) files[scope].element.hidden = scope !== chosen;
   }
-  select("project");
+  select(SCOPES.find((scope) => scope === tabShelf.read("scope")) ?? "project");
 
   return {
     element: h(
@@ -42,13 +48,14 @@ export function policyView(page: Page): PolicyView {
       { class: "policy" },
       h("div", { class: "line" }, scopes.element, about),
       SCOPES.map((scope) => files[scope].element),
+      keyReference(),
     ),
     refresh() {
       const report = page.engine.policy();
       const examples = page.engine.examples();
       for (const scope of SCOPES) flags[scope].hidden = !files[scope].show(report, examples);
     },
-    goTo(scope, line, column) {
+    goTo({ scope, line, column }) {
       select(scope);
       files[scope].goTo(line, column);
     },

@@ -1,7 +1,8 @@
 // What it would do: each command found, with its wrappers peeled and its values worked out.
 
-import { HOME } from "../machine/model.ts";
-import type { ExplainedCommand, Explanation } from "../reports.ts";
+import type { ExplainedCommand, Explanation } from "bashguard-wasm/browser";
+
+import { withTilde } from "../machine/paths.ts";
 import { fill, firstRows, h, prose } from "./dom.ts";
 import type { Judged } from "./page.ts";
 
@@ -35,7 +36,7 @@ function step({ text, wrappers, class: kind, unrecognised, depth, file, effects 
       { class: "words" },
       h("code", {}, text || "the shell itself"),
       wrappers.length > 0 && h("span", { class: "aside" }, `through ${wrappers.join(", ")}`),
-      file && h("span", { class: "aside" }, `in ${file.replace(`${HOME}/`, "~/")}`),
+      file && h("span", { class: "aside" }, `in ${withTilde(file)}`),
       unrecognised && h("span", { class: "aside" }, "an unrecognised program"),
     ),
     h("span", { class: `tag ${kind}` }, kind),

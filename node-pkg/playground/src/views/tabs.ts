@@ -1,5 +1,6 @@
 // Tabs, after the WAI-ARIA pattern: one tab stop, and the arrow keys move within it.
 
+import { tabShelf } from "../work/storage.ts";
 import { h } from "./dom.ts";
 
 export interface Tabs<Name> {
@@ -14,10 +15,14 @@ export function tabs<Name extends string>(contents: Record<Name, HTMLElement>, o
     h("button", { role: "tab", id: `tab-${name}`, "aria-controls": `panel-${name}`, click: () => select(name) }, name),
   );
   const panels = names.map((name) =>
-    h("div", { role: "tabpanel", id: `panel-${name}`, "aria-labelledby": `tab-${name}` }, contents[name]),
+    h(
+      "div",
+      { role: "tabpanel", id: `panel-${name}`, "aria-labelledby": `tab-${name}`, tabindex: "-1" },
+      contents[name],
+    ),
   );
   const list = h("div", { role: "tablist", "aria-label": "Panels" }, buttons);
-  let current = 0;
+  let current = Math.max(names.indexOf(tabShelf.read("panel") as Name), 0);
 
   function draw(): void {
     buttons.forEach((button, index) => {
@@ -29,6 +34,7 @@ export function tabs<Name extends string>(contents: Record<Name, HTMLElement>, o
 
   function select(name: Name): void {
     current = names.indexOf(name);
+    tabShelf.write("panel", name);
     draw();
     buttons[current].focus();
     onSelect();

@@ -1,30 +1,29 @@
-// Resetting, the theme, and sharing.
+// Undoing, resetting, the theme, and sharing.
 
 import { SAMPLE } from "../content/sample.ts";
 import { toFragment } from "../work/link.ts";
-import { recall, remember } from "../work/storage.ts";
+import { browserShelf } from "../work/storage.ts";
 import type { Store } from "../work/store.ts";
 import { h } from "./dom.ts";
 import { icon } from "./icons.ts";
 import { notify, notifyBriefly } from "./notice.ts";
+import { undoButtons } from "./undo.ts";
 
 const { dataset } = document.documentElement;
 
 export function restoreTheme(): void {
-  const theme = recall("theme");
+  const theme = browserShelf.read("theme");
   if (theme) dataset.theme = theme;
 }
 
 function switchTheme(): void {
   const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   dataset.theme = isDark ? "light" : "dark";
-  remember("theme", dataset.theme);
+  browserShelf.write("theme", dataset.theme);
 }
 
 function reset(store: Store): void {
-  const { work } = store;
-  store.set(SAMPLE);
-  notify("Everything is back to the sample.", { label: "Undo", run: () => store.set(work) });
+  if (store.change("the reset", SAMPLE)) notifyBriefly("Everything is back to the sample. Undo brings your work back.");
 }
 
 async function share(store: Store): Promise<void> {
@@ -45,6 +44,7 @@ export function toolbar(store: Store): HTMLElement {
   return h(
     "div",
     { class: "toolbar" },
+    undoButtons(store),
     h("button", { class: "button plain", click: () => reset(store) }, "Reset"),
     h(
       "button",

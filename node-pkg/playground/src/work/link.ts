@@ -20,14 +20,13 @@ export async function fromFragment(fragment: string): Promise<Work> {
   if (!fragment.startsWith(PREFIX)) throw new Error("not a playground link");
   const base64 = fragment.slice(PREFIX.length).replaceAll("-", "+").replaceAll("_", "/");
   const packed = new Blob([Uint8Array.from(atob(base64), (character) => character.charCodeAt(0))]);
+  const reader = packed.stream().pipeThrough(new DecompressionStream("deflate")).getReader();
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
   let size = 0;
-  const bounded = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, output): void {
-      size += chunk.length;
-      if (size > MAX_BYTES) throw new Error("too large");
-      output.enqueue(chunk);
-    },
-  });
-  const json = packed.stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(bounded);
-  return parseWork(await new Response(json).text());
+  for (let next = await reader.read(); !next.done; next = await reader.read()) {
+    size += next.value.length;
+    if (size > MAX_BYTES) throw new Error("too large");
+    chunks.push(next.value);
+  }
+  return parseWork(await new Blob(chunks).text());
 }

@@ -1,0 +1,21 @@
+// What a command would do to each path.
+
+import type { Analysis } from "bashguard-wasm/browser";
+
+/** From the mildest to the gravest. */
+export const MARKS = ["read", "written", "deleted"] as const;
+export type Mark = (typeof MARKS)[number];
+export type Marks = Map<string, Set<Mark>>;
+
+export function marksOf(analysis: Analysis | undefined): Marks {
+  const marks: Marks = new Map();
+  const add = (mark: Mark, paths: string[]): void => {
+    for (const path of paths) marks.set(path, (marks.get(path) ?? new Set<Mark>()).add(mark));
+  };
+  for (const { reads, writes, deletes } of analysis?.commands ?? []) {
+    add("read", reads);
+    add("written", writes);
+    add("deleted", deletes);
+  }
+  return marks;
+}
