@@ -116,6 +116,9 @@ fn harm_is_still_found_once_the_budget_is_spent() {
         ("cd a; cd b; touch ../x", "write-outside"),
         ("cd a; cd b; touch x", "allow"),
         ("for x in build ../other; do rm -rf $x; done", "unbounded-delete"),
+        ("for x in README.md .env src/main.py; do cat $x; done", "show-secret"),
+        ("for x in README.md src/main.py; do cat $x; done", "allow"),
+        ("cat .e*", "show-secret"),
     ];
     assert_rulings(endings.map(|(ending, rule)| (Shell::Bash, ending.into(), format!("{SPENDER}{ending}"), rule)));
 }

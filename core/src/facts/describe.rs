@@ -98,7 +98,7 @@ fn hazard(hazard: Hazard) -> &'static str {
         Hazard::Privilege => "runs as another user",
         Hazard::Power => "halts or restarts the machine",
         Hazard::KillAll => "ends every process",
-        Hazard::ForkBomb => "starts copies of itself without end",
+        Hazard::ForkBomb => "starts processes without end",
         Hazard::Disk => "formats or wipes a disk",
         Hazard::RunDownloaded => "runs downloaded text as code",
         Hazard::RunDecoded => "runs decoded text as code",
@@ -107,6 +107,7 @@ fn hazard(hazard: Hazard) -> &'static str {
         Hazard::PrivilegedContainer => "gives a container control of the machine",
         Hazard::SystemChange => "changes the system's settings",
         Hazard::GuardChange => "changes what guards the agent",
+        Hazard::Unfollowed => "is too much to follow",
         Hazard::Discard => "discards something that can be made again",
     }
 }

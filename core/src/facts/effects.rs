@@ -219,6 +219,8 @@ pub enum Hazard {
     SystemChange,
     /// Runs one of bashguard's own commands that would change it.
     GuardChange,
+    /// Code or files that are there to be read, but lie past a limit.
+    Unfollowed,
     /// Destructive, but nothing that the default policy minds: `kill`, `docker rm`.
     Discard,
 }
@@ -270,7 +272,7 @@ impl Action {
         match self {
             Self::Read(..) | Self::Copy { .. } | Self::Reveal(_, Sink::Shown) => Class::SafeRead,
             Self::Connect { .. } | Self::Reveal(_, Sink::Network(_)) => Class::Network,
-            Self::Delete(_, Deleting::Move { .. }) => Class::Mutating,
+            Self::Delete(_, Deleting::Move { .. }) | Self::Hazard(Hazard::Unfollowed, _) => Class::Mutating,
             Self::Hazard(Hazard::Privilege | Hazard::PrivilegedContainer | Hazard::SystemChange, _) => Class::Privilege,
             Self::Delete(..) | Self::Hazard(..) | Self::DestroyData { .. } => Class::Destructive,
             Self::Git(operation) if operation.is_destructive() => Class::Destructive,

@@ -31,6 +31,7 @@ subjects! {
     guarded_settings,
     hosted_resources,
     inline_code,
+    limits,
     monorepos,
     outside_deletes,
     outside_writes,

@@ -4,6 +4,7 @@
 //! plane: a [`Hole`]. So `--out=$DIR/x` can be split at `=`, joined to a directory, or parsed again by `sh -c` with
 //! ordinary string code, and the hole travels along. Input is [`sanitize`]d, so it cannot forge one.
 
+pub mod braces;
 pub mod encoding;
 pub mod glob;
 pub mod pattern;

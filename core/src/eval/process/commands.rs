@@ -51,6 +51,12 @@ impl Process<'_> {
         }
     }
 
+    /// Records that something is there to be read, but lies past a limit. `what` is a noun phrase.
+    pub fn unfollowed(&mut self, what: &str) {
+        self.unknown(what);
+        self.record(Action::Hazard(Hazard::Unfollowed, vec![what.into()]));
+    }
+
     /// Records that we cannot see `what`, a noun phrase.
     pub fn unknown(&mut self, what: &str) {
         self.record(Action::Unknown(what.into()));

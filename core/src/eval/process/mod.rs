@@ -4,12 +4,14 @@
 //! such as opening a path. Nothing here knows a syntax tree or a program.
 
 mod commands;
+mod globs;
 mod moving;
 mod output;
 mod paths;
 mod reading;
 mod scopes;
 mod state;
+mod texts;
 mod unknowns;
 mod variables;
 mod walking;

@@ -3,16 +3,11 @@
 use super::Process;
 use super::state::dirs::Dirs;
 use super::state::disk::Made;
-use super::state::scope::ShellOption;
 use crate::base::host::FileKind;
 use crate::base::path;
-use crate::base::text::{self, Hole, pattern};
+use crate::base::text::{self, Hole};
 use crate::facts::effects::Target;
 use crate::parse::syntax::Shell;
-use crate::world::machine::MAX_PATH_BYTES;
-
-/// Past this many matches, the pattern alone stands for the rest.
-const MAX_MATCHES: usize = 256;
 
 /// Whether a final symlink is followed. A trailing slash follows it anyway.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,56 +62,6 @@ impl Process<'_> {
         let has_turned = resolved.turned_inside || (!path::is_absolute(word) && self.disk.was_climbed_to(self.cwd()));
         let climbed = has_turned && !self.machine.roots().iter().any(|root| path::is_within(&resolved.path, root));
         Target { fresh: self.disk.is_fresh(&resolved.path), path: resolved.path, named, climbed }
-    }
-
-    /// That path, and where it has wildcards, the files that they match now. An empty word names nothing.
-    pub fn targets(&mut self, word: &str, follow: Follow) -> Vec<Target> {
-        if word.chars().all(|character| character == Hole::Perhaps.char()) {
-            return Vec::new();
-        }
-        let target = self.target(word, follow);
-        self.budget.spend(target.path.len() / 16);
-        let is_glob = text::has_wildcard(&target.path) && !Hole::AnyDepth.is_in(&target.path);
-        let matches = if is_glob && self.place.is_local() { self.matches(&target.path) } else { Vec::new() };
-        let follow = if word.ends_with('/') { Follow::Yes } else { follow };
-        let climbed = target.climbed;
-        let mut targets = vec![target];
-        for found in matches {
-            let found = self.target(&found, follow);
-            targets.push(Target { climbed: climbed || found.climbed, ..found });
-        }
-        targets
-    }
-
-    fn matches(&mut self, glob: &str) -> Vec<String> {
-        if !path::is_absolute(glob) || glob.len() > MAX_PATH_BYTES || !text::holes(glob).all(Hole::is_wildcard) {
-            return Vec::new();
-        }
-        let mut found = vec![path::split_root(glob).0.to_owned()];
-        let with_dots = self.is_on(ShellOption::DotGlob);
-        for wanted in path::components(glob) {
-            let mut next = Vec::new();
-            for directory in found {
-                if text::is_known(wanted) {
-                    next.push(path::join(&directory, wanted));
-                } else if next.len() < MAX_MATCHES && !self.budget.is_spent() {
-                    let entries = self.machine.host.list(&directory).unwrap_or_default();
-                    self.budget.spend(8 + entries.len() / 8);
-                    let is_match = |name: &str| {
-                        if with_dots { pattern::matches(wanted, name) } else { pattern::matches_name(wanted, name) }
-                    };
-                    let names = entries.iter().map(|entry| text::sanitize(&entry.name)).filter(|name| is_match(name));
-                    next.extend(names.map(|name| path::join(&directory, &name)));
-                }
-            }
-            next.sort_unstable();
-            next.truncate(MAX_MATCHES);
-            found = next;
-        }
-        if text::is_known(path::name(glob)) {
-            found.retain(|at| self.exists(&self.machine.real(at)));
-        }
-        found
     }
 
     pub fn exists(&self, at: &str) -> bool {

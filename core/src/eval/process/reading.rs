@@ -2,16 +2,12 @@
 
 use super::Process;
 use super::paths::Follow;
-use super::state::control::Routine;
 use super::state::disk::Made;
 use super::state::holes::Origin;
 use super::unknowns::unknown_from;
 use crate::base::path;
-use crate::base::text::{self, Hole};
+use crate::base::text::Hole;
 use crate::facts::effects::{Action, Reading, Secret, Target};
-
-/// A longer script or recipe file is not followed.
-const MAX_SOURCE_BYTES: usize = 256 << 10;
 
 impl Process<'_> {
     /// Records a read of a file whose content is not passed on.
@@ -70,32 +66,6 @@ impl Process<'_> {
                 self.holes.from(Origin::File(target.path.clone()), Hole::Unknown, &label) + "\n"
             }
         }
-    }
-
-    /// Puts in the text of a file that was only passed along so far, because it is about to be run.
-    pub fn with_file_text(&mut self, passed: &str) -> Option<(String, String)> {
-        let Origin::File(file) = self.holes.origin_of(passed.trim())? else { return None };
-        let text = self.source_text(&Target { path: file.clone(), ..Target::default() }).ok()?;
-        Some((file, text))
-    }
-
-    /// The text of a script or recipe file, or why it cannot be had.
-    pub fn source_text(&mut self, target: &Target) -> Result<String, String> {
-        if let Some(Made::File(content)) = self.disk.get(&target.path).cloned() {
-            return Ok(self.budget.afford(&content));
-        }
-        if !self.place.is_local() || !text::is_known(&target.path) {
-            return Err("it cannot be seen from here".into());
-        }
-        if !self.budget.admits(|| Routine::File(target.path.clone())) {
-            return Err("it is read too often to follow".into());
-        }
-        let bytes = self.machine.host.read(&target.path, 0, MAX_SOURCE_BYTES + 1).map_err(|error| error.to_string())?;
-        self.budget.spend(bytes.len() / 32);
-        if bytes.len() > MAX_SOURCE_BYTES {
-            return Err("it is too long to follow".into());
-        }
-        Ok(text::decode(&bytes).replace("\r\n", "\n"))
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Process;
 use super::state::holes::Origin;
 use super::state::scope::{Binding, Bindings, Export, ShellOption, Slot};
-use super::state::value::{Value, scalar};
+use super::state::value::{MAX_ALTERNATIVES, Value, scalar};
 use crate::base::address;
 use crate::base::text::{self, Hole};
 use crate::catalog::variables::INJECTING;
@@ -147,7 +147,7 @@ impl Process<'_> {
         {
             self.scope.put(Slot::Injected, vec![scalar(name)], Export::Yes);
         }
-        self.scope.put(slot, values, export);
+        self.scope.put(slot, self.at_most_a_few(values), export);
     }
 
     /// Something that we could not follow may have set any variable.
@@ -194,11 +194,31 @@ impl Process<'_> {
         }
     }
 
+    /// Drops repeats. Values past the limit become one hole that stands for them.
+    fn at_most_a_few(&self, values: Vec<Value>) -> Vec<Value> {
+        if values.len() == 1 {
+            return values;
+        }
+        let (mut kept, mut rest) = (Vec::new(), None::<Vec<String>>);
+        for value in values {
+            if kept.contains(&value) {
+                continue;
+            }
+            if kept.len() + 1 < MAX_ALTERNATIVES {
+                kept.push(value);
+            } else if value != Value::Empty {
+                rest.get_or_insert_default().extend_from_slice(&value);
+            }
+        }
+        kept.extend(rest.map(|rest| scalar(self.holes.one_of(rest))));
+        kept
+    }
+
     fn merge(&mut self, slot: Slot, bindings: Vec<Option<Binding>>) {
         let exports = bindings.iter().flatten().map(|binding| binding.export);
         let export = exports.reduce(|one, other| if one == other { one } else { Export::Perhaps }).unwrap_or_default();
         let inherited = || vec![slot.name().and_then(|name| self.inherited(name)).unwrap_or_default()];
         let values = bindings.into_iter().flat_map(|binding| binding.map_or_else(inherited, |it| it.values)).collect();
-        self.scope.put(slot, values, export);
+        self.scope.put(slot, self.at_most_a_few(values), export);
     }
 }

@@ -39,7 +39,7 @@ impl Process<'_> {
             Writing::Create => self.make_entry(&target.path),
             Writing::Edit if !is_new => {
                 // A script that is added to and then run still does what it did.
-                let script = target.path.ends_with(".sh").then(|| self.source_text(target).ok()).flatten();
+                let script = target.path.ends_with(".sh").then(|| self.text_if_readable(target)).flatten();
                 let content = script.unwrap_or_else(|| format!("{}\n", Hole::Unknown.char()));
                 self.disk.put_file(&target.path, content);
             }

@@ -48,7 +48,7 @@ static WIPE_DISK: Rule = Rule {
 static FORK_BOMB: Rule = Rule {
     id: "fork-bomb",
     category: "destructive",
-    reason: "Code that starts copies of itself without end freezes the machine.",
+    reason: "Code that starts copies of itself, or other processes, without end freezes the machine.",
     example: ":(){ :|:& };:",
     near_miss: "count() { [ \"$1\" -gt 0 ] && count $(($1 - 1)); }; count 3",
     floor: true,
@@ -134,7 +134,7 @@ pub fn judge(judge: &mut Judge<'_>, effect: &Effect) {
                     (&WIPE_DISK, format!("format, partition or wipe {device}, and lose what is on it"), ASK_THE_USER)
                 }
                 Hazard::ForkBomb => {
-                    (&FORK_BOMB, "start copies of itself until the machine freezes".into(), ASK_THE_USER)
+                    (&FORK_BOMB, "start processes without end, until the machine freezes".into(), ASK_THE_USER)
                 }
                 Hazard::Power => {
                     (&POWER, "halt, restart or suspend the machine, and end all that runs on it".into(), ASK_THE_USER)

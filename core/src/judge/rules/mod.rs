@@ -10,6 +10,7 @@ mod floor;
 mod git;
 mod guard;
 mod judge;
+mod limits;
 mod rule;
 mod secrets;
 mod stake;
@@ -31,6 +32,7 @@ pub fn registry() -> impl Iterator<Item = &'static Rule> {
         data::RULES,
         system::RULES,
         guard::RULES,
+        limits::RULES,
     ];
     categories.into_iter().flatten().copied()
 }
@@ -50,6 +52,7 @@ pub fn objections(machine: &Machine<'_>, facts: &Facts) -> Vec<Objection> {
                 boundary::judge,
                 data::judge,
                 system::judge,
+                limits::judge,
             ] {
                 rules(&mut judge, effect);
             }

@@ -9,6 +9,10 @@ use crate::parse::syntax::MAX_NESTING;
 
 const BASE_STEPS: usize = 20_000;
 const BYTES_PER_STEP: usize = 32;
+/// How much text from scripts and task files is followed in one call.
+const MAX_FILE_BYTES: usize = 4 << 20;
+/// How many of the files that globs and lists stand for are named one by one.
+const MAX_NAMED_FILES: usize = 20_000;
 /// A value this short is still followed once the budget is spent.
 const SHORT_VALUE: usize = 256;
 /// Syntax may nest to its own limit, and calls and wrappers add to that.
@@ -41,13 +45,25 @@ pub struct Budget {
     depth: Depth,
     /// What has been followed since the steps ran out.
     followed: BTreeSet<Routine>,
+    /// The files whose text has been taken in.
+    files: BTreeSet<String>,
+    file_bytes: usize,
+    named_files: usize,
     exceeded: Option<Limit>,
 }
 
 impl Budget {
     /// Enough to walk a real script once with room to spare, so that only loops, calls and copies can spend it.
     pub fn for_text(text: &str) -> Self {
-        Self { steps: BASE_STEPS + text.len() / 4, depth: Depth::default(), followed: BTreeSet::new(), exceeded: None }
+        Self {
+            steps: BASE_STEPS + text.len() / 4,
+            depth: Depth::default(),
+            followed: BTreeSet::new(),
+            files: BTreeSet::new(),
+            file_bytes: 0,
+            named_files: 0,
+            exceeded: None,
+        }
     }
 
     pub fn left(&self) -> usize {
@@ -65,6 +81,31 @@ impl Budget {
     /// Whether code may be followed now. With no steps left, each routine is followed once more.
     pub fn admits(&mut self, routine: impl FnOnce() -> Routine) -> bool {
         !self.is_spent() || self.followed.insert(routine())
+    }
+
+    /// How long the text of this file may be.
+    pub(in crate::eval::process) fn room_for_file(&self, file: &str) -> usize {
+        if self.files.contains(file) { MAX_FILE_BYTES } else { MAX_FILE_BYTES.saturating_sub(self.file_bytes) }
+    }
+
+    /// The first reading of a file brings the steps to walk it once, and each later one costs some.
+    pub(in crate::eval::process) fn take_in_file(&mut self, file: &str, bytes: usize) {
+        if self.files.insert(file.into()) {
+            self.file_bytes += bytes;
+            self.steps += bytes / 3;
+        } else {
+            self.spend(bytes / BYTES_PER_STEP);
+        }
+    }
+
+    pub(in crate::eval::process) fn names_one_more_file(&mut self) -> bool {
+        self.named_files += 1;
+        self.named_files <= MAX_NAMED_FILES
+    }
+
+    /// How many characters the braces of a word of this length may make.
+    pub fn room_for_braces(&self, bytes: usize) -> usize {
+        4 * bytes + if self.is_spent() { 64 } else { 1 << 16 }
     }
 
     /// A copy of a value, or unknown text in its place where there is no budget left to copy it.

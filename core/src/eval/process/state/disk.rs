@@ -1,8 +1,11 @@
 //! What earlier steps of the command have done to the disk. It only grows: a step that may have run, has.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
+use crate::base::host::{Entry, Host};
 use crate::base::path;
+use crate::world::effort::{Cost, Effort, Exhausted};
 use crate::world::machine::Planned;
 
 #[derive(Clone)]
@@ -27,6 +30,8 @@ pub struct Disk {
     climbed_to: BTreeSet<String>,
     /// Paths whose existence the command has tested.
     tested: BTreeSet<String>,
+    /// The directories that have been listed, as they were before the command.
+    listings: BTreeMap<String, Rc<[Entry]>>,
     /// Saved plans that destroy infrastructure when they are applied.
     destroying_plans: BTreeSet<String>,
 }
@@ -58,6 +63,22 @@ impl Disk {
         if let Some(Made::File(content)) = self.made.get_mut(at) {
             content.push_str(more);
         }
+    }
+
+    pub(in crate::eval::process) fn entries(
+        &mut self,
+        host: &dyn Host,
+        effort: &Effort,
+        directory: &str,
+    ) -> Result<Rc<[Entry]>, Exhausted> {
+        if let Some(entries) = self.listings.get(directory) {
+            return Ok(entries.clone());
+        }
+        let mut entries = host.list(directory).unwrap_or_default();
+        effort.spend(Cost::List(entries.len()))?;
+        // Hosts list in any order, and the first file found is the one that a denial names.
+        entries.sort_unstable_by(|one, other| one.name.cmp(&other.name));
+        Ok(self.listings.entry(directory.into()).or_insert(entries.into()).clone())
     }
 
     pub fn planned(&self, at: &str) -> Planned<'_> {

@@ -1,6 +1,6 @@
 //! Makes the holes that stand for unknown text, and remembers where each came from.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -8,6 +8,9 @@ use crate::base::text::{Hole, Labels};
 use crate::eval::process::unknowns::taints;
 use crate::facts::effects::Secret;
 use crate::world::git::{Check, Reach, Site};
+
+/// Each list takes a label, and other holes need them too.
+const MAX_LISTS: usize = 1024;
 
 /// What a hole stands for, where a later step can make use of that.
 #[derive(Clone)]
@@ -27,6 +30,8 @@ pub enum Origin {
         paths: Vec<String>,
         reach: Reach,
     },
+    /// One of these, which are too many to try each.
+    OneOf(Rc<[String]>),
     /// The list of changes that a look at the work tree has found.
     Changes(Rc<Check>),
 }
@@ -37,6 +42,7 @@ pub struct Holes {
     labels: RefCell<Labels>,
     origins: RefCell<BTreeMap<char, Origin>>,
     listed_file: OnceCell<char>,
+    lists: Cell<usize>,
 }
 
 impl Holes {
@@ -68,6 +74,17 @@ impl Holes {
 
     pub fn listed_file_if_made(&self) -> Option<char> {
         self.listed_file.get().copied()
+    }
+
+    /// Unknown text that is one of these values. Where it names a file, each of them counts.
+    pub fn one_of(&self, values: Vec<String>) -> String {
+        let carried = taints(&values.concat());
+        if !carried.is_empty() {
+            return carried;
+        }
+        self.lists.set(self.lists.get() + 1);
+        let hole = (self.lists.get() <= MAX_LISTS).then(|| self.unique(Origin::OneOf(values.into()), "…"));
+        hole.flatten().unwrap_or_else(|| Hole::Unknown.char().into())
     }
 
     /// Stands for a secret's value.

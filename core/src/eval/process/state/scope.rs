@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use super::value::{Value, at_most_a_few};
+use super::value::Value;
 
 /// The options that change what a command does.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -121,7 +121,7 @@ impl Scope {
     }
 
     pub(in crate::eval::process) fn put(&mut self, slot: Slot, values: Vec<Value>, export: Export) {
-        self.set(slot, Some(Binding { values: at_most_a_few(values), export, depth: self.depth }));
+        self.set(slot, Some(Binding { values, export, depth: self.depth }));
     }
 
     pub fn restore(&mut self, saved: Bindings) {

@@ -5,8 +5,6 @@ use std::cmp::Ordering;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use crate::eval::process::unknowns::unknown_from;
-
 /// How many values a word or a variable may be one of.
 pub const MAX_ALTERNATIVES: usize = 32;
 
@@ -77,25 +75,4 @@ impl Deref for Value {
     fn deref(&self) -> &[String] {
         if let Self::Elements(elements) = self { elements } else { &[] }
     }
-}
-
-/// Drops repeats. Values past the limit become one unknown value that keeps what they carried.
-pub fn at_most_a_few(values: Vec<Value>) -> Vec<Value> {
-    if values.len() == 1 {
-        return values;
-    }
-    let (mut kept, mut rest) = (Vec::new(), None::<String>);
-    for value in values {
-        if kept.contains(&value) {
-            continue;
-        }
-        if kept.len() + 1 < MAX_ALTERNATIVES {
-            kept.push(value);
-        } else if value != Value::Empty {
-            let earlier = rest.unwrap_or_else(|| unknown_from(""));
-            rest = Some(value.iter().fold(earlier, |rest, element| unknown_from(&(rest + element))));
-        }
-    }
-    kept.extend(rest.map(scalar));
-    kept
 }

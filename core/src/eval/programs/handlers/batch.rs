@@ -136,7 +136,7 @@ fn affordable(process: &mut Process<'_>, items: Vec<String>, words: &[String]) -
     let longest = items.iter().map(String::len).max().unwrap_or(0);
     let cost = items.len().saturating_mul(size.saturating_mul(1 + longest / 32)) / 32;
     if cost > process.budget.left() + MAX_ALTERNATIVES {
-        return vec![unknown_from(&items.concat())];
+        return vec![process.holes.one_of(items)];
     }
     process.budget.spend(cost);
     items

@@ -1,7 +1,10 @@
 //! `find` and `fd`. What they find is a path with wildcards: `dir/**/*.pyc`, or `dir/**/*` for everything.
 
+use std::collections::{BTreeSet, VecDeque};
+use std::rc::Rc;
+
 use super::batch::placeholders;
-use crate::base::host::FileKind;
+use crate::base::host::{Entry, FileKind};
 use crate::base::path;
 use crate::base::text::{self, Hole, pattern};
 use crate::catalog::table::Role;
@@ -10,6 +13,7 @@ use crate::eval::programs::call::ProgramCall;
 use crate::eval::programs::roles::apply_printing;
 use crate::eval::programs::runner::Runner;
 use crate::facts::effects::{Action, Deleting, Reading, Writing};
+use crate::world::effort::Cost;
 
 /// Tests that pick some files by something other than their name, and take a value.
 const FILTERS: &str = "-amin -anewer -atime -Bmin -Btime -cmin -cnewer -ctime -mmin -mnewer -mtime -size -perm -user \
@@ -20,8 +24,6 @@ const OTHERS_WITH_VALUE: &str = "-xtype -fstype -regextype -mindepth -maxdepth -
 const OTHERS: &str = "-depth -d -follow -mount -xdev -noleaf -daystart -ignore_readdir_race -nowarn -warn -true -readable \
     -writable -a -and -prune -print -print0 -ls -quit --help --version";
 const MAX_PATTERNS: usize = 16;
-/// How many directories are searched for links, the nearest first.
-const MAX_DIRECTORIES: usize = 256;
 
 /// The files that the tests so far let through.
 #[derive(Clone, Default)]
@@ -89,25 +91,25 @@ impl Search<'_> {
 
 /// The links under `roots` that lead out of them, and so widen a search that follows links.
 fn links_out(process: &mut Process<'_>, roots: &[&str]) -> Vec<String> {
-    let is_local = process.place.is_local();
-    let known = roots.iter().filter(|root| is_local && text::is_known(root)).take(MAX_PATTERNS);
-    let mut directories: Vec<String> = known.map(|root| process.target(root, Follow::Yes).path).collect();
-    let (tops, mut links) = (directories.clone(), Vec::new());
-    for next in 0..MAX_DIRECTORIES {
-        let Some(directory) = directories.get(next).cloned().filter(|_| !process.budget.is_spent()) else { break };
-        let mut entries = process.machine.host.list(&directory).unwrap_or_default();
-        // Hosts list in any order, and the first link found is the one that a denial names.
-        entries.sort_unstable_by(|one, other| one.name.cmp(&other.name));
-        for entry in entries {
-            process.budget.spend(1);
+    let known = roots.iter().filter(|root| process.place.is_local() && text::is_known(root));
+    let tops: BTreeSet<String> = known.map(|root| process.target(root, Follow::Yes).path).collect();
+    let (mut directories, mut links) = (VecDeque::from_iter(tops.iter().cloned()), Vec::new());
+    while let Some(directory) = directories.pop_front() {
+        let listed = process.entries(&directory);
+        let paid = |entries: Rc<[Entry]>| process.machine.effort.spend(Cost::List(entries.len())).map(|()| entries);
+        let Ok(entries) = listed.and_then(paid) else {
+            process.unfollowed("the links that a search follows");
+            break;
+        };
+        for entry in entries.iter().filter(|entry| entry.kind != FileKind::File && entry.name != ".git") {
             let at = path::join(&directory, &text::sanitize(&entry.name));
-            if entry.kind == FileKind::Directory && entry.name != ".git" {
-                directories.push(at);
-            } else if entry.kind == FileKind::Symlink && links.len() < MAX_PATTERNS {
-                let real = process.machine.real(&at);
-                links.extend(
-                    (process.is_directory(&real) && !tops.iter().any(|top| path::is_within(&real, top))).then_some(at),
-                );
+            if entry.kind == FileKind::Directory {
+                directories.push_back(at);
+                continue;
+            }
+            let real = process.machine.real(&at);
+            if process.is_directory(&real) && !path::ancestors(&real).any(|above| tops.contains(above)) {
+                links.push(at);
             }
         }
     }

@@ -116,7 +116,7 @@ fn kind(handler: Handler) -> Kind {
         Handler::Processes => Prints(signals::list),
         Handler::Python => Rewrites(interpreters::python),
         Handler::Redis => Prints(interpreters::redis),
-        Handler::RemoveGlobs => Rewrites(globbing::remove),
+        Handler::RemoveGlobs => Prepares(globbing::remove),
         Handler::Robocopy => Prepares(windows::robocopy),
         Handler::Ruby => Runs(interpreters::ruby),
         Handler::RunAll => Runs(script_runners::run_all),

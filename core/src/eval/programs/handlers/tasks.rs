@@ -82,6 +82,9 @@ fn run_recipe(
         &source,
         &Surroundings { cwd: runner.process.cwd(), arguments: &[], variable: &|name| runner.process.variable(name) },
     );
+    if let Some(what) = recipe.past_limit {
+        runner.process.unfollowed(&what);
+    }
     if let Some(what) = recipe.unknown {
         runner.process.unknown(&what);
     }

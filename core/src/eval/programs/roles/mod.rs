@@ -2,6 +2,7 @@
 
 mod databases;
 mod declared;
+mod dumps;
 mod files;
 mod filters;
 mod mounts;

@@ -1,6 +1,7 @@
 //! Code in other languages: hands it to its reader, and records what that says it does.
 
 use super::databases::{change_data, database, destroy_data, with_files_located};
+use super::dumps;
 use crate::base::address::host_of;
 use crate::base::text;
 use crate::catalog::table::{Argument, DeclaredEffect, Role};
@@ -53,7 +54,8 @@ fn run_source_file(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, language
     if is_general(language) && !is_piped && !is_just_written {
         return runner.process.record(Action::Change);
     }
-    let source = runner.process.with_file_text(&content).map_or(content, |(_, text)| text);
+    let dump = if language == Language::Sql { dumps::statements(runner.process, &content) } else { None };
+    let source = dump.unwrap_or_else(|| runner.process.with_file_text(&content).map_or(content, |(_, text)| text));
     run_source(runner, call, language, &source);
 }
 

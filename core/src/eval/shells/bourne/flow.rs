@@ -47,27 +47,19 @@ impl Bourne<'_, '_> {
             Node::Sequence(nodes) => self.sequence(nodes),
             Node::AndOr { first, rest } => self.and_or(first, rest),
             Node::Pipeline { negated, stages } => self.pipeline(*negated, stages),
-            Node::Background(body) => {
-                let start = self.process.progress();
-                self.concurrently(|this| this.subshell(|this| this.run(body)));
-                self.process.cast_doubt(start);
-                self.process.succeeds()
-            }
+            Node::Background(body) => self.background(body),
             Node::Subshell(body) => self.subshell(|this| this.run(body)),
             Node::If { branches, otherwise } => self.if_chain(branches, otherwise.as_deref()),
             Node::Case { subject, arms } => self.case(subject, arms),
             Node::While { until, condition, body } => self.while_loop(*until, condition, body),
             Node::For { name, further, words, select, body } => self.for_loop(name, further, words, *select, body),
             Node::Always { body, cleanup } => self.always(body, cleanup),
-            Node::CountingFor { header, body } => {
-                self.arithmetic(&header.parts);
-                self.repeat(|this| this.run(body))
-            }
+            Node::CountingFor { header, body } => self.counting_loop(header, body),
             Node::Function { name, body } => self.define_function(name, body),
             Node::Test { words, span } => self.double_brackets(words, *span),
             Node::Arithmetic(word) => {
-                self.arithmetic(&word.parts);
-                self.process.may_fail()
+                let number = self.arithmetic(&word.parts).parse::<u32>().ok();
+                self.process.status(number.map(|number| number != 0))
             }
             Node::Redirected { body, redirects } => self.redirected_block(body, redirects),
         }

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::state::{Bourne, Exit, Jump};
 use crate::base::text::{self, Hole};
-use crate::eval::process::{Binding, Bindings, Mark, Outcome, Scopes, Slot, scalar, union, unknown_from};
-use crate::parse::syntax::{Node, Word};
+use crate::eval::process::{Binding, Bindings, Mark, Outcome, Scopes, Slot, scalar, union};
+use crate::parse::syntax::{Node, Part, Word};
 
 /// A loop that is still changing things after this many passes has them widened for one last pass.
 const PRECISE_PASSES: usize = 2;
@@ -37,7 +37,7 @@ impl Bourne<'_, '_> {
                 if this.process.budget.is_spent() && index + 1 < items.len() {
                     return this.repeat_with(
                         name,
-                        unknown_from(&items.get(index..).unwrap_or_default().concat()),
+                        this.process.holes.one_of(items.get(index..).unwrap_or_default().to_vec()),
                         body,
                     );
                 }
@@ -53,6 +53,15 @@ impl Bourne<'_, '_> {
             }
             outcome
         })
+    }
+
+    pub(super) fn counting_loop(&mut self, header: &Word, body: &Node) -> Outcome {
+        self.arithmetic(&header.parts);
+        let text =
+            |part: &Part| if let Part::Bare(text) | Part::Quoted(text) = part { text.clone() } else { "$".into() };
+        let header: String = header.parts.iter().map(text).collect();
+        let is_endless = header.split(';').nth(1).is_some_and(|condition| matches!(condition.trim(), "" | "1"));
+        self.repeat(|this| if is_endless { this.run_endlessly(body) } else { this.run(body) })
     }
 
     fn repeat_with(&mut self, name: &str, item: String, body: &Node) -> Outcome {
@@ -72,6 +81,7 @@ impl Bourne<'_, '_> {
             let start = this.process.scope.mark();
             let tested = this.condition(condition);
             let tested = if until { tested.negated() } else { tested };
+            let is_endless = tested.failed.is_none();
             if let Some(dirs) = tested.failed {
                 this.process.dirs = dirs;
                 // A `read` that ends the loop leaves its variables empty.
@@ -84,7 +94,7 @@ impl Bourne<'_, '_> {
                 this.process.scope.undo(mark);
             }
             this.process.dirs = tested.ok.unwrap_or_else(|| this.process.dirs.clone());
-            this.run(body)
+            if is_endless { this.run_endlessly(body) } else { this.run(body) }
         })
     }
 

@@ -4,6 +4,7 @@ mod builtins;
 mod expand;
 mod flow;
 mod functions;
+mod jobs;
 mod loops;
 mod redirects;
 mod simple;

@@ -5,7 +5,7 @@ use super::expand::{Splitting, Words};
 use super::redirects::Redirection;
 use super::state::Bourne;
 use crate::base::text::Hole;
-use crate::eval::process::{Export, MAX_ALTERNATIVES, Outcome, Scopes, ShellOption, Slot, Value, perhaps, scalar};
+use crate::eval::process::{Export, Outcome, Scopes, ShellOption, Slot, Value, perhaps, scalar};
 use crate::parse::syntax::{Assignment, Part, RedirectKind, Simple, Span, Word};
 
 /// An array is not followed past this index.
@@ -187,7 +187,7 @@ impl Bourne<'_, '_> {
         let index = index.and_then(|index| usize::try_from(index).ok()).filter(|&index| index < MAX_INDEX);
         let mut values = Vec::new();
         for old in self.process.lookup(&assignment.name).unwrap_or_else(|| vec![Value::Empty]) {
-            for added in new.iter().take(MAX_ALTERNATIVES) {
+            for added in &new {
                 let mut elements = self.process.budget.afford_all(&old);
                 match index.and_then(|index| elements.get_mut(index)) {
                     Some(element) if !is_array && assignment.append => element.push_str(&added.concat()),

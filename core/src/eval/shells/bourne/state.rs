@@ -1,6 +1,7 @@
 //! What a Bourne shell keeps, beside what its process does.
 
 use std::cell::Cell;
+use std::ops::Range;
 use std::rc::Rc;
 
 use crate::eval::process::{Bindings, Dirs, HasProcess, Mark, Position, Process, Source};
@@ -47,6 +48,13 @@ pub struct Exit {
     pub changes: Vec<Bindings>,
 }
 
+/// A job in the background.
+pub struct Job {
+    pub commands: Range<usize>,
+    /// How many enclosing branches were in doubt when it was started.
+    pub doubts: usize,
+}
+
 /// What a subshell starts afresh.
 #[derive(Default)]
 pub struct Pending {
@@ -63,6 +71,7 @@ pub struct Bourne<'p, 'm> {
     pub(super) dialect: Shell,
     /// Those that the command itself defines, in order.
     pub(super) typed_functions: Vec<Rc<Function>>,
+    pub(super) jobs: Vec<Job>,
     pub(super) pending: Pending,
     /// That of the innermost `for`, while it holds a known item.
     pub(super) loop_variable: Option<Rc<str>>,
@@ -80,6 +89,7 @@ impl<'p, 'm> Bourne<'p, 'm> {
             launcher,
             dialect,
             typed_functions: Vec::new(),
+            jobs: Vec::new(),
             pending: Pending::default(),
             loop_variable: None,
             testing: 0,

@@ -135,7 +135,14 @@ impl Cmd<'_, '_> {
             // `tokens=` also sets the variables that follow in the alphabet.
             let others = (variable..).skip(1).take(if has("/f") { 4 } else { 0 });
             self.batch.loop_variables.extend(others.map(|other| (other, unknown_from(item))));
-            self.batch.loop_variables.push((variable, if is_last { unknown_from(item) } else { item.clone() }));
+            self.batch.loop_variables.push((
+                variable,
+                if is_last {
+                    self.process.holes.one_of(items.get(index..).unwrap_or_default().to_vec())
+                } else {
+                    item.clone()
+                },
+            ));
             self.run_optionally(body);
             self.batch.loop_variables.truncate(outer);
             if is_last {

@@ -124,7 +124,8 @@ impl PowerShell<'_, '_> {
         }
         while let Some(mut item) = items.next() {
             if self.process.budget.is_spent() && items.len() > 0 {
-                item = Value::of([item].into_iter().chain(items.by_ref()).collect()).derived();
+                let rest = Value::of([item].into_iter().chain(items.by_ref()).collect());
+                item = Value::Text(self.process.holes.one_of(rest.words()));
             }
             self.set_variable(variable, item);
             results.push(self.perhaps(&mut *run));

@@ -122,6 +122,9 @@ impl<'a> JustRun<'a> {
     /// Runs a recipe, and says how many of the words it took.
     fn task(&mut self, name: &str, words: &[String], depth: usize) -> usize {
         let name = self.file.aliases.get(name).copied().unwrap_or(name);
+        if depth >= DEEPEST {
+            self.recipe.stop_at_limit("the deepest of a justfile's dependencies");
+        }
         let Some((name, tasks)) = self.file.tasks.get_key_value(name).filter(|_| depth < DEEPEST) else {
             self.recipe.cannot_follow(&format!("the just recipe `{name}`"));
             return words.len();
@@ -317,7 +320,7 @@ impl<'a> JustRun<'a> {
     fn spend(&mut self, length: usize) -> bool {
         self.budget = self.budget.saturating_sub(length + 1);
         if self.budget == 0 {
-            self.recipe.cannot_follow("a justfile that expands to too much text");
+            self.recipe.stop_at_limit("all that a justfile expands to");
         }
         self.budget > 0
     }

@@ -149,7 +149,11 @@ impl Makefile {
         if !made.insert(target.into()) || !variables.spend(target.len() + self.patterns.len()) {
             return true;
         }
-        if depth > DEEPEST || !text::is_known(target) {
+        if depth > DEEPEST {
+            variables.recipe.stop_at_limit("the deepest of a Makefile's prerequisites");
+            return true;
+        }
+        if !text::is_known(target) {
             variables.recipe.cannot_follow("a Makefile's prerequisites");
             return true;
         }

@@ -8,7 +8,7 @@ use crate::parse::languages::cursor::Cursor;
 use crate::parse::languages::{Surroundings, hidden};
 
 /// How many values a variable keeps from the arms of conditionals.
-const MOST_ARMS: usize = 4;
+const MOST_ARMS: usize = 16;
 
 /// Whether a line stands inside a conditional.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,12 +69,15 @@ impl<'a> MakeVariables<'a> {
     pub fn spend(&mut self, length: usize) -> bool {
         self.budget = self.budget.saturating_sub(length + 1);
         if self.budget == 0 {
-            self.recipe.cannot_follow("a Makefile that expands to too much text");
+            self.recipe.stop_at_limit("all that a Makefile expands to");
         }
         self.budget > 0
     }
 
     pub fn expand(&mut self, source: &str, depth: usize) -> String {
+        if depth > DEEPEST {
+            self.recipe.stop_at_limit("the deepest of a Makefile's variables");
+        }
         if depth > DEEPEST || !self.spend(source.len()) {
             return hidden();
         }

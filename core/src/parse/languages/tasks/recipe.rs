@@ -1,9 +1,9 @@
 //! What a task would run, and the steps that make and just share.
 
 /// How deep prerequisites, variables and expressions are followed.
-pub const DEEPEST: usize = 40;
+pub const DEEPEST: usize = 256;
 /// How much text all expansions together may make.
-pub const BUDGET: usize = 1 << 20;
+pub const BUDGET: usize = 4 << 20;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Recipe {
@@ -11,11 +11,18 @@ pub struct Recipe {
     pub scripts: Vec<String>,
     /// The first thing that could not be followed, as a noun phrase.
     pub unknown: Option<String>,
+    /// The same, where a limit was the cause.
+    pub past_limit: Option<String>,
 }
 
 impl Recipe {
     pub(super) fn cannot_follow(&mut self, what: &str) {
         self.unknown.get_or_insert_with(|| what.into());
+    }
+
+    pub(super) fn stop_at_limit(&mut self, what: &str) {
+        self.cannot_follow(what);
+        self.past_limit.get_or_insert_with(|| what.into());
     }
 
     pub(super) fn run(&mut self, script: String) {

@@ -118,10 +118,10 @@ pub fn read(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> Outcome 
     let mut lines: Vec<String> =
         input.split_terminator(['\n', '\0']).take(MAX_ALTERNATIVES).map(String::from).collect();
     let splittings = shell.separators();
-    if lines.len() >= MAX_ALTERNATIVES
-        || splittings.len() > 1
-        || has(&flags, "nN")
-        || value_of('d').is_some_and(|delimiter| !delimiter.is_empty())
+    if lines.len() >= MAX_ALTERNATIVES {
+        let line = |line: &str| line.trim().to_owned();
+        lines = vec![shell.process.holes.one_of(input.split_terminator(['\n', '\0']).map(line).collect())];
+    } else if splittings.len() > 1 || has(&flags, "nN") || value_of('d').is_some_and(|delimiter| !delimiter.is_empty())
     {
         lines = vec![unknown_from(&input)];
     }

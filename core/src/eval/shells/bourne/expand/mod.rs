@@ -2,7 +2,6 @@
 //!
 //! Globs are not expanded here. Their wildcards stay in the text, and the disk is asked only if a path matters.
 
-mod braces;
 mod operators;
 mod parameter;
 mod zsh;
@@ -11,15 +10,13 @@ use std::borrow::Cow;
 
 use super::state::Bourne;
 use crate::base::path;
+use crate::base::text::braces::{self, Token};
 use crate::base::text::{self, Hole, pattern};
 use crate::eval::process::{MAX_ALTERNATIVES, Scopes, ShellOption, Value, is_name, scalar, unknown_from};
 use crate::eval::programs::program_paths;
 use crate::parse::syntax::{Node, Part, Script, Span, Word};
-use braces::Token;
 pub use operators::without_first;
 use zsh::ZshSite;
-
-const MAX_SPLITTINGS: usize = 3;
 
 /// One way that a list of words may come out.
 #[derive(Clone, Default)]
@@ -84,6 +81,22 @@ impl Fields {
     }
 }
 
+fn has_braces(parts: &[Part]) -> bool {
+    let bare = || parts.iter().filter_map(|part| if let Part::Bare(bare) = part { Some(bare) } else { None });
+    bare().any(|bare| bare.contains('{')) && bare().any(|bare| bare.contains(',') || bare.contains(".."))
+}
+
+fn tokens(parts: &[Part]) -> Vec<Token<&Part>> {
+    let mut tokens = Vec::new();
+    for part in parts {
+        match part {
+            Part::Bare(bare) => tokens.extend(bare.chars().map(Token::Bare)),
+            other => tokens.push(Token::Part(other)),
+        }
+    }
+    tokens
+}
+
 fn wildcards(bare: &str) -> Cow<'_, str> {
     if let Some((before, group)) = bare.split_once('(')
         && let Some((_, after)) = group.rsplit_once(')')
@@ -136,12 +149,11 @@ impl Bourne<'_, '_> {
     }
 
     pub(super) fn expand_word(&mut self, word: &Word) -> Vec<Vec<String>> {
-        if !braces::may_expand(&word.parts) {
+        if !has_braces(&word.parts) {
             return self.expand_as(word, Mode::Fields);
         }
-        let room = 4 * word.span.end.saturating_sub(word.span.start)
-            + if self.process.budget.is_spent() { 64 } else { 1 << 16 };
-        let Some(words) = braces::expand(&word.parts, room) else {
+        let room = self.process.budget.room_for_braces(word.span.end.saturating_sub(word.span.start));
+        let Some(words) = braces::expand(&tokens(&word.parts), room) else {
             self.process.budget.spend(room / 16);
             return vec![vec![unknown_from(&self.expand_text(word).concat())]];
         };
@@ -153,7 +165,7 @@ impl Bourne<'_, '_> {
                 if let [Token::Part(part)] = run {
                     self.add_part(&mut fields, part, Mode::Fields, false);
                 } else {
-                    let bare = |token: &Token<'_>| if let Token::Bare(bare) = token { Some(*bare) } else { None };
+                    let bare = |token: &Token<_>| if let Token::Bare(bare) = token { Some(*bare) } else { None };
                     let bare: String = run.iter().filter_map(bare).collect();
                     self.add_bare(&mut fields, &bare, Mode::Fields, index == 0, run.len() == tokens.len());
                 }
@@ -290,7 +302,7 @@ impl Bourne<'_, '_> {
 
     /// Adds what an expansion gave: for each choice, one value, or an array's elements.
     fn add_values(&mut self, fields: &mut Vec<Fields>, choices: &[Vec<String>], mode: Mode, is_quoted: bool) {
-        let splittings = if mode == Mode::Fields && !is_quoted { self.separators() } else { Vec::new() };
+        let splittings = if mode == Mode::Fields && !is_quoted { self.splittings(choices) } else { Vec::new() };
         let each_way = |elements| (0..splittings.len().max(1)).map(move |way| (elements, way));
         let choices: Vec<(&Vec<String>, usize)> = choices.iter().flat_map(each_way).collect();
         combine(fields, &choices, |fields, (elements, way)| {
@@ -307,11 +319,23 @@ impl Bourne<'_, '_> {
         });
     }
 
+    /// The values of `IFS` that split these values in different ways.
+    fn splittings(&self, choices: &[Vec<String>]) -> Vec<String> {
+        let mut splittings = self.separators();
+        if splittings.len() > 1 {
+            let occurs = |separator: char| choices.iter().flatten().any(|element| element.contains(separator));
+            splittings.iter_mut().for_each(|separators| separators.retain(occurs));
+            splittings.sort_unstable();
+            splittings.dedup();
+        }
+        splittings
+    }
+
     /// What `IFS` may hold. The usual blanks stand for a value that is not known.
     pub(super) fn separators(&self) -> Vec<String> {
         let usable = |value: &Value| value.first().filter(|it| text::is_known(it) && it.len() < 64).cloned();
         let values = self.process.lookup("IFS").unwrap_or_default();
-        values.iter().take(MAX_SPLITTINGS).map(|value| usable(value).unwrap_or_else(|| " \t\n".into())).collect()
+        values.iter().map(|value| usable(value).unwrap_or_else(|| " \t\n".into())).collect()
     }
 
     /// What a command substitution prints, without its final newlines.

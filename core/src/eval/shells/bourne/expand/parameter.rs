@@ -96,7 +96,10 @@ impl Bourne<'_, '_> {
                 self.transform(choices, operator, parameter)
             }
         };
-        choices.truncate(MAX_ALTERNATIVES);
+        if choices.len() > MAX_ALTERNATIVES {
+            let rest = choices.split_off(MAX_ALTERNATIVES - 1).concat();
+            choices.push(vec![self.process.holes.one_of(rest)]);
+        }
         if is_list(parameter) && !spreads(parameter) && is_quoted {
             let joins: Vec<String> = self.separators().iter().map(|all| all.chars().take(1).collect()).collect();
             choices = choices.iter().flat_map(|elements| joins.iter().map(|join| vec![elements.join(join)])).collect();
@@ -154,11 +157,14 @@ impl Bourne<'_, '_> {
                 _ if value.len() < MAX_ALTERNATIVES && !value.is_empty() => {
                     choices.extend(self.process.budget.afford_all(value).into_iter().map(|element| vec![element]))
                 }
-                _ => choices.push(vec![Hole::Unknown.char().into()]),
+                _ => {
+                    let elements = self.process.budget.afford_all(value);
+                    choices.push(vec![self.process.holes.one_of(elements)]);
+                }
             }
         }
         if choices.len() >= MAX_ALTERNATIVES || (choices.len() > 2 && self.process.budget.is_spent()) {
-            choices = vec![vec![unknown_from(&choices.concat().concat())]];
+            choices = vec![vec![self.process.holes.one_of(choices.concat())]];
         }
         Some(choices)
     }

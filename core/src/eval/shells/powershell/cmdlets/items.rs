@@ -15,7 +15,7 @@ fn is_everything(name: &str) -> bool {
 /// The names that `-Filter` and `-Include` pick.
 fn filters(cmdlet: &Bound<'_>) -> Vec<String> {
     let given = cmdlet.named("-Include").or_else(|| cmdlet.named("-Filter"));
-    given.iter().flat_map(Value::words).take(16).map(|name| wildcards(&name)).collect()
+    given.iter().flat_map(Value::words).map(|name| wildcards(&name)).collect()
 }
 
 impl PowerShell<'_, '_> {

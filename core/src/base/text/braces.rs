@@ -1,33 +1,35 @@
 //! Brace expansion: `a{b,c}` and `{1..3}`.
 
-use crate::base::text::Hole;
-use crate::parse::syntax::{MAX_NESTING, Part};
+use super::Hole;
 
 /// A longer range stands as one unknown name.
 const MAX_RANGE: u64 = 256;
+const MAX_DEPTH: usize = 100;
 
+/// A character in which braces count, or else something that they leave alone, such as quoted text.
 #[derive(Clone, Copy)]
-pub enum Token<'w> {
+pub enum Token<P> {
     Bare(char),
-    Part(&'w Part),
+    Part(P),
 }
 
-type Words<'w> = Vec<Vec<Token<'w>>>;
+type Words<P> = Vec<Vec<Token<P>>>;
 
-pub fn may_expand(parts: &[Part]) -> bool {
-    let bare = || parts.iter().filter_map(|part| if let Part::Bare(bare) = part { Some(bare) } else { None });
-    bare().any(|bare| bare.contains('{')) && bare().any(|bare| bare.contains(',') || bare.contains(".."))
+/// The same as [`expand`] for a pattern, in which a backslash hides the next character from the braces.
+pub fn expand_text(pattern: &str, room: usize) -> Option<Vec<String>> {
+    let mut is_escaped = false;
+    let token = |character: char| {
+        let token = if is_escaped { Token::Part(character) } else { Token::Bare(character) };
+        is_escaped = !is_escaped && character == '\\';
+        token
+    };
+    let words = expand(&pattern.chars().map(token).collect::<Vec<_>>(), room)?;
+    let spell = |word: Vec<Token<char>>| word.into_iter().map(|(Token::Bare(it) | Token::Part(it))| it).collect();
+    Some(words.into_iter().map(spell).collect())
 }
 
 /// The words that the braces make, or `None` where they would hold more than `room` tokens.
-pub fn expand(parts: &[Part], room: usize) -> Option<Words<'_>> {
-    let mut tokens = Vec::new();
-    for part in parts {
-        match part {
-            Part::Bare(bare) => tokens.extend(bare.chars().map(Token::Bare)),
-            other => tokens.push(Token::Part(other)),
-        }
-    }
+pub fn expand<P: Copy>(tokens: &[Token<P>], room: usize) -> Option<Words<P>> {
     let mut closers = vec![None; tokens.len()];
     let mut open = Vec::new();
     for (index, token) in tokens.iter().enumerate() {
@@ -40,22 +42,22 @@ pub fn expand(parts: &[Part], room: usize) -> Option<Words<'_>> {
             }
             _ => {}
         }
-        if open.len() > MAX_NESTING {
+        if open.len() > MAX_DEPTH {
             return None;
         }
     }
-    Braces { tokens: &tokens, closers: &closers, room }.words(0, tokens.len(), &mut 0)
+    Braces { tokens, closers: &closers, room }.words(0, tokens.len(), &mut 0)
 }
 
-struct Braces<'t, 'w> {
-    tokens: &'t [Token<'w>],
+struct Braces<'t, P> {
+    tokens: &'t [Token<P>],
     /// For each `{`, its `}`.
     closers: &'t [Option<usize>],
     room: usize,
 }
 
-impl<'w> Braces<'_, 'w> {
-    fn words(&self, mut at: usize, end: usize, used: &mut usize) -> Option<Words<'w>> {
+impl<P: Copy> Braces<'_, P> {
+    fn words(&self, mut at: usize, end: usize, used: &mut usize) -> Option<Words<P>> {
         let mut words = vec![Vec::new()];
         while at < end {
             let close = self.closers.get(at).copied().flatten();
@@ -64,7 +66,7 @@ impl<'w> Braces<'_, 'w> {
                 None => Vec::new(),
             };
             if let Some(close) = close.filter(|_| !choices.is_empty()) {
-                let size = |words: &Words<'_>| words.iter().map(|word| word.len() + 1).sum::<usize>();
+                let size = |words: &Words<P>| words.iter().map(|word| word.len() + 1).sum::<usize>();
                 *used += size(&words)
                     .checked_mul(choices.len())?
                     .checked_add(size(&choices).checked_mul(words.len())?)?
@@ -91,7 +93,7 @@ impl<'w> Braces<'_, 'w> {
     }
 
     /// What stands between a pair of braces; empty where they are plain text.
-    fn choices(&self, start: usize, close: usize, used: &mut usize) -> Option<Words<'w>> {
+    fn choices(&self, start: usize, close: usize, used: &mut usize) -> Option<Words<P>> {
         let mut choices = Vec::new();
         let (mut from, mut at) = (start, start);
         while at < close {
@@ -109,8 +111,8 @@ impl<'w> Braces<'_, 'w> {
     }
 }
 
-fn range<'w>(tokens: &[Token<'w>]) -> Option<Words<'w>> {
-    let bare = |token: &Token<'_>| if let Token::Bare(character) = token { Some(*character) } else { None };
+fn range<P>(tokens: &[Token<P>]) -> Option<Words<P>> {
+    let bare = |token: &Token<P>| if let Token::Bare(character) = token { Some(*character) } else { None };
     let text: String = tokens.iter().take(64).map(bare).collect::<Option<_>>()?;
     let mut bounds = text.split("..");
     let (first, last) = (bounds.next()?, bounds.next()?);
