@@ -6,6 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/bashguard
 target=${CARGO_TARGET_DIR:-$PWD/target}
+conda_rust=1.96.0
 export BASHGUARD_MODULE_DIR=$PWD/node-pkg/wasm
 
 fail() {
@@ -19,9 +20,9 @@ has_wasm_target() { has rustc && [ -d "$(rustc --print target-libdir --target wa
 
 use_conda_toolchain() {
   local prefix=$cache/toolchain host
-  if [ ! -x "$prefix/bin/wasm-opt" ]; then
+  if [ ! -x "$prefix/bin/wasm-pack" ]; then
     micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge \
-      rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 wasm-pack binaryen >&2
+      rust=$conda_rust rust-std-wasm32-unknown-unknown=$conda_rust wasm-pack=0.14.0 >&2
   fi
   PATH=$prefix/bin:$PATH
   # Link against the system's C library, not conda's.
@@ -29,11 +30,19 @@ use_conda_toolchain() {
   export "CARGO_TARGET_${host}_LINKER=gcc"
 }
 
-# use_crate PROGRAM CRATE VERSION [cargo install's options]: puts that version of the program on PATH.
-use_crate() {
-  local root=$cache/$1-$3
-  [ -x "$root/bin/$1" ] || CARGO_PROFILE_RELEASE_OPT_LEVEL=1 cargo install "$2@$3" --bin "$1" --root "$root" "${@:4}"
-  PATH=$root/bin:$PATH
+# use_debian_packages PROGRAM PACKAGE…: installs the packages where the program is missing.
+use_debian_packages() {
+  if has "$1"; then return; fi
+  [ "$(id -u)" = 0 ] && has apt-get || fail "$1 is needed. On Debian: sudo apt-get install ${*:2}"
+  apt-get update -qq >&2
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${@:2}" >&2
+}
+
+use_powershell() {
+  PATH=$PATH:$cache/powershell/bin
+  if has pwsh; then return; fi
+  has micromamba || fail "PowerShell 7 is needed, or micromamba to fetch it."
+  micromamba create --yes --quiet --prefix "$cache/powershell" --channel conda-forge powershell=7.6 >&2
 }
 
 # use_npm_packages DIRECTORY: installs what its lock file names, unless that is done.
@@ -53,6 +62,5 @@ elif has rustup; then
 else
   fail "Rust is needed, with the wasm32-unknown-unknown target. Install rustup (https://rustup.rs) or micromamba."
 fi
-has wasm-pack || use_crate wasm-pack wasm-pack 0.14.0
-# The program must be the same version as the library.
-use_crate wasm-bindgen wasm-bindgen-cli "$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' wasm/Cargo.toml)" --no-default-features
+PATH=$PATH:$cache/wasm-pack/bin
+has wasm-pack || cargo install wasm-pack@0.14.0 --locked --debug --root "$cache/wasm-pack"

@@ -1,9 +1,11 @@
 //! Prepares what the binary embeds: the module as native code, its initial data, and the npm package's files.
 
 mod module;
+mod order;
 mod precompile;
 #[path = "../src/engine/settings.rs"]
 mod settings;
+mod trace;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -46,9 +48,10 @@ fn build() -> Result<()> {
     fs::write(out.join("data_address.rs"), compiled.data_address.to_string())?;
     fs::write(out.join("package_files.rs"), format!("&[{package}]"))?;
     println!("cargo::rustc-env=MODULE_SHA256={:x}", Sha256::digest(&wasm));
-    if env::var("CARGO_CFG_TARGET_ENV")? == "msvc" {
-        // The module runs on the main thread's stack, which is only 1 MiB there.
-        println!("cargo::rustc-link-arg-bins=/STACK:{}", 8 << 20);
+    // The module runs on the main thread's stack, which is only 1 or 2 MiB on Windows.
+    if env::var("CARGO_CFG_TARGET_OS")? == "windows" {
+        let option = if env::var("CARGO_CFG_TARGET_ENV")? == "msvc" { "/STACK:" } else { "-Wl,--stack," };
+        println!("cargo::rustc-link-arg-bins={option}{}", 8 << 20);
     }
     Ok(())
 }

@@ -1,10 +1,9 @@
-//! Where the module comes from: `scripts/build` hands one over, and a plain `cargo install` builds its own.
+//! Where the module comes from: `scripts/build` hands one over, and a plain `cargo install` takes the same two steps
+//! that wasm-pack takes there.
 
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-
-use wasm_bindgen_cli_support::Bindgen;
 
 use crate::{MODULE, Result, watch};
 
@@ -23,26 +22,27 @@ pub fn find_or_build(root: &Path, out: &Path) -> Result<PathBuf> {
             Err(format!("{} is missing. Run `scripts/build` first.", module.display()).into())
         };
     }
-    for source in ["core", "wasm", "Cargo.lock"] {
+    for source in ["core", "wasm", "Cargo.lock", "Cargo.toml", ".cargo"] {
         watch(&root.join(source));
     }
     require_target()?;
 
-    let status = Command::new(env::var("CARGO")?)
-        .args(["build", "--package", "bashguard-module", "--profile", "module", "--target", TARGET, "--target-dir"])
-        .arg(out.join("target"))
-        .current_dir(root)
+    let (target, directory) = (out.join("target"), out.join("module"));
+    let cargo = |verb: &str, package: &str| -> Result<Command> {
+        let mut command = Command::new(env::var("CARGO")?);
+        command.args([verb, "--locked", "--package", package, "--target-dir"]).arg(&target).current_dir(root);
         // Those flags are meant for the binary.
-        .env_remove("CARGO_ENCODED_RUSTFLAGS")
-        .env_remove("RUSTFLAGS")
-        .status()?;
-    if !status.success() {
-        return Err("the WebAssembly module did not build".into());
-    }
-    let directory = out.join("module");
-    let built = out.join("target").join(TARGET).join("module/bashguard_module.wasm");
-    Bindgen::new().input_path(built).out_name("bashguard").web(true)?.remove_name_section(true).generate(&directory)?;
+        command.env_remove("CARGO_ENCODED_RUSTFLAGS").env_remove("RUSTFLAGS");
+        Ok(command)
+    };
+    let built = target.join(TARGET).join("module/bashguard_module.wasm");
+    run(cargo("build", "bashguard-module")?.args(["--lib", "--profile", "module", "--target", TARGET]))?;
+    run(cargo("run", "bashguard-bindgen")?.arg("--").arg(built).arg("--out-dir").arg(&directory))?;
     Ok(directory)
+}
+
+fn run(command: &mut Command) -> Result<()> {
+    if command.status()?.success() { Ok(()) } else { Err("the WebAssembly module did not build".into()) }
 }
 
 fn require_target() -> Result<()> {

@@ -3,9 +3,9 @@
 use std::env;
 
 use wasmparser::{DataKind, Operator, Parser, Payload};
-use wasmtime::{Engine, OptLevel, RegallocAlgorithm};
+use wasmtime::{Config, Engine, OptLevel, RegallocAlgorithm};
 
-use crate::{Result, settings};
+use crate::{Result, order, settings};
 
 /// A multiple of every platform's page size.
 const PAGE: usize = 1 << 16;
@@ -19,6 +19,11 @@ pub struct Compiled {
 }
 
 pub fn precompile(wasm: &[u8]) -> Result<Compiled> {
+    let os = env::var("CARGO_CFG_TARGET_OS")?;
+    let is_quick = env::var("OPT_LEVEL")? == "0";
+    // Only on Linux does the code run where it lies.
+    let wasm = if os == "linux" && !is_quick { &order::by_use(wasm)? } else { wasm };
+
     let mut compiled = Compiled::default();
     let mut without_data = Vec::new();
     let mut section_start = 0;
@@ -38,14 +43,19 @@ pub fn precompile(wasm: &[u8]) -> Result<Compiled> {
         section_start = content.end;
     }
 
-    let mut config = settings::config(&env::var("CARGO_CFG_TARGET_OS")?);
+    let mut config = settings::config(&os);
     // Naming the target stops Cranelift from using the features of the CPU that builds.
     config.target(&env::var("TARGET")?)?;
-    if env::var("OPT_LEVEL")? == "0" {
-        config.cranelift_opt_level(OptLevel::None).cranelift_regalloc_algorithm(RegallocAlgorithm::SinglePass);
+    if is_quick {
+        hurry(&mut config);
     }
     compiled.code = Engine::new(&config)?.precompile_module(&without_data)?;
     Ok(compiled)
+}
+
+/// Makes slow code, sooner.
+pub fn hurry(config: &mut Config) -> &mut Config {
+    config.cranelift_opt_level(OptLevel::None).cranelift_regalloc_algorithm(RegallocAlgorithm::SinglePass)
 }
 
 impl Compiled {
