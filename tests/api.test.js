@@ -35,6 +35,29 @@ test("guards keep their own policies", () => {
   assert.deepEqual([strict, guard, strict].map(({ check }) => check("make").decision), ["deny", "allow", "deny"]);
 });
 
+test("a policy as text counts as the file would, and a call's own policy replaces the guard's", () => {
+  const denying = (word) => `version = 1\r\n[[rule]]\r\nid = "no-${word}"\r\naction = "deny"\r\ncontains = "${word}"\r\nreason = "Né"\r\n`;
+  const strict = bashguard.createGuard({ cwd: app, env, policyText: `\uFEFF${denying("make")}` });
+  const rules = (options) => ["make", "ninja"].map((command) => strict.check(command, options).rule);
+  assert.deepEqual(rules(), ["no-make", null]);
+  assert.deepEqual(rules({ policyText: denying("ninja") }), [null, "no-ninja"]);
+  assert.deepEqual(rules({ policy: write("ninja.toml", denying("ninja")) }), [null, "no-ninja"]);
+  assert.match(strict.check("make").reason, /Né/);
+});
+
+test("a mistake in a policy's text denies, and is named with its line", (t) => {
+  const warn = t.mock.method(console, "error", () => {});
+  const { decision, source } = guard.check("ls", { policyText: "version = 1\n[" });
+  assert.deepEqual([decision, source], ["deny", "fallback"]);
+  assert.match(warn.mock.calls[0].arguments.join(" "), /\(policyText\):2:/);
+});
+
+test("explain gives the verdict, and the word at fault", () => {
+  const command = "ls; rm -rf ../other";
+  const { verdict, cause, commands } = guard.explain(command);
+  assert.deepEqual([verdict.rule, command.slice(...cause), commands.length], [guard.check(command).rule, "../other", 2]);
+});
+
 test("decide takes text, bytes or an object", () => {
   const payload = claudePayload({ command: "rm -rf ~", cwd: app });
   for (const form of [payload, Buffer.from(payload), JSON.parse(payload)]) {
@@ -61,6 +84,8 @@ for (const [command, workspace, decision] of [
 
 for (const [fault, call, message] of [
   ["a command that is no string", () => guard.check(undefined), /command must be a string/],
+  ["a policy's text that is no string", () => guard.check("ls", { policyText: Buffer.from("") }), /policyText must be a string/],
+  ["a policy given twice", () => guard.check("ls", { policy: "a.toml", policyText: "" }), /not both/],
   ["an unknown shell", () => guard.check("ls", { shell: "fish" }), /fish/],
   ["a malformed config", () => guard.check("ls", { env: { BASHGUARD_CONFIG: write("bad.toml", "[") } }), /bad\.toml:1/],
   ["a callback that throws", () => guard.check("cat x", { workspace: { isSecret: () => assert.fail("mine") } }), /mine/],

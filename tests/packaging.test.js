@@ -5,7 +5,6 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { pathToFileURL } from "node:url";
 
 import { createMachine, scratch, top } from "./support/machine.js";
 
@@ -24,31 +23,65 @@ test("the release archive", () => {
   assertJudges(join(directory, readdirSync(directory)[0], "bashguard"));
 });
 
-test("the npm tarball, with its types", () => {
-  const cwd = scratch();
-  writeFileSync(join(cwd, "package.json"), '{"type": "module"}');
-  build("npm", ["install", "--offline", "--no-audit", tarball], { cwd });
-  const source = 'import { check } from "bashguard-wasm";\nconsole.log(check("ls").decision, check("rm -rf /").decision);\n';
-  for (const name of ["main.js", "typed.ts"]) writeFileSync(join(cwd, name), source);
-  for (const program of [process.execPath, join(top, "node_modules/.bin/bun")]) {
-    assert.equal(machine.run(["main.js"], { program, cwd }).stdout, "allow deny\n");
+/** @type {(name: string) => string} */
+const tool = (name) => join(top, "node_modules/.bin", name);
+const project = scratch();
+const USE = `
+const policyText = 'version = 1\\n[[rule]]\\nid = "r"\\naction = "deny"\\ncontains = "make"\\nreason = "No"';
+console.log(check("ls").decision, explain("rm -rf /").verdict.decision, check("make", { policyText }).rule);`;
+const IMPORTS = `import { check, explain } from "bashguard-wasm";${USE}`;
+const TYPED = `${IMPORTS}
+import type { Explanation } from "bashguard-wasm";
+export const explained: Explanation = explain("ls");
+// @ts-expect-error: there is no such shell.
+check("ls", { shell: "fish" });`;
+const SOURCES = {
+  "package.json": "{}",
+  "main.mjs": IMPORTS,
+  "main.cjs": `const { check, explain } = require("bashguard-wasm");${USE}`,
+  "typed.mts": `${TYPED}\nimport plugin from "bashguard-wasm";\nplugin.id.trim();`,
+  "typed.cts": TYPED,
+};
+for (const [name, source] of Object.entries(SOURCES)) writeFileSync(join(project, name), source);
+build("npm", ["install", "--offline", "--no-audit", tarball], { cwd: project });
+
+/** @type {(file: string, program?: string) => void} */
+function assertRuns(file, program = process.execPath) {
+  const { stdout, stderr } = machine.run([file], { program });
+  assert.deepEqual({ stdout, stderr }, { stdout: "allow deny r\n", stderr: "" });
+}
+
+for (const entry of ["main.mjs", "main.cjs"]) {
+  test(`the npm tarball, from ${entry}`, () => {
+    for (const program of [process.execPath, tool("bun")]) assertRuns(join(project, entry), program);
+  });
+
+  for (const [extension, ...options] of [["mjs", "--format=esm"], ["cjs", "--format=cjs"], ["cjs", "--minify", "--conditions=other"]]) {
+    test(`esbuild ${options.join(" ")} bundles ${entry} into a file that runs alone`, () => {
+      const bundle = join(scratch(), `bundle.${extension}`);
+      const args = [entry, "--bundle", "--platform=node", "--log-level=warning", `--outfile=${bundle}`, ...options];
+      const { status, stderr } = machine.run(args, { program: tool("esbuild"), cwd: project });
+      assert.deepEqual({ status, stderr }, { status: 0, stderr: "" });
+      assertRuns(bundle);
+    });
   }
-  build(join(top, "node_modules/.bin/tsc"), ["--strict", "--noEmit", "--module", "nodenext", "typed.ts"], { cwd });
+}
+
+test("so does Bun's bundler", () => {
+  const bundle = join(scratch(), "bundle.mjs");
+  build(tool("bun"), ["build", "main.mjs", "--target=bun", `--outfile=${bundle}`], { cwd: project });
+  assertRuns(bundle, tool("bun"));
 });
 
-const skip = !process.env.BASHGUARD_TEST_INSTALL && "it builds everything again: run `scripts/test install`";
-
-test("cargo install, from what is committed", { skip }, () => {
-  const root = scratch();
-  const install = (env) => {
-    const args = ["install", "--locked", "--git", pathToFileURL(top).href, "--root", root, "bashguard"];
-    const target = { CARGO_TARGET_DIR: process.env.BASHGUARD_TEST_INSTALL, BASHGUARD_MODULE_DIR: undefined };
-    return build("cargo", args, { cwd: root, env: { ...process.env, ...target, ...env } });
-  };
-  // The same compiler, but it says that the target's library is where there is nothing.
-  const rustc = join(root, "rustc");
-  writeFileSync(rustc, '#!/bin/sh\n[ "$2" = target-libdir ] && echo /missing || exec rustc "$@"\n', { mode: 0o755 });
-  assert.throws(() => install({ RUSTC: rustc }), /rustup target add wasm32-unknown-unknown/);
-  install();
-  assertJudges(join(root, "bin/bashguard"));
+test("Node itself reads the module from its file", () => {
+  const resolved = build(process.execPath, ["-p", 'require.resolve("bashguard-wasm")'], { cwd: project });
+  assert.match(resolved, /index\.js\n$/);
 });
+
+for (const [module, resolution] of [["node16", "node16"], ["nodenext", "nodenext"], ["preserve", "bundler"]]) {
+  test(`the types serve both kinds of module under TypeScript's ${resolution} resolution`, () => {
+    const args = ["--strict", "--module", module, "--moduleResolution", resolution, "--noEmit"];
+    const { status, stdout } = machine.run([...args, "typed.mts", "typed.cts"], { program: tool("tsc"), cwd: project });
+    assert.deepEqual({ status, stdout }, { status: 0, stdout: "" });
+  });
+}

@@ -1,6 +1,6 @@
 // Compiles only while the declarations that are shipped describe the code, and serve a caller.
 
-import * as declared from "../node-pkg/types/index.js";
+import * as declared from "../node-pkg/types/index.mjs";
 import * as actual from "../node-pkg/index.js";
 
 export const conforming: typeof declared = actual;

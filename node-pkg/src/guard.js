@@ -4,6 +4,7 @@
 /** @import { Verdict } from "../types/shapes.js" */
 /** @import { Envelope, Request, Response } from "../types/wire.js" */
 
+import { policyIn } from "./policy-text.js";
 import { Wire } from "./wire.js";
 
 /**
@@ -31,15 +32,16 @@ export function guardOn(platform, defaults) {
    * @param {{ body?: Uint8Array, online?: boolean, reply?: Envelope["reply"] }} [extra]
    */
   function send(request, options = {}, { body, online, reply } = {}) {
-    const { cwd = defaults.cwd, root = defaults.root, policy = defaults.policy } = options;
+    const { cwd = defaults.cwd, root = defaults.root } = options;
     const { env = defaults.env, workspace = defaults.workspace } = options;
+    const { host, policy } = policyIn(platform.host(env), options, defaults);
     const scope = {
       cwd: platform.absolute(cwd),
       root: root == null ? undefined : platform.absolute(root),
       policy: policy == null ? undefined : platform.absolute(policy),
       online,
     };
-    return wire.send({ host: platform.host(env), disk: platform.disk, workspace }, { scope, request, reply }, body);
+    return wire.send({ host, disk: platform.disk, workspace }, { scope, request, reply }, body);
   }
 
   /**
@@ -71,6 +73,7 @@ export function guardOn(platform, defaults) {
     requestAsync,
     analyze: (command, options) => request({ analyze: subject(command, options) }, options),
     check: (command, options) => timed(Date.now(), request({ check: subject(command, options) }, options)),
+    explain: (command, options) => request({ explain: subject(command, options) }, options),
     checkPath: (path, options) =>
       timed(Date.now(), request({ check_path: { path: text(path, "path"), read: options?.read } }, options)),
 

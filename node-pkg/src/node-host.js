@@ -11,7 +11,7 @@ import { fromBytes, native, needsBytes } from "./file-names.js";
  * An import would also load its streams and promises, which takes milliseconds.
  * @type {typeof import("node:fs")}
  */
-export const fs = createRequire(import.meta.url)("node:fs");
+export const fs = createRequire(process.execPath)("node:fs");
 const { closeSync, lstatSync, openSync, readdirSync, readlinkSync, readSync, statSync } = fs;
 
 /** @type {Failure} */

@@ -11,10 +11,13 @@ import { fs, nodeHost } from "./node-host.js";
 
 let loaded = false;
 
+/** Where the module's bytes come from. A bundle has no file beside it, so `bundled.js` replaces this. */
+export const source = { read: () => fs.readFileSync(new URL("../wasm/bashguard_bg.wasm", import.meta.url)) };
+
 /** @type {import("./guard.js").Platform} */
 const platform = {
   host(env) {
-    if (!loaded) initSync({ module: fs.readFileSync(new URL("../wasm/bashguard_bg.wasm", import.meta.url)) });
+    if (!loaded) initSync({ module: source.read() });
     loaded = true;
     return env ? { ...nodeHost, env } : nodeHost;
   },
@@ -36,12 +39,12 @@ function here() {
 /** The guard behind the plain functions, and the OpenCode plugin's. */
 export const shared = guardOn(platform, {});
 
-export const { analyze, check, checkAsync, checkPath, decide } = shared;
+export const { analyze, check, checkAsync, checkPath, decide, explain } = shared;
 
 /** @type {typeof Api.createGuard} */
 export function createGuard(options = {}) {
-  const { analyze, check, checkAsync, checkPath, decide } = guardOn(platform, options);
-  return { analyze, check, checkAsync, checkPath, decide };
+  const { analyze, check, checkAsync, checkPath, decide, explain } = guardOn(platform, options);
+  return { analyze, check, checkAsync, checkPath, decide, explain };
 }
 
 /** @type {typeof Api.injectingEnvVars} */

@@ -1,4 +1,4 @@
-import type { Agent, Analysis, Shell, Verdict } from "./shapes.js";
+import type { Agent, Analysis, Explanation, Shell, Verdict } from "./shapes.js";
 import type { Request } from "./wire.js";
 
 export interface Options {
@@ -10,6 +10,8 @@ export interface Options {
   shell?: Shell;
   /** One policy file in place of those that would be found. */
   policy?: string;
+  /** The same as `policy`, but the file's text and not its path. */
+  policyText?: string;
   /** The variables that the command and the guard see, in place of the process's. */
   env?: Record<string, string | undefined>;
   workspace?: Workspace;
@@ -39,6 +41,8 @@ export interface Guard {
   checkPath(path: string, options?: Options & { read?: boolean }): Verdict;
   /** States what a command would do. */
   analyze(command: string, options?: Options): Analysis;
+  /** Judges a command, and shows how: each step, the values of its variables, and the word at fault. */
+  explain(command: string, options?: Options): Explanation;
   /** Answers an agent's hook payload. The default agent is Claude Code. */
   decide(payload: string | Uint8Array | object, options?: Options & { agent?: Agent }): HookAnswer;
 }
@@ -59,7 +63,7 @@ export interface BrowserOptions extends Options {
 }
 
 export interface BrowserGuard extends Guard {
-  /** Sends any of the module's requests, such as `{ explain: { command } }`. These may change between versions. */
+  /** Sends any of the module's requests, such as `{ rules: {} }`. These may change between versions. */
   request(request: Request, options?: Options): unknown;
 }
 

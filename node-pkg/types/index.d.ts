@@ -1,13 +1,14 @@
 import type { Guard, Options } from "./api.js";
 
 export type { Guard, HookAnswer, Options, Workspace } from "./api.js";
-export type { Agent, Analysis, Class, CommandAnalysis, Decision, Shell, Source, Verdict } from "./shapes.js";
+export type { Agent, Analysis, Class, CommandAnalysis, Decision, Explanation, Shell, Source, Verdict } from "./shapes.js";
 
 export const analyze: Guard["analyze"];
 export const check: Guard["check"];
 export const checkAsync: Guard["checkAsync"];
 export const checkPath: Guard["checkPath"];
 export const decide: Guard["decide"];
+export const explain: Guard["explain"];
 
 /** A guard with its own default options, which keeps its policy loaded. It notices an edited file at the next call. */
 export function createGuard(options?: Options): Guard;
