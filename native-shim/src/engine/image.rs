@@ -2,13 +2,17 @@
 //!
 //! On Linux nothing is copied: the code runs where it lies in the executable, and the data is mapped copy-on-write.
 
+#[cfg(target_os = "linux")]
+mod unreserved;
+
 use wasmtime::{Config, Engine, Module, Result};
 
 pub const MODULE_SHA256: &str = env!("MODULE_SHA256");
 
 const DATA_ADDRESS: usize = include!(concat!(env!("OUT_DIR"), "/data_address.rs"));
 
-#[repr(C, align(65536))]
+/// Elsewhere the bytes are copied, and Windows could not align them so far.
+#[cfg_attr(target_os = "linux", repr(C, align(65536)))]
 struct PageAligned<T>(T);
 
 macro_rules! embed {
@@ -42,6 +46,9 @@ pub fn load(config: &mut Config) -> Result<Module> {
 
     #[cfg(target_env = "gnu")]
     prepare_heap();
+    if unreserved::is_needed() {
+        config.with_host_memory(std::sync::Arc::new(unreserved::Creator));
+    }
     let engine = Engine::new(config.with_custom_code_memory(Some(std::sync::Arc::new(AlreadyExecutable))))?;
     // SAFETY: this version of wasmtime compiled the bytes at build time, and they never change.
     unsafe { Module::deserialize_raw(&engine, CODE.0.as_slice().into()) }
@@ -64,7 +71,7 @@ fn prepare_heap() {
 #[cfg(not(target_os = "linux"))]
 pub fn load(config: &mut Config) -> Result<Module> {
     // SAFETY: this version of wasmtime compiled the bytes at build time.
-    unsafe { Module::deserialize(&Engine::new(config)?, &CODE.0) }
+    unsafe { Module::deserialize(&Engine::new(config)?, CODE.0.as_slice()) }
 }
 
 /// Gives a fresh instance's memory its initial data.
