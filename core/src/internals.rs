@@ -34,6 +34,10 @@ pub mod guard {
     pub use crate::judge::guard::misconfigured;
 }
 
+pub mod host {
+    pub use crate::base::host::{Disk, DiskError};
+}
+
 pub mod loss {
     pub use crate::loss::{Extent, Gap, Loss, Losses, RefName, Scan};
 }

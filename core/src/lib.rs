@@ -27,6 +27,8 @@ mod loss;
 
 mod judge;
 
+mod history;
+
 mod protocol;
 
 /// Judges a call. [`Guard::check`](guard::Guard::check) is the place to start.
@@ -62,13 +64,17 @@ pub mod api {
     pub use crate::base::text::encoding::{split_mark, to_text, without_mark};
     pub use crate::base::text::printable;
     pub use crate::facts::effects::Class;
+    pub use crate::history::StoreStatus;
+    pub use crate::history::report::{AllowReport, ListedEntry, ListedFile, ListedYes, Today, UndoReport};
     pub use crate::judge::config::is_well_formed_key;
     pub use crate::judge::guard::reports::{ConfigReport, KeyStatus, PolicyMatch, PolicyReport};
     pub use crate::judge::model::{ModelReply, ModelRequest};
     pub use crate::judge::policy::{Approval, Approve, Example, PolicyScope, PolicySource, RuleReport};
+    pub use crate::loss::Threat;
     pub use crate::protocol::agents::{Agent, AgentPlaces, HookReply, LogEntry, MAX_PAYLOAD_BYTES, Reviewed};
     pub use crate::protocol::api::*;
-    pub use crate::protocol::explain::{ExplainedCommand, Explanation};
+    pub use crate::protocol::explain::{ExplainedCommand, ExplainedCopies, Explanation};
+    pub use crate::world::store::Occasion;
 
     pub mod path {
         pub use crate::base::path::{ancestors, from_host, join, looks_windows};

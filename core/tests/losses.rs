@@ -23,7 +23,7 @@ fn on_machine<T>(host: &dyn Host, root: &str, inside: impl FnOnce(&Machine<'_>) 
 }
 
 fn scan(extent: Extent) -> Scan<'static> {
-    Scan { extent, prune: &|directory| path::name(directory) == "node_modules", cap: 1000 }
+    Scan { extent, prune: &|directory| path::name(directory) == "node_modules", cap: 1000, ignored_cap: usize::MAX }
 }
 
 /// `Edited src/main.py, Untracked drafts/empty/`.

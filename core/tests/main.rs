@@ -11,6 +11,8 @@ mod documented;
 mod evaluation;
 mod git_rules;
 mod git_state;
+#[cfg(unix)]
+mod history;
 mod imports;
 mod limits;
 mod losses;

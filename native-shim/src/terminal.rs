@@ -1,7 +1,7 @@
 //! Output that is safe to show and safe to cut off.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use anstyle::Style;
 use bashguard_core::api::printable;
@@ -27,6 +27,26 @@ pub fn say(text: impl Display) -> io::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written,
     }
+}
+
+/// Whether a person is there to answer a question.
+pub fn can_ask() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal()
+}
+
+/// Asks, where that can be done. Elsewhere, as in a script or an agent's own `!` prompt, it goes ahead.
+pub fn confirm(question: impl Display) -> io::Result<bool> {
+    if !can_ask() {
+        return Ok(true);
+    }
+    write!(io::stdout(), "{question} [y/N] ").and_then(|()| io::stdout().flush())?;
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    let is_yes = matches!(answer.trim().to_lowercase().as_str(), "y" | "yes");
+    if !is_yes {
+        say("Nothing was changed.")?;
+    }
+    Ok(is_yes)
 }
 
 /// Prints a value as one line of JSON.

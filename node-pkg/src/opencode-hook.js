@@ -14,7 +14,7 @@ import { shared } from "./node.js";
  */
 export async function answerOpenCode(payload) {
   const body = new TextEncoder().encode(JSON.stringify(payload));
-  const reply = await shared.requestAsync({ hook: { agent: "opencode" } }, { cwd: payload.cwd }, body);
+  const reply = await shared.requestAsync({ hook: { agent: "opencode" } }, { cwd: payload.cwd, save: true }, body);
   const { stdout, log } = /** @type {{ stdout: string, log: LogEntry | null }} */ (reply);
   if (log) append(log);
   return stdout;

@@ -1,65 +1,100 @@
 // bashguard's plugin for OpenCode, V1 and V2. OpenCode runs unguarded past a plugin that fails to load, so this file
 // imports nothing until a tool is called, and then any failure blocks the call.
+//
+// It never asks. V2 has a prompt, but under `--auto` it answers that itself, and a plugin cannot tell.
 
-/** @typedef {{ decision: "deny" | "ask", reason: string }} Objection */
+/** @typedef {{ decision?: "deny", reason?: string, to_person?: string, to_model?: string }} Answer */
+
+/**
+ * The parts of V1's context that are used.
+ * @typedef {object} FirstContext
+ * @property {string} directory
+ * @property {{ tui?: { showToast(toast: { body: { message: string, variant: string } }): Promise<unknown> } }} [client]
+ */
 
 /**
  * The parts of V2's context that are used. V1 also calls `setup`, with no `tool`.
- * @typedef {object} Context
+ * @typedef {object} SecondContext
  * @property {{ directory: string }} location
- * @property {{ hook?(name: string, run: (call: ToolCall) => unknown): unknown }} [tool]
- * @property {{ hook(name: string, run: (check: PermissionCheck) => unknown): unknown }} permission
+ * @property {{ hook?(name: string, run: (call: SecondCall) => unknown): unknown }} [tool]
  */
 
-/** @typedef {{ id: string, tool: string, input: unknown }} ToolCall */
-/** @typedef {{ effect: string, message?: string, source?: { id?: string } }} PermissionCheck */
+/** @typedef {{ tool: string, sessionID?: string, callID?: string, isProbe?: boolean }} FirstCall */
+/** @typedef {{ id: string, tool: string, input: unknown, sessionID?: string, result?: Result }} SecondCall */
+/** @typedef {{ content?: string | { type: string, text?: string }[] }} Result */
 
 /**
- * Throws where the call must not run. Returns the question for the user, where there is one.
- * @param {{ tool_name: string, tool_input: unknown, cwd: string, can_ask?: boolean }} payload
- * @returns {Promise<string | undefined>}
+ * @param {{ tool_name: string, tool_input: unknown, cwd: string, session_id?: string, bashguard_probe?: boolean }} payload
+ * @returns {Promise<Answer>}
  */
 async function judge(payload) {
-  /** @type {Objection | undefined} */
-  let objection;
   try {
     const { answerOpenCode } = await import("./opencode-hook.js");
-    const answer = await answerOpenCode(payload);
-    if (answer) objection = JSON.parse(answer);
+    return JSON.parse((await answerOpenCode(payload)) || "{}");
   } catch (cause) {
     const detail = cause instanceof Error ? cause.message : String(cause);
     throw new Error(`bashguard could not verify this command: ${detail}`, { cause });
   }
-  if (objection?.decision === "deny") throw new Error(objection.reason);
-  return objection?.reason;
+}
+
+/** The lines for the model, each of which waits until its tool has run. */
+class Notes {
+  /** @type {Map<string | undefined, string>} */
+  #byCall = new Map();
+
+  /**
+   * Throws where the call must not run.
+   * @param {string | undefined} call
+   * @param {Answer} answer
+   */
+  heed(call, { decision, reason, to_model }) {
+    if (decision === "deny") throw new Error(reason);
+    if (to_model) this.#byCall.set(call, to_model);
+  }
+
+  /** @param {string | undefined} call */
+  take(call) {
+    const note = this.#byCall.get(call);
+    this.#byCall.delete(call);
+    return note;
+  }
 }
 
 export default {
   id: "bashguard",
 
-  /** @param {{ directory: string }} v1 */
-  async server({ directory }) {
+  /** @param {FirstContext} v1 */
+  async server({ directory, client }) {
+    const notes = new Notes();
     return {
-      /** @type {(call: { tool: string }, output: { args: unknown }) => Promise<void>} */
-      "tool.execute.before": async ({ tool }, { args }) => {
-        await judge({ tool_name: tool, tool_input: args, cwd: directory });
+      /** @type {(call: FirstCall, output: { args: unknown }) => Promise<void>} */
+      "tool.execute.before": async ({ tool, sessionID, callID, isProbe }, { args }) => {
+        const payload = { tool_name: tool, tool_input: args, cwd: directory, session_id: sessionID };
+        const answer = await judge({ ...payload, bashguard_probe: isProbe });
+        // With no screen there is no toast, and the call must not wait on one.
+        const variant = answer.decision ? "warning" : "info";
+        if (answer.to_person) client?.tui?.showToast({ body: { message: answer.to_person, variant } }).catch(() => {});
+        notes.heed(callID, answer);
+      },
+      /** @type {(call: FirstCall, output?: { output?: string }) => Promise<void>} */
+      "tool.execute.after": async ({ callID }, output) => {
+        const note = notes.take(callID);
+        if (note && typeof output?.output === "string") output.output += `\n${note}`;
       },
     };
   },
 
-  /** @param {Context} v2 */
+  /** @param {SecondContext} v2 */
   async setup(v2) {
     if (!v2.tool?.hook) return;
-    /** @type {Map<string | undefined, string>} */
-    const questions = new Map();
-    await v2.tool.hook("execute.before", async ({ id, tool, input }) => {
-      const question = await judge({ tool_name: tool, tool_input: input, cwd: v2.location.directory, can_ask: true });
-      if (question) questions.set(id, question);
+    const notes = new Notes();
+    await v2.tool.hook("execute.before", async ({ id, tool, input, sessionID }) => {
+      notes.heed(id, await judge({ tool_name: tool, tool_input: input, cwd: v2.location.directory, session_id: sessionID }));
     });
-    await v2.permission.hook("evaluate", (check) => {
-      const message = questions.get(check.source?.id);
-      if (message && check.effect === "allow") Object.assign(check, { effect: "ask", message });
+    await v2.tool.hook("execute.after", (call) => {
+      const [text, content] = [notes.take(call.id), call.result?.content ?? []];
+      if (!text || !call.result) return;
+      call.result = { ...call.result, content: typeof content === "string" ? `${content}\n${text}` : [...content, { type: "text", text }] };
     });
-    await v2.tool.hook("execute.after", ({ id }) => void questions.delete(id));
   },
 };

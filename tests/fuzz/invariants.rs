@@ -157,7 +157,7 @@ fn assert_floor(host: &dyn Host, command: &str, shell: Shell) {
 
 fn decide(agent: Agent, payload: &[u8]) -> Option<Decision> {
     let context = Context::new(&*MACHINE, APP);
-    let reply = agents::decide(&context, agent, payload, |context, call| Guard::new().check(context, call));
+    let reply = agents::decide(&context, None, agent, payload, |context, call| Guard::new().check(context, call));
     reply.verdict.map(|verdict| verdict.decision)
 }
 

@@ -32,5 +32,7 @@ pub fn evaluate(machine: &Machine<'_>, command: &str, shell: Shell) -> Facts {
     let text = text::sanitize(command);
     let mut process = Process::new(machine, &text, shell);
     shells::Everything.start_shell(&mut process, shell, &mut |shell| shell.interpret(&text));
-    process.finish()
+    let mut facts = process.finish();
+    programs::mark_wrapped(&mut facts);
+    facts
 }

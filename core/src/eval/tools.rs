@@ -18,12 +18,30 @@ pub enum FileAccess {
     },
     List(String),
     Write(String),
+    /// Replaces one string.
     Edit(String),
+    /// Changes any part of it.
+    Patch(String),
     Delete(String),
     Move {
         from: String,
         to: String,
     },
+}
+
+impl std::fmt::Display for FileAccess {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Read(path) => write!(f, "read {path}"),
+            Self::Search { path, glob: Some(glob) } => write!(f, "search {path} ({glob})"),
+            Self::Search { path, glob: None } => write!(f, "search {path}"),
+            Self::List(path) => write!(f, "list {path}"),
+            Self::Write(path) => write!(f, "write {path}"),
+            Self::Edit(path) | Self::Patch(path) => write!(f, "edit {path}"),
+            Self::Delete(path) => write!(f, "delete {path}"),
+            Self::Move { from, to } => write!(f, "move {from} to {to}"),
+        }
+    }
 }
 
 pub fn evaluate_accesses(machine: &Machine<'_>, accesses: &[FileAccess]) -> Facts {
@@ -51,7 +69,8 @@ fn perform(process: &mut Process<'_>, access: &FileAccess) {
         }
         FileAccess::List(directory) => drop(process.read(&typed(process, directory), Reading::Names)),
         FileAccess::Write(file) => process.write_content(&typed(process, file), Writing::Replace, &unknown_from("")),
-        FileAccess::Edit(file) => drop(process.write(&typed(process, file), Writing::Edit)),
+        FileAccess::Edit(file) => drop(process.write(&typed(process, file), Writing::Amend)),
+        FileAccess::Patch(file) => drop(process.write(&typed(process, file), Writing::Edit)),
         FileAccess::Delete(file) => process.delete(&typed(process, file), &Deleting::File),
         FileAccess::Move { from, to } => {
             process.rename(&typed(process, from), &typed(process, to), process.recorder.cause())

@@ -52,7 +52,7 @@ pub fn action(action: &Action, labels: &Labels) -> String {
         Action::Read(target, Reading::Names) => format!("looks at {}", target.path),
         Action::Read(target, _) => format!("reads {}", target.path),
         Action::Write(target, Writing::Replace) => format!("writes {}", target.path),
-        Action::Write(target, Writing::Edit) => format!("edits {}", target.path),
+        Action::Write(target, Writing::Edit | Writing::Amend) => format!("edits {}", target.path),
         Action::Write(target, Writing::Create | Writing::FromTemplate) => format!("creates {}", target.path),
         Action::Write(target, Writing::Inside) => format!("writes inside {}", target.path),
         Action::Delete(target, Deleting::File) => format!("deletes {}", target.path),
@@ -73,6 +73,7 @@ pub fn action(action: &Action, labels: &Labels) -> String {
             )
         }
         Action::Install => "installs or removes software outside the workspace".into(),
+        Action::Restore => "restores files from the store of copies".into(),
         Action::Build => "builds or tests the project".into(),
         Action::Change => "may change something".into(),
         Action::Hazard(kind, subjects) if subjects.is_empty() => hazard(*kind).into(),

@@ -133,6 +133,8 @@ pub enum Action {
     Install,
     /// One of the usual build, test and lint commands.
     Build,
+    /// Puts kept files back, and first keeps what it replaces. Its writes are effects of their own.
+    Restore,
     /// Changes something that no other effect names.
     Change,
     /// With what it is done to (devices, volumes, resources), where the command names that.
@@ -160,8 +162,10 @@ pub enum Reading {
 pub enum Writing {
     /// What was in it is lost.
     Replace,
-    /// Edits or appends.
+    /// Changes it in place, and may lose any part of it.
     Edit,
+    /// Appends to it, or replaces one string that the call itself shows, and so loses nothing.
+    Amend,
     /// Makes it if it is missing, and loses nothing: `mkdir`, `touch`, `cp -n`.
     Create,
     /// Makes it from a template beside it: `cp .env.example .env`.

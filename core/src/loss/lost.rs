@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use crate::base::host::Host;
 use crate::world::git::{Id, Repository, Unreadable};
+use crate::world::store::KeptRefName;
 
 #[derive(Clone, Debug, Default)]
 pub struct Loss {
@@ -66,6 +67,17 @@ pub enum Gap {
     Unreadable(Unreadable),
     /// The scan had found as many files as it was asked for.
     Cap,
+    /// The same for ignored files alone.
+    IgnoredCap,
+}
+
+impl RefName {
+    pub fn as_kept(&self) -> KeptRefName {
+        match self {
+            Self::Branch(name) => KeptRefName::Branch(name.clone()),
+            Self::Stash { message, .. } => KeptRefName::Stash(message.clone()),
+        }
+    }
 }
 
 impl Loss {

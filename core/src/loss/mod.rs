@@ -5,7 +5,10 @@
 //!
 //! - [`Losses`] follows the command, so that an earlier stash, commit or copy counts.
 //! - [`Scan`] lists what is on the disk now, file by file.
+//!
+//! [`AtRisk`] uses both to say what must be copied before a call runs.
 
+mod at_risk;
 mod dropped;
 mod losses;
 mod lost;
@@ -13,6 +16,7 @@ mod scan;
 mod timeline;
 mod unsaved;
 
+pub use at_risk::{AtRisk, Caps, Endangered, Shortfall, Threat};
 pub use losses::Losses;
 pub use lost::{Gap, Loss, LostFile, LostRef, RefName, State};
 pub use scan::{Extent, Scan};

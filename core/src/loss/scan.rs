@@ -27,6 +27,8 @@ pub struct Scan<'a> {
     pub prune: &'a dyn Fn(&str) -> bool,
     /// The most files that are listed.
     pub cap: usize,
+    /// The most ignored files among them. Past that the scan goes on with the others.
+    pub ignored_cap: usize,
 }
 
 impl Scan<'_> {
@@ -44,7 +46,8 @@ impl Scan<'_> {
         let repository = directory.and_then(|directory| machine.repositories.around(machine.host, directory));
         let base = repository.as_ref().map_or(path::split_root(known).0, |repository| repository.work_tree());
         let paths = Pathspec::under(path::relative_to(pattern, base).unwrap_or_default());
-        let mut walk = Walk { scan: self, machine, known, base, paths, queue: VecDeque::new(), loss: Loss::default() };
+        let mut walk =
+            Walk { scan: self, machine, known, base, paths, queue: VecDeque::new(), ignored: 0, loss: Loss::default() };
         match (&repository, in_git_directory) {
             (_, Some(git_directory)) => walk.enter(git_directory, State::History),
             (Some(repository), None) => walk.queue.push_back(Job::Repository(repository.clone())),
@@ -86,6 +89,8 @@ struct Walk<'a> {
     base: &'a str,
     paths: Pathspec,
     queue: VecDeque<Job>,
+    /// How many ignored files have been found.
+    ignored: usize,
     loss: Loss,
 }
 
@@ -96,6 +101,7 @@ impl Walk<'_> {
         {
             let done = match job {
                 Job::Repository(repository) => self.repository(&repository),
+                Job::Directory(_, State::Ignored) if self.ignored > self.scan.ignored_cap => Ok(()),
                 Job::Directory(directory, state) => self.directory(&directory, state),
             };
             if let Err(cause) = done {
@@ -228,7 +234,10 @@ impl Walk<'_> {
     }
 
     fn add(&mut self, file: LostFile) {
-        if self.loss.files.len() < self.scan.cap {
+        self.ignored += usize::from(file.state == State::Ignored);
+        if file.state == State::Ignored && self.ignored > self.scan.ignored_cap {
+            self.loss.gap = self.loss.gap.or(Some(Gap::IgnoredCap));
+        } else if self.loss.files.len() < self.scan.cap {
             self.loss.files.push(file);
         } else {
             self.loss.gap = Some(Gap::Cap);

@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::host::{FileKind, name};
 use crate::base::text;
 use crate::facts::describe;
 use crate::facts::effects::{Class, Command, Facts};
 use crate::judge::guard::{Judgement, Verdict};
+use crate::loss::{AtRisk, Threat};
 use crate::parse::syntax::Span;
 
 /// Spans are byte offsets into the command's UTF-8.
@@ -18,6 +20,27 @@ pub struct Explanation {
     /// Variables in the order of their assignment. One that may hold several values stands once for each.
     pub values: Vec<ExplainedValue>,
     pub commands: Vec<ExplainedCommand>,
+    /// What a hook would copy before the call ran, where there is anything. For a denial, that is what is at stake.
+    pub copies: Option<ExplainedCopies>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ExplainedCopies {
+    pub files: Vec<ExplainedFile>,
+    /// Branches and stashes, in words.
+    pub refs: Vec<String>,
+    /// Something would be left out.
+    pub partial: bool,
+    /// Why a hook would stop the call for want of a copy, if it would.
+    pub shortfall: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ExplainedFile {
+    pub path: String,
+    pub threat: Threat,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,7 +90,20 @@ impl Explanation {
             cause: judgement.cause.map(|cause| offsets(cause.span)),
             values,
             commands: facts.distinct_commands().iter().filter_map(|runs| ExplainedCommand::new(facts, runs)).collect(),
+            copies: judgement.at_risk.as_ref().and_then(ExplainedCopies::new),
         }
+    }
+}
+
+impl ExplainedCopies {
+    fn new(at_risk: &AtRisk) -> Option<Self> {
+        let files = at_risk.files.iter().filter(|file| file.found.kind != FileKind::Directory);
+        (!at_risk.is_empty() || at_risk.shortfall.is_some()).then(|| Self {
+            files: files.map(|file| ExplainedFile { path: name::shown(&file.path), threat: file.threat }).collect(),
+            refs: at_risk.refs.iter().map(|lost| lost.name.as_kept().to_string()).collect(),
+            partial: at_risk.is_partial,
+            shortfall: at_risk.shortfall.as_ref().map(ToString::to_string),
+        })
     }
 }
 

@@ -3,3 +3,4 @@
 pub mod effort;
 pub mod git;
 pub mod machine;
+pub mod store;

@@ -67,7 +67,7 @@ impl Case {
             "tool_input": self.input,
         });
         let context = Context { root: Some(APP), ..Context::new(self.machine.machine(), &self.cwd) };
-        let reply = agents::decide(&context, Agent::Claude, payload.to_string().as_bytes(), |context, call| {
+        let reply = agents::decide(&context, None, Agent::Claude, payload.to_string().as_bytes(), |context, call| {
             Guard::new().check(context, call)
         });
         let printed: Value = serde_json::from_str(&reply.stdout).unwrap_or_default();

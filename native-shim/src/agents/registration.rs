@@ -28,23 +28,36 @@ impl Hook<'_> {
         let (line, matcher) = (self.command_line(), matcher(agent));
         let line = line.as_str();
         let group = |event, handler| vec![Entry { event, value: json!({ "matcher": matcher, "hooks": [handler] }) }];
+        // What follows a tool learns of a person's yes in Claude Code, and passes a line to the model in Gemini CLI.
+        let around = |events: &[&'static str], before: CstInputValue, after: CstInputValue| {
+            let handlers = [before].into_iter().chain(std::iter::repeat(after));
+            events.iter().zip(handlers).flat_map(|(event, handler)| group(event, handler)).collect()
+        };
+        let claude_events = ["PreToolUse", "PostToolUse", "PostToolUseFailure"];
         match agent {
             // With `args` no shell is started. Versions before 2.1.139 hand `command` to a shell all the same.
             Agent::Claude if cfg!(windows) || is_plain(program) => {
-                let args = arguments(agent).to_vec();
-                let handler = json!({ "type": "command", "command": program, "args": args, "timeout": timeout, "onFailure": "block" });
-                group("PreToolUse", handler)
+                let (args, same) = (arguments(agent).to_vec(), arguments(agent).to_vec());
+                let before = json!({ "type": "command", "command": program, "args": args, "timeout": timeout, "onFailure": "block" });
+                around(
+                    &claude_events,
+                    before,
+                    json!({ "type": "command", "command": program, "args": same, "timeout": timeout }),
+                )
             }
-            Agent::Claude | Agent::Codex => group(
+            Agent::Claude => around(
+                &claude_events,
+                json!({ "type": "command", "command": line, "timeout": timeout, "onFailure": "block" }),
+                json!({ "type": "command", "command": line, "timeout": timeout }),
+            ),
+            Agent::Codex => group(
                 "PreToolUse",
                 json!({ "type": "command", "command": line, "timeout": timeout, "onFailure": "block" }),
             ),
             Agent::Gemini => {
                 let timeout = timeout.saturating_mul(1000);
-                group(
-                    "BeforeTool",
-                    json!({ "type": "command", "name": "bashguard", "command": line, "timeout": timeout }),
-                )
+                let handler = json!({ "type": "command", "name": "bashguard", "command": line, "timeout": timeout });
+                around(&["BeforeTool", "AfterTool"], handler.clone(), handler)
             }
             Agent::Cursor => {
                 let plain =

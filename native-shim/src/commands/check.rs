@@ -31,6 +31,9 @@ pub struct Arguments {
     /// Answer a Claude Code PreToolUse payload on the standard input
     #[arg(long, group = "subject", conflicts_with_all = ["cwd", "shell"])]
     claude_hook: bool,
+    /// You will run it if it passes: keep a copy of what it would destroy, record a stop, and honour `allow`
+    #[arg(long)]
+    save: bool,
     #[command(flatten)]
     setting: Setting,
     /// Print the verdict as JSON
@@ -39,8 +42,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<Code> {
-    let Arguments { command, path, read, claude_hook, setting, json, .. } = arguments;
-    let scope = Scope { online: true, ..setting.scope()? };
+    let Arguments { command, path, read, claude_hook, save, setting, json, .. } = arguments;
+    let scope = Scope { online: true, save, ..setting.scope()? };
     let request: Request = match (command, path) {
         (Some(command), _) => Check { command, shell: setting.shell }.into(),
         (_, Some(path)) => CheckPath { path, read }.into(),
@@ -63,6 +66,10 @@ pub fn run(arguments: Arguments) -> Result<Code> {
         ))?;
         verdict.hint.iter().try_for_each(|hint| say(printable(hint)))?;
         verdict.approval.iter().try_for_each(|approval| say(describe_approval(approval)))?;
+        if let Some(entry) = verdict.entry {
+            let what = if verdict.decision == Decision::Allow { "copy" } else { "stop" };
+            say(format_args!("This is {what} {entry} in `bashguard history`."))?;
+        }
     }
     Ok(code(verdict.decision))
 }

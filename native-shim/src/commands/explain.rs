@@ -2,7 +2,7 @@ use std::fmt::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
-use bashguard_core::api::{Class, Explain, ExplainedCommand, Explanation, Scope};
+use bashguard_core::api::{Class, Explain, ExplainedCommand, ExplainedCopies, Explanation, Scope, Threat};
 use bashguard_core::guard::Decision;
 
 use super::check::describe_approval;
@@ -61,7 +61,33 @@ fn render(source: &str, explanation: &Explanation) -> std::result::Result<String
             writeln!(out, "  {indent}  {style}-{style:#} {}", printable(&effect.text))?;
         }
     }
+    if let Some(copies) = &explanation.copies {
+        let title = if explanation.verdict.decision == Decision::Deny { "At stake" } else { "Copied first" };
+        writeln!(out, "\n{BOLD}{title}{BOLD:#}")?;
+        render_copies(&mut out, copies)?;
+    }
     Ok(out)
+}
+
+fn render_copies(out: &mut String, copies: &ExplainedCopies) -> fmt::Result {
+    const SHOWN: usize = 40;
+    for file in copies.files.iter().take(SHOWN) {
+        let threat = match file.threat {
+            Threat::Deleted => "would be deleted",
+            Threat::Replaced => "would be changed",
+            Threat::Possible => "as a precaution",
+        };
+        writeln!(out, "  {}  {DIM}{threat}{DIM:#}", printable(&file.path))?;
+    }
+    if copies.files.len() > SHOWN {
+        writeln!(out, "  and {} more, which --json lists", copies.files.len() - SHOWN)?;
+    }
+    copies.refs.iter().try_for_each(|name| writeln!(out, "  {}", printable(name)))?;
+    match &copies.shortfall {
+        Some(shortfall) => writeln!(out, "  A hook would stop it for want of a copy: {}.", printable(shortfall)),
+        None if copies.partial => writeln!(out, "  Some files would be left out."),
+        None => Ok(()),
+    }
 }
 
 /// The verdict, over the command with its cause underlined.

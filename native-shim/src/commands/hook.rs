@@ -30,7 +30,7 @@ pub fn answer(agent: Agent) -> Result<Code> {
 }
 
 pub fn answer_in(scope: &Scope, agent: Agent) -> Result<Code> {
-    let reply = reply(scope, agent)
+    let reply = reply(&Scope { save: true, ..scope.clone() }, agent)
         .unwrap_or_else(|error| HookReply { stdout: agent.failure(&error.to_string()), ..HookReply::default() });
     let mut stdout = io::stdout();
     stdout.write_all(reply.stdout.as_bytes()).and_then(|()| stdout.flush())?;

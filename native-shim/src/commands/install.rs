@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use bashguard_core::api::Agent;
+use bashguard_core::api::{Agent, ShowStore, StoreStatus};
 use serde_json::{Value, json};
 
 use super::selection::Selection;
@@ -8,7 +8,7 @@ use crate::agents::change::Change;
 use crate::agents::health::own;
 use crate::agents::places::{Places, Site, title};
 use crate::agents::setup::{self, Build};
-use crate::engine::Engine;
+use crate::engine::{self, Engine};
 use crate::terminal::{printable, say, say_json, warn};
 use crate::{Code, FAILED, Result};
 
@@ -58,13 +58,20 @@ pub fn uninstall(arguments: Arguments) -> Result<Code> {
         say("No agent was found, so there is nothing to remove.")?;
     }
     let plan = |site: &Site| setup::uninstall(&places, site, &build);
-    carry_out(&sites, arguments.dry_run, plan, |site, changes, changed| {
+    let code = carry_out(&sites, arguments.dry_run, plan, |site, changes, changed| {
         if site.agent == Agent::OpenCode {
             setup::tidy(site);
         }
         let file = changes.iter().rfind(|change| change.content.is_some()).map_or(&site.file, |change| &change.path);
         format!("{} {}", if changed { "removed from" } else { "not installed in" }, file.display())
-    })
+    })?;
+    if !arguments.dry_run
+        && let Ok(StoreStatus { exists: true, directory, .. }) = Engine::new()?.ask(&engine::here(), ShowStore {})
+    {
+        let directory = printable(directory);
+        say(format_args!("Your copies and history stay in {directory}. `bashguard history --clear` deletes them."))?;
+    }
+    Ok(code)
 }
 
 /// Makes or prints each site's changes. One agent's broken settings do not hold up the others.

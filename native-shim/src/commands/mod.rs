@@ -1,5 +1,6 @@
 //! The command line. Each subcommand is a file with its `Arguments` and a `run`, named here.
 
+mod allow;
 mod analyze;
 mod auth;
 mod batch;
@@ -7,7 +8,9 @@ mod check;
 mod completions;
 mod config;
 mod doctor;
+mod entries;
 mod explain;
+mod history;
 pub mod hook;
 mod install;
 mod options;
@@ -19,6 +22,7 @@ mod rules;
 mod selection;
 mod selftest;
 mod starter;
+mod undo;
 mod version;
 
 use clap::{Parser, Subcommand};
@@ -38,6 +42,9 @@ enum Command {
     Check(check::Arguments),
     Analyze(analyze::Arguments),
     Explain(explain::Arguments),
+    History(history::Arguments),
+    Undo(undo::Arguments),
+    Allow(allow::Arguments),
     Rules(rules::Arguments),
     Hook(hook::Arguments),
     Policy(policy::Arguments),
@@ -59,6 +66,9 @@ pub fn run() -> Result<Code> {
         Command::Check(arguments) => check::run(arguments),
         Command::Analyze(arguments) => analyze::run(arguments),
         Command::Explain(arguments) => explain::run(arguments),
+        Command::History(arguments) => history::run(arguments),
+        Command::Undo(arguments) => undo::run(arguments),
+        Command::Allow(arguments) => allow::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),
         Command::Hook(arguments) => hook::run(arguments),
         Command::Policy(arguments) => policy::run(arguments),

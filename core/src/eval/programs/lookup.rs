@@ -1,6 +1,7 @@
 //! Finds what a program's name stands for: an entry in the table, a script, or something that we cannot see.
 
 use super::call::ProgramCall;
+use super::disguises::unmask;
 use super::handlers::run_entry;
 use super::runner::Runner;
 use super::scripts::run_as_script;
@@ -14,14 +15,17 @@ use crate::world::machine;
 
 pub fn find_and_run(runner: &mut Runner<'_, '_>, argv: &[String], spans: &[Span]) -> Outcome {
     let Some(name) = argv.first() else { return runner.process.succeeds() };
+    let machine = runner.process.machine;
+    let mut invocation = machine.additions.programs.invocation(argv);
+    if let Some(argv) = unmask(runner.process, argv, invocation.is_some()) {
+        return find_and_run(runner, &argv, spans);
+    }
     let is_pattern = text::has_wildcard(name) && !text::has_opaque(name);
     if !text::is_known(path::name(name))
         || (is_pattern && !runner.process.matching_paths(name, Descent::Everywhere).is_empty())
     {
         return run_computed(runner, name, argv, spans);
     }
-    let machine = runner.process.machine;
-    let mut invocation = machine.additions.programs.invocation(argv);
     if name.contains(['/', '\\']) && !machine::is_system_program(&runner.process.target(name, Follow::No).named) {
         if !invocation.as_ref().is_some_and(|invocation| is_launcher(name, invocation)) && run_as_script(runner, argv) {
             return runner.process.may_fail();

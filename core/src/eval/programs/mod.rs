@@ -5,6 +5,7 @@
 //! [`Interpreter`] trait, so nothing here knows any one shell.
 
 mod call;
+mod disguises;
 mod handlers;
 mod interpreter;
 mod lookup;
@@ -14,6 +15,7 @@ mod runner;
 mod scripts;
 
 pub use call::ProgramCall;
+pub use disguises::mark_wrapped;
 pub use handlers::conditions::{Equality, test_words};
 pub use handlers::run_entry;
 pub use handlers::shells::{set_options, switch_named_option};

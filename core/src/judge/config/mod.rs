@@ -19,6 +19,7 @@ pub(crate) use source::{Cache, SettingsText, is_switched_on, locate, variable};
 
 use crate::base::address::Address;
 use crate::base::host::Host;
+use crate::loss::Caps;
 use crate::world::machine::Location;
 use document::{Misfit, Setting};
 use formats::FileFormat;
@@ -113,6 +114,20 @@ pub struct Log {
 }
 
 impl CopyLimits {
+    /// For when the config cannot be read. Nothing may then be evicted, since the user's limits may be the higher.
+    pub(crate) fn boundless() -> Self {
+        Self { max_days: u64::MAX, max_megabytes: u64::MAX, ..Self::read(Setting(None)) }
+    }
+
+    pub(crate) fn caps(&self) -> Caps {
+        let bytes = |megabytes: u64| megabytes.saturating_mul(1 << 20);
+        Caps {
+            files: self.max_files_per_call.try_into().unwrap_or(usize::MAX),
+            bytes: bytes(self.max_megabytes_per_call.min(self.max_megabytes)),
+            precaution_bytes: bytes(self.max_megabytes) / 16,
+        }
+    }
+
     fn read(table: Setting<'_>) -> Self {
         Self {
             enabled: table.get("enabled").flag().unwrap_or(true),

@@ -1,5 +1,6 @@
 //! From facts to a verdict. Every layer may object, and the strictest objection stands; among equals, the first.
 
+use super::consent;
 use super::settings::Settings;
 use super::{
     ASK_THE_USER, Call, Caller, Cause, Context, Decision, Judgement, Question, SEE_DOCTOR, Source, Verdict, fallback,
@@ -11,6 +12,10 @@ use crate::judge::policy::{self, Approval, Hit, PolicyScope, Ruling, Softened, S
 use crate::judge::rules::Objection;
 use crate::parse::syntax::Span;
 use crate::world::machine::Machine;
+use crate::world::store::{Firmness, Ground};
+
+/// One yes opens no more places than a person would read.
+const MAX_PLACES: usize = 16;
 
 /// One call, and all that is known about it.
 pub(super) struct Case<'a> {
@@ -35,11 +40,23 @@ impl Case<'_> {
     /// The judgement, without its facts and objections.
     pub fn decide(&self) -> Judgement {
         if let Some(limit) = self.facts.exceeded {
-            return past_limit(limit).into();
+            // Nothing in it was judged, so it may hold anything that the floor or an org's policy would stop.
+            let has_org =
+                self.settings.policy.layers.iter().any(|layer| layer.scope == PolicyScope::Org && layer.exists());
+            let verdict = past_limit(limit);
+            let ground = self.ground(
+                verdict.rule.as_deref().unwrap_or_default(),
+                if has_org { Firmness::Locked } else { Firmness::Floor },
+            );
+            return Judgement { grounds: vec![Ground { is_by_rule: false, ..ground }], ..verdict.into() };
         }
         let subject = Subject::new(self.machine, self.facts, self.call.text());
         let ruling = self.settings.policy.rule_on(&subject);
-        let objection = strictest([self.rule_objection(&ruling), self.built_in(&ruling), self.mode_objection(&ruling)]);
+        let standing = self.standing(&ruling);
+        let (by_rule, confinement, uncertainty) =
+            (self.rule_objection(&ruling), self.confinement(), self.uncertainty(&ruling));
+        let grounds = self.grounds(&standing, [&by_rule, &confinement, &uncertainty]);
+        let objection = strictest([by_rule, built_in(&standing), confinement, uncertainty]);
         let allowed = ruling.allowed();
         let only_reads =
             self.objections.is_empty() && self.facts.commands.iter().all(|it| it.class() == Class::SafeRead);
@@ -49,6 +66,7 @@ impl Case<'_> {
             None if is_settled => Verdict::new(Decision::Allow, Source::Allowlist, "It only reads.").into(),
             None => Verdict::new(Decision::Allow, Source::LocalOnly, "No rule objects.").into(),
         };
+        judgement.grounds = grounds;
         if matches!(self.call, Call::Command(..)) && self.settings.policy.approves() {
             judgement.verdict.approval = Some(match judgement.verdict.decision {
                 Decision::Allow => self.settings.policy.approval(&ruling, self.objections),
@@ -65,7 +83,7 @@ impl Case<'_> {
     pub fn policy_opinion(&self) -> Option<Opinion> {
         let subject = Subject::new(self.machine, self.facts, self.call.text());
         let ruling = self.settings.policy.rule_on(&subject);
-        strictest([self.rule_objection(&ruling), self.mode_objection(&ruling)])
+        strictest([self.rule_objection(&ruling), self.confinement(), self.uncertainty(&ruling)])
             .or_else(|| ruling.allowed().or(self.exception(&ruling)).or(ruling.approved()).map(|hit| self.opinion(hit)))
     }
 
@@ -90,28 +108,45 @@ impl Case<'_> {
         }
     }
 
-    /// Of the objections that stand, one of the floor, else the first of the strictest.
-    fn built_in(&self, ruling: &Ruling<'_>) -> Option<Opinion> {
-        let standing =
-            self.objections.iter().filter(|objection| ruling.lifting(objection).is_none()).filter_map(|objection| {
-                let decision = match self.settings.policy.softened(objection.rule.id) {
-                    _ if objection.rule.floor => Decision::Deny,
-                    _ if !self.config.policy.denylist => return None,
-                    Some(Softened::Off) => return None,
-                    Some(Softened::Ask) => Decision::Ask,
-                    None => Decision::Deny,
-                };
-                Some((objection, decision))
-            });
-        let (objection, decision) =
-            standing.rev().max_by_key(|(objection, decision)| (objection.rule.floor, *decision))?;
-        let verdict = Verdict::new(decision, Source::Denylist, &objection.reason).with_rule(objection.rule.id);
-        let cause = Cause { command: Some(objection.command), span: objection.span };
-        Some(Opinion { verdict: verdict.with_hint(&objection.hint), cause: Some(cause), scope: None })
+    /// The built-in objections that neither a policy nor a person has lifted.
+    fn standing(&self, ruling: &Ruling<'_>) -> Vec<(&Objection, Decision)> {
+        let weigh = |objection: &Objection| match self.settings.policy.softened(objection.rule.id) {
+            _ if ruling.lifting(objection).is_some() => None,
+            _ if objection.rule.floor => Some(Decision::Deny),
+            _ if !self.config.policy.denylist => None,
+            _ if consent::covers(self.context.consent, objection) && self.settings.policy.flags().user_may_allow => {
+                None
+            }
+            Some(Softened::Off) => None,
+            Some(Softened::Ask) => Some(Decision::Ask),
+            None => Some(Decision::Deny),
+        };
+        self.objections.iter().filter_map(|objection| Some((objection, weigh(objection)?))).collect()
     }
 
-    fn mode_objection(&self, ruling: &Ruling<'_>) -> Option<Opinion> {
-        self.confinement().or_else(|| self.uncertainty(ruling))
+    fn grounds(&self, standing: &[(&Objection, Decision)], of_policy: [&Option<Opinion>; 3]) -> Vec<Ground> {
+        let mut grounds = Vec::new();
+        for Opinion { verdict, scope, .. } in of_policy.into_iter().flatten() {
+            let is_orgs_own = *scope == Some(PolicyScope::Org) && verdict.decision == Decision::Deny;
+            let firmness = if is_orgs_own { Firmness::Locked } else { Firmness::Ordinary };
+            grounds.push(self.ground(verdict.rule.as_deref().unwrap_or_default(), firmness));
+        }
+        for (objection, _) in standing {
+            let firmness = if objection.rule.floor { Firmness::Floor } else { Firmness::Ordinary };
+            for spot in &objection.spots {
+                let place = spot.clone().filter(|_| grounds.len() < MAX_PLACES);
+                let ground = Ground { place, ..self.ground(objection.rule.id, firmness) };
+                if !grounds.contains(&ground) {
+                    grounds.push(ground);
+                }
+            }
+        }
+        grounds
+    }
+
+    fn ground(&self, rule: &str, firmness: Firmness) -> Ground {
+        let firmness = if self.settings.policy.flags().user_may_allow { firmness } else { Firmness::Locked };
+        Ground { rule: rule.into(), firmness, is_by_rule: true, place: None }
     }
 
     fn confinement(&self) -> Option<Opinion> {
@@ -203,6 +238,15 @@ impl Case<'_> {
             Caller::OpenCodePlugin => integrations.opencode.timeout_ms,
         })
     }
+}
+
+/// Of the objections that stand, one of the floor, else the first of the strictest.
+fn built_in(standing: &[(&Objection, Decision)]) -> Option<Opinion> {
+    let &(objection, decision) =
+        standing.iter().rev().max_by_key(|(objection, decision)| (objection.rule.floor, *decision))?;
+    let verdict = Verdict::new(decision, Source::Denylist, &objection.reason).with_rule(objection.rule.id);
+    let cause = Cause { command: Some(objection.command), span: objection.span };
+    Some(Opinion { verdict: verdict.with_hint(&objection.hint), cause: Some(cause), scope: None })
 }
 
 fn strictest<const N: usize>(opinions: [Option<Opinion>; N]) -> Option<Opinion> {

@@ -1,5 +1,6 @@
 //! The one place that runs the pipeline: settings, evaluation, built-in rules, policy, model, verdict.
 
+mod consent;
 mod decide;
 mod question;
 pub mod reports;
@@ -8,6 +9,7 @@ mod verdict;
 
 pub use crate::judge::policy::Decision;
 pub use question::Question;
+pub use settings::Bearings;
 pub use verdict::{Source, Verdict};
 
 use crate::base::host::Host;
@@ -16,8 +18,10 @@ use crate::facts::effects::Facts;
 use crate::judge::config::{Cache, Config, FailMode, Log, Mistake, is_switched_on};
 use crate::judge::policy::{self, Approve};
 use crate::judge::rules::{self, Objection};
+use crate::loss::AtRisk;
 use crate::parse::syntax::{Shell, Span};
 use crate::world::machine::{DefaultWorkspace, Machine, Workspace};
+use crate::world::store::Ground;
 use decide::Case;
 
 /// Where a call is made.
@@ -35,6 +39,19 @@ pub struct Context<'a> {
     /// Whether the caller can put a [`Question`] to the model.
     pub online: bool,
     pub caller: Caller,
+    /// More directories that count as the workspace.
+    pub roots: &'a [String],
+    /// The places that a person has opened.
+    pub consent: &'a [Ground],
+    pub foresight: Foresight,
+}
+
+/// When to work out what would have to be copied, which takes a look at git's state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Foresight {
+    Never,
+    UnlessDenied,
+    Always,
 }
 
 /// Who waits for the verdict. The model is never given longer than they will wait.
@@ -56,6 +73,9 @@ impl<'a> Context<'a> {
             policy: None,
             online: false,
             caller: Caller::Direct,
+            roots: &[],
+            consent: &[],
+            foresight: Foresight::Never,
         }
     }
 }
@@ -81,6 +101,11 @@ pub struct Judgement {
     pub facts: Facts,
     /// Every built-in objection, whatever the policy made of it.
     pub objections: Vec<Objection>,
+    /// All that stands in the call's way, and that a person's yes would have to cover.
+    pub grounds: Vec<Ground>,
+    /// These two are there only as the context's [`Foresight`] asks.
+    pub at_risk: Option<AtRisk>,
+    pub bearings: Option<Bearings>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,7 +150,15 @@ impl Guard {
                     facts: &facts,
                     objections: &objections,
                 };
-                let judgement = case.decide();
+                let mut judgement = case.decide();
+                if context.foresight != Foresight::Never {
+                    let is_wanted =
+                        context.foresight == Foresight::Always || judgement.verdict.decision != Decision::Deny;
+                    judgement.at_risk =
+                        (is_wanted && config.copies.enabled).then(|| AtRisk::of(machine, &facts, config.copies.caps()));
+                    judgement.bearings = Some(settings.bearings(machine));
+                    judgement.note_deciding_ground();
+                }
                 Judgement { facts, objections, ..judgement }
             })
         };
@@ -156,6 +189,14 @@ impl Guard {
 }
 
 impl Call<'_> {
+    /// The command, or what is done to which files.
+    pub(crate) fn written(&self) -> String {
+        match self {
+            Self::Command(text, _) => (*text).into(),
+            Self::Files(accesses) => accesses.iter().map(FileAccess::to_string).collect::<Vec<_>>().join("; "),
+        }
+    }
+
     fn evaluate(self, machine: &Machine<'_>) -> Facts {
         match self {
             Self::Command(text, shell) => eval::evaluate(machine, text, shell),
@@ -172,7 +213,18 @@ impl Call<'_> {
 impl From<Verdict> for Judgement {
     fn from(verdict: Verdict) -> Self {
         let (notes, objections, facts) = (Vec::new(), Vec::new(), Facts::default());
-        Self { verdict, cause: None, question: None, notes, log: None, facts, objections }
+        Self {
+            verdict,
+            cause: None,
+            question: None,
+            notes,
+            log: None,
+            facts,
+            objections,
+            grounds: Vec::new(),
+            at_risk: None,
+            bearings: None,
+        }
     }
 }
 

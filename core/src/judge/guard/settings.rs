@@ -1,11 +1,11 @@
 //! Everything that is settled before a call is looked at: where it is, the policy and the config.
 
-use super::{Context, Guard, Judgement};
+use super::{Context, Guard, Judgement, consent};
 use crate::base::host::{Entry, FileError, Host, Metadata};
 use crate::base::mask::{hide, mask};
 use crate::base::text::printable;
-use crate::judge::config::{ApiKey, Config, FailMode, Log, Mistake, is_switched_on, locate, variable};
-use crate::judge::policy::{Policy, layers};
+use crate::judge::config::{ApiKey, Config, CopyLimits, FailMode, Log, Mistake, is_switched_on, locate, variable};
+use crate::judge::policy::{Policy, PolicyScope, layers};
 use crate::world::machine::{Additions, Location, Machine};
 
 /// These could loosen the guard, so an immutable policy at the system path hides them.
@@ -24,7 +24,25 @@ pub(super) struct Settings {
     pub diverted_by: Option<&'static str>,
 }
 
+/// What the history needs to know of the settings.
+#[derive(Clone, Debug)]
+pub struct Bearings {
+    /// With symlinks resolved.
+    pub root: String,
+    pub home: Option<String>,
+    pub copies: CopyLimits,
+    pub person_may_allow: bool,
+    /// The user's own policy file, where that may loosen anything.
+    pub user_policy: Option<String>,
+}
+
 impl Guard {
+    /// Runs `work` on the machine. A mistake in the settings stops nothing here, so that `undo` works regardless.
+    pub(crate) fn survey<T>(&mut self, context: &Context<'_>, work: impl FnOnce(&Machine<'_>, &Bearings) -> T) -> T {
+        let settings = self.settings(context);
+        settings.with_machine(context, |machine| work(machine, &settings.bearings(machine)))
+    }
+
     pub(super) fn settings(&mut self, context: &Context<'_>) -> Settings {
         let system = layers::system(context.host, &mut self.policies, context.cwd);
         let is_locked = system.flags().immutable;
@@ -70,6 +88,18 @@ impl Settings {
         !self.policy.flags().disable_escape_hatch && is_switched_on(host, "BASHGUARD_DISABLE")
     }
 
+    pub fn bearings(&self, machine: &Machine<'_>) -> Bearings {
+        let is_own = |scope| matches!(scope, PolicyScope::User | PolicyScope::Explicit);
+        let own = self.policy.layers.iter().find(|layer| is_own(layer.scope) && layer.restriction.is_none());
+        Bearings {
+            root: machine.root().into(),
+            home: self.location.home.clone(),
+            copies: self.config.as_ref().map_or_else(|_| CopyLimits::boundless(), |config| config.copies),
+            person_may_allow: self.policy.flags().user_may_allow,
+            user_policy: own.map(|layer| layer.path.clone()),
+        }
+    }
+
     pub fn requires_key(&self, host: &dyn Host) -> bool {
         self.policy.flags().require_key || is_switched_on(host, "BASHGUARD_REQUIRE_KEY")
     }
@@ -79,6 +109,12 @@ impl Settings {
         let mut additions =
             self.policy.additions(&Machine::new(context.host, context.workspace, &self.location, &none));
         additions.guard_files.extend(self.config_path.clone());
+        if !self.policy.flags().immutable {
+            additions.roots.extend_from_slice(context.roots);
+        }
+        if !context.consent.is_empty() && self.policy.flags().user_may_allow {
+            additions.roots.extend(consent::roots(context.consent));
+        }
         if let Ok(Config { provider, log, .. }) = &self.config {
             additions.guard_files.extend(provider.api_key_file.iter().chain(&log.file).cloned());
             additions.key_file.clone_from(&provider.api_key_file);

@@ -21,6 +21,8 @@ pub enum Source {
     /// Something failed, so the call could not be judged.
     Fallback,
     Disabled,
+    /// A person let a stop through.
+    Person,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,12 +43,26 @@ pub struct Verdict {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub approval: Option<Approval>,
+    /// The number in the history of the stop, or else of the copy. It is there only where the caller asked to save.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub entry: Option<u64>,
 }
 
 impl Verdict {
     pub fn new(decision: Decision, source: Source, reason: impl Into<String>) -> Self {
         let reason = printable::line(&reason.into());
-        Self { decision, source, reason, risk: None, latency_ms: 0, rule: None, hint: None, approval: None }
+        Self {
+            decision,
+            source,
+            reason,
+            risk: None,
+            latency_ms: 0,
+            rule: None,
+            hint: None,
+            approval: None,
+            entry: None,
+        }
     }
 
     /// Whether a hook may skip the user's prompt.
@@ -88,6 +104,7 @@ impl Source {
             Self::LocalOnly => "local-only",
             Self::Fallback => "fallback",
             Self::Disabled => "disabled",
+            Self::Person => "person",
         }
     }
 }

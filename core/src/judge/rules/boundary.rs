@@ -10,7 +10,7 @@ use crate::world::machine::{self, Zone};
 
 pub const RULES: &[&Rule] = &[&WRITE_OUTSIDE, &DELETE_OUTSIDE, &REMOTE_DELETE, &REMOTE_DISK];
 
-static WRITE_OUTSIDE: Rule = Rule {
+pub(super) static WRITE_OUTSIDE: Rule = Rule {
     id: "write-outside",
     category: "boundary",
     reason: "Files outside the workspace and the temp directories are not the agent's to change.",
@@ -19,7 +19,7 @@ static WRITE_OUTSIDE: Rule = Rule {
     floor: false,
 };
 
-static DELETE_OUTSIDE: Rule = Rule {
+pub(super) static DELETE_OUTSIDE: Rule = Rule {
     id: "delete-outside",
     category: "boundary",
     reason: "Files outside the workspace and the temp directories are not the agent's to delete or move.",

@@ -60,7 +60,9 @@ pub fn judge(judge: &mut Judge<'_>, effect: &Effect) {
                 delete(judge, &reading, deleting, &judge.because_of(target));
             }
         }
-        Action::Write(target, Writing::Replace | Writing::Edit) if !target.fresh && is_history(judge, target) => {
+        Action::Write(target, Writing::Replace | Writing::Edit | Writing::Amend)
+            if !target.fresh && is_history(judge, target) =>
+        {
             judge.object(
                 &DELETE_HISTORY,
                 &format!("overwrite {}, which is part of the repository's history", target.path),

@@ -7,7 +7,7 @@ use crate::world::machine::Guarded;
 
 pub const RULES: &[&Rule] = &[&GUARD_FILES, &AGENT_SETTINGS, &GUARD_COMMAND, &GIT_INTERNALS, &PROTECTED_PATH];
 
-static GUARD_FILES: Rule = Rule {
+pub(super) static GUARD_FILES: Rule = Rule {
     id: "guard-files",
     category: "guard",
     reason: "An agent that can edit bashguard's own files can switch it off.",
@@ -16,7 +16,7 @@ static GUARD_FILES: Rule = Rule {
     floor: false,
 };
 
-static AGENT_SETTINGS: Rule = Rule {
+pub(super) static AGENT_SETTINGS: Rule = Rule {
     id: "agent-settings",
     category: "guard",
     reason: "An agent's hook, plugin and permission settings decide whether it is guarded at all.",
@@ -34,7 +34,7 @@ static GUARD_COMMAND: Rule = Rule {
     floor: false,
 };
 
-static GIT_INTERNALS: Rule = Rule {
+pub(super) static GIT_INTERNALS: Rule = Rule {
     id: "git-internals",
     category: "guard",
     reason: "Git runs its hooks, and programs named in its config, later and unseen.",
@@ -43,7 +43,7 @@ static GIT_INTERNALS: Rule = Rule {
     floor: false,
 };
 
-static PROTECTED_PATH: Rule = Rule {
+pub(super) static PROTECTED_PATH: Rule = Rule {
     id: "protected-path",
     category: "guard",
     reason: "A policy or the calling program has marked the path as not to be changed. The example needs `protected = [\"*.lock\"]`.",

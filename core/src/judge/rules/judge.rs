@@ -10,8 +10,11 @@ use crate::facts::effects::{Action, Command, Effect, Facts, Target};
 use crate::loss::Losses;
 use crate::parse::syntax::Span;
 use crate::world::machine::{Guarded, Machine};
+use crate::world::store::Spot;
 
 pub const ASK_THE_USER: &str = "Ask the user to do it if it is really needed.";
+/// An objection that is about more places than this counts as one act.
+const MAX_SPOTS: usize = 16;
 const MAX_REASON: usize = 600;
 
 pub struct Judge<'a> {
@@ -23,6 +26,8 @@ pub struct Judge<'a> {
     pub losses: Losses<'a>,
     pub index: usize,
     span: Span,
+    /// The objections that the current effect has made or added to.
+    touched: Vec<usize>,
 }
 
 /// Whether any rule could object. Most effects are reads, and cost nothing.
@@ -35,6 +40,7 @@ pub fn is_of_concern(action: &Action) -> bool {
             | Action::Install
             | Action::Build
             | Action::Change
+            | Action::Restore
             | Action::Unknown(_)
     )
 }
@@ -49,6 +55,7 @@ impl<'a> Judge<'a> {
             losses: Losses::new(machine, facts),
             index: 0,
             span: Span::default(),
+            touched: Vec::new(),
         }
     }
 
@@ -75,16 +82,24 @@ impl<'a> Judge<'a> {
     }
 
     pub fn report(&mut self, rule: &'static Rule, reason: &str, hint: &str) {
-        if !self.objections.iter().rev().take_while(|known| known.command == self.index).any(|known| known.rule == rule)
-        {
-            let show = |text: &str| describe::one_line(&self.facts.labels.show(text), MAX_REASON);
-            self.objections.push(Objection {
-                rule,
-                command: self.index,
-                span: self.span,
-                reason: show(reason),
-                hint: show(hint),
-            });
+        let mut own = self.objections.iter().enumerate().rev().take_while(|(_, known)| known.command == self.index);
+        if let Some((earlier, _)) = own.find(|(_, known)| known.rule == rule) {
+            return self.touched.push(earlier);
+        }
+        let show = |text: &str| describe::one_line(&self.facts.labels.show(text), MAX_REASON);
+        let (command, span, reason, hint) = (self.index, self.span, show(reason), show(hint));
+        self.touched.push(self.objections.len());
+        self.objections.push(Objection { rule, command, span, reason, hint, spots: Vec::new() });
+    }
+
+    /// Adds the place of the current effect to each objection that it caused.
+    pub fn note_spots(&mut self, spot_for: impl Fn(&Rule) -> Option<Spot>) {
+        for index in self.touched.drain(..) {
+            let Some(Objection { rule, spots, .. }) = self.objections.get_mut(index) else { continue };
+            let spot = if spots.len() < MAX_SPOTS { spot_for(rule) } else { None };
+            if !spots.contains(&spot) {
+                spots.push(spot);
+            }
         }
     }
 

@@ -13,6 +13,7 @@ mod judge;
 mod limits;
 mod rule;
 mod secrets;
+mod spots;
 mod stake;
 mod system;
 
@@ -56,6 +57,7 @@ pub fn objections(machine: &Machine<'_>, facts: &Facts) -> Vec<Objection> {
             ] {
                 rules(&mut judge, effect);
             }
+            judge.note_spots(|rule| spots::spot(machine, rule, effect));
         }
     }
     judge.objections

@@ -1,6 +1,7 @@
 //! A rule, and its objection to a command.
 
 use crate::parse::syntax::Span;
+use crate::world::store::Spot;
 
 /// One entry of the registry. Policies name rules by id, so an id stays valid for good.
 #[derive(Debug, PartialEq, Eq, serde::Serialize)]
@@ -30,4 +31,6 @@ pub struct Objection {
     pub reason: String,
     /// A safer way, or else to ask the user, as a sentence. A command in it stands in backticks, and passes.
     pub hint: String,
+    /// Each place that it is about. `None` stands for a one-way act.
+    pub spots: Vec<Option<Spot>>,
 }

@@ -37,7 +37,7 @@ static MOVE_SECRET: Rule = Rule {
     floor: true,
 };
 
-static SHOW_SECRET: Rule = Rule {
+pub(super) static SHOW_SECRET: Rule = Rule {
     id: "show-secret",
     category: "env",
     reason: "Showing `.env`, a private key or a credential file puts its secrets in the transcript.",
@@ -46,7 +46,7 @@ static SHOW_SECRET: Rule = Rule {
     floor: false,
 };
 
-static COPY_SECRET: Rule = Rule {
+pub(super) static COPY_SECRET: Rule = Rule {
     id: "copy-secret",
     category: "env",
     reason: "A copy of a secret file is no longer known to be one.",
@@ -73,7 +73,7 @@ static COMMIT_SECRET: Rule = Rule {
     floor: false,
 };
 
-static CHANGE_SECRET: Rule = Rule {
+pub(super) static CHANGE_SECRET: Rule = Rule {
     id: "change-secret",
     category: "env",
     reason: "Secret files are not in git, so what is overwritten or deleted in one is gone.",

@@ -79,6 +79,6 @@ fn cause(gap: Gap) -> &'static str {
         Gap::Unreadable(Unreadable::LastCommit) => "the last commit cannot be read",
         Gap::Unreadable(Unreadable::History) => "the history cannot be read",
         Gap::Unreadable(Unreadable::Directory) => "a directory of the work tree cannot be read",
-        Gap::Unreadable(Unreadable::TooMuch) | Gap::Cap => "there is too much to look through",
+        Gap::Unreadable(Unreadable::TooMuch) | Gap::Cap | Gap::IgnoredCap => "there is too much to look through",
     }
 }

@@ -23,6 +23,12 @@ pub struct ToolCall {
     pub agent: Agent,
     /// The agent's own id for the conversation.
     pub conversation: Option<String>,
+    /// Its id for the person's last message, and for this one use of the tool.
+    pub turn: Option<String>,
+    pub id: Option<String>,
+    pub moment: Moment,
+    /// `doctor` made it up, so it leaves no trace.
+    pub is_probe: bool,
     pub tool: String,
     pub work: Work,
     pub cwd: String,
@@ -32,6 +38,13 @@ pub struct ToolCall {
     pub can_ask: bool,
     /// The agent would skip its prompt if told to, and the prompt is about nothing but the command.
     pub can_approve: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    Before,
+    /// The tool has run.
+    After,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,10 +60,11 @@ impl ToolCall {
         let payload = encoding::to_text(payload);
         let payload = Object::parse(&payload)?;
         let agent = if agent == Agent::Claude && payload.has("cursor_version") { Agent::Cursor } else { agent };
-        let event = payload.text(&["hook_event_name"]);
-        if event.as_ref().is_some_and(|event| !agent.is_before_tool(event)) {
-            return None;
-        }
+        let moment = match payload.text(&["hook_event_name"]) {
+            Some(event) if agent.is_after_tool(&event) => Moment::After,
+            Some(event) if !agent.is_before_tool(&event) => return None,
+            _ => Moment::Before,
+        };
         // Cursor's shell and read events name no tool, and hold the arguments themselves.
         let name = payload.text(&["tool_name", "toolName", "hook_event_name"])?;
         let tool = agent.tool(&name)?;
@@ -68,6 +82,10 @@ impl ToolCall {
                 Work::Command(command, Shell::Bash) if runs_zsh(host, agent) => Work::Command(command, Shell::Zsh),
                 work => work,
             },
+            turn: payload.text(&["prompt_id"]).map(Cow::into_owned),
+            id: payload.text(&["tool_use_id"]).map(Cow::into_owned),
+            moment,
+            is_probe: payload.is_true("bashguard_probe"),
             cwd: session.clone(),
             project: match agent {
                 Agent::Claude => host.var("CLAUDE_PROJECT_DIR"),
@@ -83,8 +101,8 @@ impl ToolCall {
             can_ask: match agent {
                 Agent::Claude | Agent::Copilot => true,
                 Agent::Cursor => name == "beforeShellExecution",
-                Agent::OpenCode => payload.is_true("can_ask"),
-                Agent::Codex | Agent::Gemini => false,
+                // OpenCode V2 has a prompt, but under `--auto` it answers that itself, and a plugin cannot tell.
+                Agent::Codex | Agent::Gemini | Agent::OpenCode => false,
             },
             can_approve: matches!(agent, Agent::Claude | Agent::Cursor | Agent::Copilot)
                 && matches!(tool, Tool::Run(_) | Tool::RunNative)
@@ -130,6 +148,7 @@ fn work(tool: Tool, input: &Object<'_>, native: Shell) -> Option<Work> {
         Tool::ReadMany => input.texts("include").iter().map(|glob| read_matching(glob)).collect(),
         Tool::Write => vec![FileAccess::Write(text(tools::FILE)?)],
         Tool::Edit => vec![FileAccess::Edit(text(tools::FILE)?)],
+        Tool::Rewrite => vec![FileAccess::Patch(text(tools::FILE)?)],
         Tool::Delete => vec![FileAccess::Delete(text(tools::FILE)?)],
         Tool::Patch => patch::accesses(input.text(tools::PATCH).as_deref().or(input.string.as_deref())?),
         Tool::Search if matches!(text(&["output_mode"]).as_deref(), Some("files_with_matches" | "count")) => {
@@ -195,19 +214,6 @@ impl Work {
 
     /// The command, or what is done to which files, with secrets masked.
     pub(super) fn shown(&self) -> String {
-        let describe = |access: &FileAccess| match access {
-            FileAccess::Read(path) => format!("read {path}"),
-            FileAccess::Search { path, glob: Some(glob) } => format!("search {path} ({glob})"),
-            FileAccess::Search { path, glob: None } => format!("search {path}"),
-            FileAccess::List(path) => format!("list {path}"),
-            FileAccess::Write(path) => format!("write {path}"),
-            FileAccess::Edit(path) => format!("edit {path}"),
-            FileAccess::Delete(path) => format!("delete {path}"),
-            FileAccess::Move { from, to } => format!("move {from} to {to}"),
-        };
-        match self {
-            Self::Command(text, _) => mask(text),
-            Self::Files(accesses) => mask(&accesses.iter().map(describe).collect::<Vec<_>>().join("; ")),
-        }
+        mask(&self.as_call().written())
     }
 }

@@ -2,10 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::call::ToolCall;
+use super::call::{Moment, ToolCall};
+use super::envelope::Message;
+use super::wording::{self, Instruction};
 use super::{Agent, LogEntry, unseen};
+use crate::base::host::Disk;
+use crate::history::gate::{self, Attempt, Passage};
 use crate::judge::config::Mistake;
 use crate::judge::guard::{self, Call, Context, Decision, Judgement, Source, Verdict};
+use crate::world::machine::Location;
+use crate::world::store::Store;
 
 /// The largest payload that is judged. A host need read only one byte more.
 pub const MAX_PAYLOAD_BYTES: usize = 64 << 20;
@@ -20,23 +26,14 @@ pub struct HookReply {
     pub log: Option<LogEntry>,
 }
 
-/// What the agent is told to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Outcome {
-    Allow,
-    Approve,
-    Ask,
-    Deny,
-}
-
 /// Has `judge` judge the call in a payload, and words the reply. `context.cwd` serves only where the payload names
-/// no directory.
+/// no directory. With a `disk`, it also keeps copies, records a stop and honours a person's yes.
 pub fn decide(
     context: &Context<'_>,
+    disk: Option<&dyn Disk>,
     agent: Agent,
     payload: &[u8],
-    judge: impl FnOnce(&Context<'_>, Call<'_>) -> Result<Judgement, Mistake>,
+    mut judge: impl FnMut(&Context<'_>, Call<'_>) -> Result<Judgement, Mistake>,
 ) -> HookReply {
     if payload.len() > MAX_PAYLOAD_BYTES {
         return refuse_oversized(agent);
@@ -44,14 +41,65 @@ pub fn decide(
     let Some(call) = ToolCall::read(context.host, agent, payload, context.cwd) else {
         return HookReply { stdout: agent.silence().into(), ..HookReply::default() };
     };
-    let Ok(mut judgement) = judge(&call.context(context), call.work.as_call()) else {
-        return deny(call.agent, guard::misconfigured());
+    let (agent, context, disk) = (call.agent, call.context(context), disk.filter(|_| !call.is_probe));
+    let attempt = Attempt {
+        call: call.work.as_call(),
+        agent: Some(agent.id()),
+        conversation: call.conversation.as_deref(),
+        turn: call.turn.as_deref().filter(|_| call.can_ask),
+        id: call.id.as_deref(),
     };
-    unseen::tighten(&call, &mut judgement);
-    let Judgement { verdict, log, .. } = judgement;
-    let outcome = Outcome::new(verdict.decision, call.can_ask, verdict.is_approved() && call.can_approve);
-    let log = log.and_then(|log| LogEntry::new(context.host, log, &call, &verdict, outcome));
-    HookReply { stdout: stdout(call.agent, outcome, &verdict), verdict: Some(verdict), log }
+    if call.moment == Moment::After {
+        let note = disk.and_then(|disk| follow_up(&context, disk, agent, attempt));
+        return HookReply { stdout: agent.afterword(note.as_deref()), ..HookReply::default() };
+    }
+
+    let mut judge = |context: &Context<'_>| {
+        let mut judgement = judge(context, attempt.call)?;
+        unseen::tighten(&call, &mut judgement);
+        Ok(judgement)
+    };
+    let passage = match disk {
+        Some(disk) => gate::admit(&context, disk, attempt, judge),
+        None => judge(&context).map(Passage::from),
+    };
+    let Ok(passage) = passage else { return deny(agent, guard::misconfigured()) };
+    let instruction = instruction(&call, &passage);
+    let message = wording::message(agent, instruction, &passage);
+    if let (Some(disk), Some(note), true) = (disk, &message.to_model, agent.tells_model_afterwards())
+        && let Some(store) = store(&context)
+    {
+        gate::leave_note(store, disk, attempt, note);
+    }
+    let Judgement { verdict, log, .. } = passage.judgement;
+    let log = log.and_then(|log| LogEntry::new(context.host, log, &call, &verdict, instruction));
+    HookReply { stdout: agent.envelope(&message), verdict: Some(verdict), log }
+}
+
+/// The tool has run. Gives a line for the model, where one was waiting.
+fn follow_up(context: &Context<'_>, disk: &dyn Disk, agent: Agent, attempt: Attempt<'_>) -> Option<String> {
+    let store = store(context)?;
+    if agent.tells_model_afterwards() {
+        return gate::take_note(&store, disk, attempt);
+    }
+    gate::confirm(store, disk, attempt);
+    None
+}
+
+fn store<'a>(context: &Context<'a>) -> Option<Store<'a>> {
+    let location = Location::find(context.host, context.workspace, context.cwd, Some(context.cwd), None);
+    Store::locate(context.host, location.home.as_deref()).ok()
+}
+
+fn instruction(call: &ToolCall, passage: &Passage) -> Instruction {
+    let verdict = &passage.judgement.verdict;
+    match verdict.decision {
+        Decision::Allow if verdict.is_approved() && call.can_approve => Instruction::Approve,
+        Decision::Allow => Instruction::Allow,
+        Decision::Ask if call.can_ask => Instruction::Ask,
+        Decision::Deny if matches!(&passage.stop, Some(Ok(stop)) if stop.is_put_to_person) => Instruction::Ask,
+        Decision::Ask | Decision::Deny => Instruction::Deny,
+    }
 }
 
 /// The reply to a payload past the limit.
@@ -61,32 +109,8 @@ pub fn refuse_oversized(agent: Agent) -> HookReply {
 }
 
 fn deny(agent: Agent, verdict: Verdict) -> HookReply {
-    HookReply { stdout: stdout(agent, Outcome::Deny, &verdict), verdict: Some(verdict), log: None }
-}
-
-impl Outcome {
-    fn new(decision: Decision, can_ask: bool, approved: bool) -> Self {
-        match decision {
-            Decision::Allow if approved => Self::Approve,
-            Decision::Allow => Self::Allow,
-            Decision::Ask if can_ask => Self::Ask,
-            Decision::Ask | Decision::Deny => Self::Deny,
-        }
-    }
-}
-
-fn stdout(agent: Agent, outcome: Outcome, verdict: &Verdict) -> String {
-    let say = |permission, lead, tail| agent.envelope(permission, &format!("{lead}: {}{tail}", verdict.message()));
-    match outcome {
-        Outcome::Allow => agent.silence().into(),
-        Outcome::Approve => say(Decision::Allow, "bashguard approved this command", ""),
-        Outcome::Ask => say(Decision::Ask, "bashguard asks about this command", ""),
-        Outcome::Deny => {
-            let unasked = " (It needs the user's approval, which cannot be asked for here. Leave it to the user.)";
-            let tail = if verdict.decision == Decision::Ask { unasked } else { "" };
-            say(Decision::Deny, "bashguard blocked this command", tail)
-        }
-    }
+    let message = Message { permission: Some((Decision::Deny, wording::denial(&verdict))), ..Message::default() };
+    HookReply { stdout: agent.envelope(&message), verdict: Some(verdict), log: None }
 }
 
 #[cfg(test)]
@@ -95,9 +119,9 @@ mod tests {
 
     use super::*;
 
-    fn sent(agent: Agent, can_ask: bool, decision: Decision, approved: bool) -> Value {
-        let verdict = Verdict::new(decision, Source::Policy, "\"Why\".");
-        let stdout = stdout(agent, Outcome::new(decision, can_ask, approved), &verdict);
+    fn sent(agent: Agent, instruction: Instruction) -> Value {
+        let passage = Passage::from(Judgement::from(Verdict::new(Decision::Deny, Source::Policy, "\"Why\".")));
+        let stdout = agent.envelope(&wording::message(agent, instruction, &passage));
         if stdout.is_empty() { Value::Null } else { serde_json::from_str(&stdout).unwrap() }
     }
 
@@ -115,20 +139,14 @@ mod tests {
             (Agent::Copilot, json!({"permissionDecision": "deny", "permissionDecisionReason": why})),
         ];
         for (agent, shape) in shapes {
-            assert_eq!(sent(agent, true, Decision::Deny, true), shape);
+            assert_eq!(sent(agent, Instruction::Deny), shape);
         }
     }
 
     #[test]
     fn no_objection_is_not_an_approval() {
-        assert_eq!(sent(Agent::Claude, true, Decision::Allow, false), Value::Null);
-        assert_eq!(sent(Agent::Cursor, true, Decision::Allow, false), json!({}));
-        assert_eq!(sent(Agent::Copilot, true, Decision::Allow, true)["permissionDecision"], "allow");
-    }
-
-    #[test]
-    fn ask_becomes_deny_where_nobody_can_be_asked() {
-        assert_eq!(sent(Agent::OpenCode, true, Decision::Ask, false)["decision"], "ask");
-        assert_eq!(sent(Agent::OpenCode, false, Decision::Ask, false)["decision"], "deny");
+        assert_eq!(sent(Agent::Claude, Instruction::Allow), Value::Null);
+        assert_eq!(sent(Agent::Cursor, Instruction::Allow), json!({}));
+        assert_eq!(sent(Agent::Copilot, Instruction::Approve)["permissionDecision"], "allow");
     }
 }

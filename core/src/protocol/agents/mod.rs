@@ -11,6 +11,7 @@ mod review;
 mod tests;
 mod tools;
 mod unseen;
+mod wording;
 
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +26,7 @@ pub use review::{Reviewed, review};
 pub enum Agent {
     #[default]
     Claude,
-    /// Both generations, through our plugin, which sends `tool_name`, `tool_input`, `cwd` and `can_ask`.
+    /// Both generations, through our plugin, which sends `tool_name`, `tool_input`, `cwd` and `session_id`.
     OpenCode,
     Codex,
     Gemini,

@@ -19,11 +19,11 @@ pub fn accesses(patch: &str) -> Vec<FileAccess> {
         let access = match (header, accesses.last()) {
             ("Add File", _) => FileAccess::Write(path),
             ("Delete File", _) => FileAccess::Delete(path),
-            ("Update File", _) => FileAccess::Edit(path),
-            ("Move to", Some(FileAccess::Edit(from))) => FileAccess::Move { from: from.clone(), to: path },
+            ("Update File", _) => FileAccess::Patch(path),
+            ("Move to", Some(FileAccess::Patch(from))) => FileAccess::Move { from: from.clone(), to: path },
             _ => continue,
         };
-        in_hunks = matches!(access, FileAccess::Edit(_) | FileAccess::Move { .. });
+        in_hunks = matches!(access, FileAccess::Patch(_) | FileAccess::Move { .. });
         accesses.push(access);
     }
     accesses
@@ -49,7 +49,7 @@ pub fn in_command(command: &str) -> Option<(Option<&str>, &str)> {
 
 #[cfg(test)]
 mod tests {
-    use super::FileAccess::{Delete, Edit, Move, Write};
+    use super::FileAccess::{Delete, Move, Patch, Write};
     use super::*;
 
     #[test]
@@ -57,13 +57,13 @@ mod tests {
         let patch = "*** Begin Patch\r\n*** Add File: a b\r\n+x\r\n  *** Delete File: c \r\n*** Update File: d\r\n\
                      *** Move to: ../e\r\n@@\r\n-x\r\n*** End of File\r\n*** End Patch";
         let moved = Move { from: "d".into(), to: "../e".into() };
-        assert_eq!(accesses(patch), [Write("a b".into()), Delete("c".into()), Edit("d".into()), moved]);
+        assert_eq!(accesses(patch), [Write("a b".into()), Delete("c".into()), Patch("d".into()), moved]);
     }
 
     #[test]
     fn a_header_in_a_files_own_text_is_data() {
         let patch = "*** Update File: doc.md\n@@\n *** Delete File: .env\n+*** Delete File: .env\n-*** Add File: /x";
-        assert_eq!(accesses(patch), [Edit("doc.md".into())]);
+        assert_eq!(accesses(patch), [Patch("doc.md".into())]);
     }
 
     #[test]

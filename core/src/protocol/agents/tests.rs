@@ -80,7 +80,7 @@ fn whole_payloads_are_told_apart() {
         (Claude, "[1]", "nothing"),
         (Claude, r#"{"tool_name":"Bash","tool_input":{"command":"ls""#, "nothing"),
         (Claude, r#"{"tool_name":"Bash","tool_input":null}"#, "nothing"),
-        (Claude, r#"{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":"ls"}}"#, "nothing"),
+        (Claude, r#"{"hook_event_name":"PermissionRequest","tool_name":"Bash","tool_input":{"command":"ls"}}"#, "nothing"),
         (Claude, "\u{feff}{\"tool_name\":\"Bash\",\"tool_input\":{\"command\":\"ls\"}}\r\n", "Bash ls"),
         (Claude, r#"{"cursor_version":"2","tool_name":"Shell","tool_input":{"command":"ls"}}"#, "Bash ls"),
         (Codex, r#"{"cwd":"C:\\app","tool_name":"Bash","tool_input":{"command":"ls"}}"#, "PowerShell ls"),

@@ -14,6 +14,8 @@ pub enum Tool {
     ReadMany,
     Write,
     Edit,
+    /// Replaces a part of a file that the call does not show, such as a notebook's cell.
+    Rewrite,
     Delete,
     Patch,
     Search,
@@ -44,8 +46,9 @@ impl Agent {
 
             (Claude | Cursor, "Write") | (Gemini, "write_file") | (OpenCode, "write") => Tool::Write,
             (Copilot, "create") => Tool::Write,
-            (Claude, "Edit" | "MultiEdit" | "NotebookEdit") | (Gemini, "replace") => Tool::Edit,
+            (Claude, "Edit" | "MultiEdit") | (Gemini, "replace") => Tool::Edit,
             (OpenCode, "edit" | "multiedit") | (Cursor, "Edit" | "StrReplace") | (Copilot, "edit") => Tool::Edit,
+            (Claude, "NotebookEdit") => Tool::Rewrite,
             (Cursor, "Delete") => Tool::Delete,
             (Codex | OpenCode | Copilot, "apply_patch") | (OpenCode, "patch") | (Cursor, "ApplyPatch") => Tool::Patch,
 
@@ -54,6 +57,11 @@ impl Agent {
             (Claude, "Glob") | (Gemini | OpenCode | Copilot, "glob") | (Gemini, "list_directory") => Tool::List,
             _ => return None,
         })
+    }
+
+    /// The events that follow a tool, where there is anything to do then.
+    pub(super) fn is_after_tool(self, event: &str) -> bool {
+        matches!((self, event), (Self::Claude, "PostToolUse" | "PostToolUseFailure") | (Self::Gemini, "AfterTool"))
     }
 
     /// Whether a payload of this event comes before the tool runs.

@@ -4,7 +4,7 @@
 use super::Agent;
 use super::call::{ToolCall, Work};
 use crate::base::path;
-use crate::judge::guard::{Decision, Judgement, Source, Verdict};
+use crate::judge::guard::{Judgement, Source};
 
 const SHELLS: [&str; 8] = ["bash", "sh", "dash", "zsh", "ksh", "fish", "pwsh", "powershell"];
 const INTERACTIVE: [&str; 9] = ["-i", "-l", "-s", "-il", "-li", "--login", "--norc", "--noprofile", "-noprofile"];
@@ -20,7 +20,6 @@ pub fn tighten(call: &ToolCall, judgement: &mut Judgement) {
     let is_fed = text.contains(['<', '|']);
     if is_bare && !is_fed && matches!(judgement.verdict.source, Source::Allowlist | Source::LocalOnly | Source::Model) {
         let reason = "It would leave a shell open, and what is typed into it could not be checked.";
-        let hint = Some("Run each command as a call of its own.".into());
-        judgement.verdict = Verdict { hint, ..Verdict::new(Decision::Deny, Source::Denylist, reason) };
+        judgement.stop("open-shell", reason, "Run each command as a call of its own.");
     }
 }

@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Handle, Session};
+use super::{Failure, Handle, Session};
 use crate::catalog::variables;
 use crate::eval::FileAccess;
-use crate::judge::config::Mistake;
 use crate::judge::guard::{Call, Verdict};
 use crate::parse::syntax::Shell;
 use crate::protocol::analysis::Analysis;
@@ -20,8 +19,8 @@ pub struct Check {
 impl Handle for Check {
     type Output = Verdict;
 
-    fn handle(self, session: &mut Session<'_>) -> Result<Verdict, Mistake> {
-        Ok(session.judge(&session.context(), Call::Command(&self.command, self.shell))?.verdict)
+    fn handle(self, session: &mut Session<'_>) -> Result<Verdict, Failure> {
+        Ok(session.verdict(Call::Command(&self.command, self.shell))?)
     }
 }
 
@@ -36,9 +35,9 @@ pub struct CheckPath {
 impl Handle for CheckPath {
     type Output = Verdict;
 
-    fn handle(self, session: &mut Session<'_>) -> Result<Verdict, Mistake> {
+    fn handle(self, session: &mut Session<'_>) -> Result<Verdict, Failure> {
         let access = if self.read { FileAccess::Read(self.path) } else { FileAccess::Write(self.path) };
-        Ok(session.judge(&session.context(), Call::Files(&[access]))?.verdict)
+        Ok(session.verdict(Call::Files(&[access]))?)
     }
 }
 
@@ -52,9 +51,9 @@ pub struct Analyze {
 impl Handle for Analyze {
     type Output = Analysis;
 
-    fn handle(self, session: &mut Session<'_>) -> Result<Analysis, Mistake> {
+    fn handle(self, session: &mut Session<'_>) -> Result<Analysis, Failure> {
         let context = session.context();
-        Analysis::of(session.guard, &context, Call::Command(&self.command, self.shell))
+        Ok(Analysis::of(session.guard, &context, Call::Command(&self.command, self.shell))?)
     }
 }
 
@@ -64,7 +63,7 @@ pub struct InjectingVariables {}
 impl Handle for InjectingVariables {
     type Output = Vec<&'static str>;
 
-    fn handle(self, _: &mut Session<'_>) -> Result<Self::Output, Mistake> {
+    fn handle(self, _: &mut Session<'_>) -> Result<Self::Output, Failure> {
         Ok(variables::INJECTING.to_vec())
     }
 }

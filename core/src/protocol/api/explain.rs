@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Handle, Session};
-use crate::judge::config::Mistake;
-use crate::judge::guard::Call;
+use super::{Failure, Handle, Session};
+use crate::judge::guard::{Call, Context, Foresight};
 use crate::judge::rules::{self, Rule};
 use crate::parse::syntax::Shell;
 use crate::protocol::explain::Explanation;
@@ -19,8 +18,9 @@ pub struct Explain {
 impl Handle for Explain {
     type Output = Explanation;
 
-    fn handle(self, session: &mut Session<'_>) -> Result<Explanation, Mistake> {
-        Ok(Explanation::new(&session.judge(&session.context(), Call::Command(&self.command, self.shell))?))
+    fn handle(self, session: &mut Session<'_>) -> Result<Explanation, Failure> {
+        let context = Context { foresight: Foresight::Always, ..session.context() };
+        Ok(Explanation::new(&session.judge(&context, Call::Command(&self.command, self.shell))?))
     }
 }
 
@@ -30,7 +30,7 @@ pub struct Rules {}
 impl Handle for Rules {
     type Output = Vec<&'static Rule>;
 
-    fn handle(self, _: &mut Session<'_>) -> Result<Self::Output, Mistake> {
+    fn handle(self, _: &mut Session<'_>) -> Result<Self::Output, Failure> {
         Ok(rules::registry().collect())
     }
 }

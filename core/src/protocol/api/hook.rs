@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Handle, Session};
-use crate::judge::config::Mistake;
+use super::{Failure, Handle, Session};
 use crate::judge::guard::Decision;
 use crate::protocol::agents::{self, Agent, HookReply, Reviewed};
 
@@ -16,9 +15,11 @@ pub struct Hook {
 impl Handle for Hook {
     type Output = HookReply;
 
-    fn handle(self, session: &mut Session<'_>) -> Result<HookReply, Mistake> {
+    fn handle(self, session: &mut Session<'_>) -> Result<HookReply, Failure> {
         let (context, payload) = (session.context(), session.body);
-        let mut reply = agents::decide(&context, self.agent, payload, |context, call| session.judge(context, call));
+        let mut reply = agents::decide(&context, session.saving_disk(), self.agent, payload, |context, call| {
+            session.judge(context, call)
+        });
         if let Some(verdict) =
             reply.verdict.as_ref().filter(|verdict| session.trapped && verdict.decision == Decision::Deny)
         {
@@ -37,7 +38,7 @@ pub struct Oversized {
 impl Handle for Oversized {
     type Output = HookReply;
 
-    fn handle(self, _: &mut Session<'_>) -> Result<HookReply, Mistake> {
+    fn handle(self, _: &mut Session<'_>) -> Result<HookReply, Failure> {
         Ok(agents::refuse_oversized(self.agent))
     }
 }
@@ -51,7 +52,7 @@ pub struct Review {
 impl Handle for Review {
     type Output = Option<Reviewed>;
 
-    fn handle(self, session: &mut Session<'_>) -> Result<Self::Output, Mistake> {
+    fn handle(self, session: &mut Session<'_>) -> Result<Self::Output, Failure> {
         let (context, payload) = (session.context(), session.body);
         let reviewed = agents::review(&context, self.agent, payload, |context, call| {
             let judgement = session.judge(context, call)?;
@@ -60,7 +61,7 @@ impl Handle for Review {
         });
         // One project's broken policy would be named again for each of its calls.
         session.notes.clear();
-        reviewed
+        Ok(reviewed?)
     }
 }
 

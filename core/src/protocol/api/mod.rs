@@ -5,32 +5,38 @@
 mod check;
 pub mod disk_call;
 mod explain;
+mod history;
 mod hook;
 pub mod host_call;
 mod session;
 mod settings;
 #[cfg(all(test, feature = "typescript"))]
 mod typescript;
+mod yeses;
 
 use serde::{Deserialize, Serialize};
 
 pub use check::{Analyze, Check, CheckPath, InjectingVariables};
 pub use explain::{Explain, Rules};
+pub use history::{ClearHistory, History, ShowStore, Undo};
 pub use hook::{Hook, Oversized, Review};
 pub use session::Session;
 pub use settings::{ShowConfig, ShowKey, ShowPolicy, TestExamples, TestPolicy};
+pub use yeses::{Allow, Allowed, Revoke};
 
 use crate::base::host::{Disk, Host};
-use crate::judge::config::Mistake;
 use crate::judge::guard::Guard;
 use crate::judge::model;
 use crate::world::machine::Workspace;
+
+/// Why a request could not be answered, for the user's eyes.
+pub type Failure = Box<dyn std::error::Error>;
 
 /// A request, and how it is answered.
 pub trait Handle {
     type Output: Serialize;
 
-    fn handle(self, session: &mut Session<'_>) -> Result<Self::Output, Mistake>;
+    fn handle(self, session: &mut Session<'_>) -> Result<Self::Output, Failure>;
 }
 
 macro_rules! requests {
@@ -59,18 +65,25 @@ macro_rules! requests {
 }
 
 requests! {
+    Allow,
+    Allowed,
     Analyze,
     Check,
     CheckPath,
+    ClearHistory,
     Explain,
+    History,
     Hook,
     InjectingVariables,
+    Revoke,
     Rules,
     ShowConfig,
     ShowKey,
     ShowPolicy,
+    ShowStore,
     TestExamples,
     TestPolicy,
+    Undo,
     Oversized,
     Review,
 }
@@ -86,6 +99,9 @@ pub struct Scope {
     /// Whether the host will carry a [`Response::question`] to the model.
     #[serde(default)]
     pub online: bool,
+    /// The call will be made if it passes. So copies are kept, a stop is recorded, and a person's yes counts.
+    #[serde(default)]
+    pub save: bool,
 }
 
 /// What a host sends. It keeps no state between calls: to finish a request, it repeats it with more filled in.

@@ -2,6 +2,7 @@
 
 use super::{Handle, Scope};
 use crate::base::host::{Disk, Host};
+use crate::history::gate::{self, Attempt, Passage};
 use crate::judge::config::Mistake;
 use crate::judge::guard::{self, Call, Context, Guard, Judgement, Question, Verdict};
 use crate::judge::model;
@@ -23,7 +24,7 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn context(&self) -> Context<'a> {
-        let Scope { cwd, root, policy, online } = self.scope;
+        let Scope { cwd, root, policy, online, .. } = self.scope;
         Context {
             workspace: self.workspace,
             root: root.as_deref(),
@@ -40,10 +41,27 @@ impl<'a> Session<'a> {
         }
         let mut judgement = self.guard.check(context, call)?;
         self.notes.append(&mut judgement.notes);
-        if let Some(verdict) = judgement.question.take().and_then(|question| self.consult(&question)) {
-            judgement.verdict = verdict;
+        if let Some(verdict) = judgement.question.as_ref().and_then(|question| self.consult(question)) {
+            judgement.question = None;
+            judgement.overrule(verdict);
         }
         Ok(judgement)
+    }
+
+    /// The disk, where the request may write to the history.
+    pub fn saving_disk(&self) -> Option<&'a dyn Disk> {
+        self.scope.save.then_some(self.disk)
+    }
+
+    /// The verdict on a call that comes from no agent's hook.
+    pub fn verdict(&mut self, call: Call<'_>) -> Result<Verdict, Mistake> {
+        let context = self.context();
+        let Some(disk) = self.saving_disk() else { return Ok(self.judge(&context, call)?.verdict) };
+        let attempt = Attempt { call, agent: None, conversation: None, turn: None, id: None };
+        let Passage { judgement, copy, stop } =
+            gate::admit(&context, disk, attempt, |context| self.judge(context, call))?;
+        let stop = stop.and_then(|stop| stop.inspect_err(|fault| self.notes.push(fault.to_string())).ok());
+        Ok(Verdict { entry: stop.map(|stop| stop.number).or(copy.map(|copy| copy.number)), ..judgement.verdict })
     }
 
     /// The model's verdict, where the host has brought its reply. Otherwise the host is asked to fetch it.

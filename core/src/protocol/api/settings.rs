@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Handle, Session};
-use crate::judge::config::Mistake;
+use super::{Failure, Handle, Session};
 use crate::judge::guard::reports::{ConfigReport, Example, KeyStatus, PolicyMatch, PolicyReport};
 use crate::judge::guard::{Call, Verdict};
 use crate::parse::syntax::Shell;
@@ -14,7 +13,7 @@ pub struct ShowPolicy {}
 impl Handle for ShowPolicy {
     type Output = PolicyReport;
 
-    fn handle(self, session: &mut Session<'_>) -> Result<PolicyReport, Mistake> {
+    fn handle(self, session: &mut Session<'_>) -> Result<PolicyReport, Failure> {
         let context = session.context();
         Ok(session.guard.show_policy(&context))
     }
@@ -30,9 +29,9 @@ pub struct TestPolicy {
 impl Handle for TestPolicy {
     type Output = PolicyMatch;
 
-    fn handle(self, session: &mut Session<'_>) -> Result<PolicyMatch, Mistake> {
+    fn handle(self, session: &mut Session<'_>) -> Result<PolicyMatch, Failure> {
         let context = session.context();
-        session.guard.test_policy(&context, Call::Command(&self.command, self.shell))
+        Ok(session.guard.test_policy(&context, Call::Command(&self.command, self.shell))?)
     }
 }
 
@@ -42,9 +41,9 @@ pub struct TestExamples {}
 impl Handle for TestExamples {
     type Output = Vec<Example>;
 
-    fn handle(self, session: &mut Session<'_>) -> Result<Vec<Example>, Mistake> {
+    fn handle(self, session: &mut Session<'_>) -> Result<Vec<Example>, Failure> {
         let context = session.context();
-        session.guard.test_examples(&context)
+        Ok(session.guard.test_examples(&context)?)
     }
 }
 
@@ -54,7 +53,7 @@ pub struct ShowConfig {}
 impl Handle for ShowConfig {
     type Output = ConfigReport;
 
-    fn handle(self, session: &mut Session<'_>) -> Result<ConfigReport, Mistake> {
+    fn handle(self, session: &mut Session<'_>) -> Result<ConfigReport, Failure> {
         let context = session.context();
         Ok(session.guard.show_config(&context))
     }
@@ -70,7 +69,7 @@ pub struct ShowKey {
 impl Handle for ShowKey {
     type Output = (KeyStatus, Option<Verdict>);
 
-    fn handle(self, session: &mut Session<'_>) -> Result<Self::Output, Mistake> {
+    fn handle(self, session: &mut Session<'_>) -> Result<Self::Output, Failure> {
         let context = session.context();
         let (status, question) = session.guard.key_status(&context, self.file.as_deref())?;
         Ok((status, question.filter(|_| context.online).and_then(|question| session.consult(&question))))

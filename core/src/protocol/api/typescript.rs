@@ -5,6 +5,7 @@ use std::fs;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
+use crate::history::report::{AllowReport, UndoReport};
 use crate::judge::guard::reports::{Example, PolicyMatch, PolicyReport};
 use crate::judge::{guard, model, rules};
 use crate::parse::syntax;
@@ -36,6 +37,7 @@ fn the_declarations_are_current() {
     <(guard::Verdict, analysis::Analysis, explain::Explanation, syntax::Shell, agents::Agent)>::visit_generics(
         &mut shapes,
     );
+    <(UndoReport, AllowReport)>::visit_generics(&mut shapes);
     <(model::ModelRequest, model::ModelReply, PolicyReport, PolicyMatch, Example)>::visit_generics(&mut shapes);
     let mut text = "// Generated from core's types by scripts/generate.\n".to_owned();
     for line in shapes.by_name.values().flat_map(|declaration| declaration.lines()) {

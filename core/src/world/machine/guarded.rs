@@ -21,7 +21,7 @@ impl Machine<'_> {
     pub fn guarded(&self, target: &Target) -> Option<Guarded> {
         let is_own = |own: &str| path::is_within(&target.path, own) || path::is_within(&target.named, own);
         let mut managed = places::GUARD_DIRECTORIES.iter().copied().chain(agents::all(|agent| agent.managed_settings));
-        if self.additions.guard_files.iter().any(|own| is_own(own)) || managed.any(is_own) {
+        if self.additions.guard_files.iter().any(|own| is_own(own)) || managed.any(is_own) || self.is_stored(target) {
             return Some(Guarded::Guard);
         }
         let by_name = self.guarded_by_name(&target.path).or_else(|| self.guarded_by_name(&target.named));
@@ -33,6 +33,9 @@ impl Machine<'_> {
 
     /// The same for what lies in a directory that is written into or removed as a whole, such as `.claude`.
     pub fn guarded_inside(&self, directory: &Target, is_removed: bool) -> Option<Guarded> {
+        if is_removed && self.holds_store(&directory.path) {
+            return Some(Guarded::Guard);
+        }
         let name = path::name(&directory.path);
         let files =
             agents::all(|agent| agent.settings).filter_map(|settings| settings.strip_prefix(name)?.strip_prefix('/'));

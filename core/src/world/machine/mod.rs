@@ -8,6 +8,7 @@ mod location;
 mod path_glob;
 mod resolve;
 mod secrets;
+mod store;
 mod system;
 mod target;
 mod workspace;
@@ -23,6 +24,7 @@ pub use location::Location;
 pub use path_glob::PathGlob;
 pub use resolve::{MAX_PATH_BYTES, Planned};
 pub use secrets::{is_secret_variable, is_template};
+pub use store::{STORE_VARIABLES, store_directory};
 pub use system::{is_disk_device, is_system_directory, is_system_program};
 pub use target::Target;
 pub use workspace::{Additions, DefaultWorkspace, SecretName, Workspace};
@@ -52,6 +54,7 @@ pub struct Machine<'a> {
     /// Those that the command itself adds.
     new_worktrees: BTreeSet<String>,
     temp_directories: OnceCell<Vec<String>>,
+    stores: OnceCell<Vec<String>>,
 }
 
 impl<'a> Machine<'a> {
@@ -76,6 +79,7 @@ impl<'a> Machine<'a> {
             worktrees: OnceCell::new(),
             new_worktrees: BTreeSet::new(),
             temp_directories: OnceCell::new(),
+            stores: OnceCell::new(),
         }
     }
 

@@ -8,6 +8,9 @@ use crate::catalog::{agents, secrets, variables};
 
 impl Machine<'_> {
     pub fn is_secret(&self, target: &Target) -> bool {
+        if self.is_stored(target) {
+            return true;
+        }
         if let Some(answer) = self.workspace.is_secret(&target.path) {
             return answer;
         }

@@ -121,11 +121,14 @@ pub fn report(sections: &[Section], as_json: bool) -> io::Result<Code> {
 /// The payload with which an agent announces a shell command.
 pub fn sample_payload(agent: Agent, cwd: &str, command: &str) -> Value {
     let ((event, tool), input) = (registration::shell_call(agent), json!({ "command": command }));
-    match agent {
+    let mut payload = match agent {
         Agent::Cursor => json!({ "hook_event_name": event, "cwd": cwd, "command": command }),
         Agent::Copilot => json!({ "cwd": cwd, "toolName": tool, "toolArgs": input }),
         _ => json!({ "hook_event_name": event, "cwd": cwd, "tool_name": tool, "tool_input": input }),
-    }
+    };
+    // This keeps it out of the user's history.
+    payload["bashguard_probe"] = true.into();
+    payload
 }
 
 /// Whether a hook's output is a denial, in any agent's shape.

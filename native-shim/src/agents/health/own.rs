@@ -1,7 +1,10 @@
 //! bashguard's own policy, config and key, as the module reports them.
 
-use bashguard_core::api::{ConfigReport, KeyStatus, PolicyReport, Scope, ShowConfig, ShowKey, ShowPolicy};
+use bashguard_core::api::{
+    ConfigReport, KeyStatus, PolicyReport, Scope, ShowConfig, ShowKey, ShowPolicy, ShowStore, StoreStatus,
+};
 use bashguard_core::guard::{Source, Verdict};
+use indicatif::HumanBytes;
 
 use super::Diagnosis;
 use crate::Result;
@@ -50,7 +53,32 @@ pub fn examine(engine: &mut Engine) -> Result<Vec<Diagnosis>> {
             findings.extend(provider(engine, &here)?);
         }
     }
+    findings.push(match engine.ask(&here, ShowStore {}) {
+        Ok(status) => store(status),
+        Err(error) => {
+            Diagnosis::fault(error.to_string(), "set HOME: until then a call that would destroy work is stopped")
+        }
+    });
     Ok(findings)
+}
+
+fn store(status: StoreStatus) -> Diagnosis {
+    let StoreStatus { directory, entries, bytes, max_bytes, max_days, .. } = status;
+    let (bytes, max_bytes, noun) =
+        (HumanBytes(bytes), HumanBytes(max_bytes), if entries == 1 { "entry" } else { "entries" });
+    match status.fault {
+        Some(fault) => Diagnosis::fault(
+            format!("{directory}: {fault}"),
+            "mend that: until then a call that would destroy work is stopped",
+        ),
+        None if status.keeps_copies => Diagnosis::ok(format!(
+            "copies: {entries} {noun}, {bytes} of {max_bytes}, kept for {max_days} days in {directory}"
+        )),
+        None => Diagnosis::warning(
+            format!("copies are off, so nothing can be undone; {directory} holds {bytes}"),
+            "remove `enabled = false` from `[copies]` in the config",
+        ),
+    }
 }
 
 /// The key and, where `scope` is online, how the provider answered one question.

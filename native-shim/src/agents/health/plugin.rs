@@ -12,7 +12,7 @@ use crate::agents::settings::Settings;
 /// Calls the plugin as OpenCode V1 does. Nothing runs the command.
 const SAMPLE: &str = "import(process.env.PLUGIN)\
     .then((plugin) => plugin.default.server({ directory: process.cwd() }))\
-    .then((hooks) => hooks['tool.execute.before']({ tool: 'bash' }, { args: { command: process.env.SAMPLE } }))\
+    .then((hooks) => hooks['tool.execute.before']({ tool: 'bash', isProbe: true }, { args: { command: process.env.SAMPLE } }))\
     .then(() => console.log('outcome: passed'), (error) => console.log('outcome:', error.message))";
 
 /// `None` where the site neither holds the plugin nor names it.

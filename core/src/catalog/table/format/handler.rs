@@ -9,6 +9,7 @@ vocabulary! {
         ApplyPlan = "apply-plan",
         Attrib = "attrib",
         Awk = "awk",
+        Bashguard = "bashguard",
         BucketRemove = "bucket-remove",
         BucketTransfer = "bucket-transfer",
         Cmd = "cmd",

@@ -39,6 +39,7 @@ vocabulary! {
         Upload = "upload",
         Write = "write",
         Edit = "edit",
+        Append = "append",
         Create = "create",
         WriteInto = "write-into",
         Delete = "delete",

@@ -13,6 +13,7 @@ mod forge;
 mod git;
 mod globbing;
 mod interpreters;
+mod own;
 mod package_managers;
 mod plans;
 mod printing;
@@ -69,6 +70,7 @@ fn kind(handler: Handler) -> Kind {
         Handler::ApplyPlan => Prepares(plans::apply),
         Handler::Attrib => Prepares(windows::attrib),
         Handler::Awk => Rewrites(interpreters::awk),
+        Handler::Bashguard => Prepares(own::bashguard),
         Handler::BucketRemove => Rewrites(buckets::remove),
         Handler::BucketTransfer => Prepares(buckets::transfer),
         Handler::Cmd => Runs(windows_shells::cmd),

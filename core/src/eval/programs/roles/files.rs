@@ -49,9 +49,10 @@ pub fn read_arguments(process: &mut Process<'_>, call: &ProgramCall<'_>) -> Stri
 pub fn change_arguments(process: &mut Process<'_>, call: &ProgramCall<'_>, printed: &str) {
     for Argument { role, value, word, .. } in &call.invocation.arguments {
         process.because_of(call.span(*word), |process| match role {
-            Role::Write | Role::Edit if value == "-" => {}
+            Role::Write | Role::Edit | Role::Append if value == "-" => {}
             Role::Write => process.write_content(value, Writing::Replace, printed),
             Role::Edit => process.write_content(value, Writing::Edit, printed),
+            Role::Append => process.write_content(value, Writing::Amend, printed),
             Role::Create => drop(process.write(value, Writing::Create)),
             Role::WriteInto => process.write_content(value, Writing::Inside, printed),
             Role::Delete => process.delete(value, &Deleting::File),

@@ -8,9 +8,10 @@ use crate::catalog::table::{Argument, DeclaredEffect, Role};
 use crate::eval::code;
 use crate::eval::process::{Copying, Descent, Existing, Follow, Routine, Scopes, unknown_from};
 use crate::eval::programs::call::ProgramCall;
+use crate::eval::programs::disguises::says_yes_in_code;
 use crate::eval::programs::runner::Runner;
 use crate::eval::programs::scripts::run_as_tool;
-use crate::facts::effects::{Action, Deleting, Reading, Secret, Writing};
+use crate::facts::effects::{Action, Deleting, Hazard, Reading, Secret, Writing};
 use crate::parse::languages::{CodeEffect, Language, Surroundings};
 use crate::parse::syntax::Shell;
 
@@ -64,6 +65,9 @@ pub fn run_source(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, language:
     if is_general(language) || language == Language::Awk {
         runner.process.check_provenance(source);
     }
+    if is_general(language) && says_yes_in_code(source) {
+        runner.process.record(Action::Hazard(Hazard::GuardChange, Vec::new()));
+    }
     let is_argument = |argument: &&Argument| !matches!(argument.role, Role::Source(_) | Role::SourceFile(_));
     let arguments: Vec<String> =
         call.invocation.operands().filter(is_argument).map(|argument| argument.value.clone()).collect();
@@ -93,7 +97,7 @@ fn perform(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, language: Langua
         CodeEffect::Load(file) => drop(runner.process.read(&file, Reading::Content)),
         CodeEffect::List(file) => drop(runner.process.read(&file, Reading::Names)),
         CodeEffect::Write(file) => runner.process.write_content(&file, Writing::Replace, &unknown),
-        CodeEffect::Append(file) => runner.process.write_content(&file, Writing::Edit, &unknown),
+        CodeEffect::Append(file) => runner.process.write_content(&file, Writing::Amend, &unknown),
         CodeEffect::WriteInto(directory) => drop(runner.process.write(&directory, Writing::Inside)),
         CodeEffect::MakeDirectory(directory) => drop(runner.process.write(&directory, Writing::Create)),
         CodeEffect::Delete { path, recursive } => {

@@ -6,6 +6,9 @@ mod pushes;
 mod sites;
 mod upkeep;
 
+pub(super) use pushes::UNKNOWN_REMOTE;
+pub(super) use sites::OTHER_REPOSITORY;
+
 use super::judge::Judge;
 use super::rule::Rule;
 use crate::facts::effects::{Action, Effect};

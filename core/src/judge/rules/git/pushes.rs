@@ -16,7 +16,7 @@ pub(super) static FORCE_PUSH: Rule = Rule {
     floor: false,
 };
 
-pub(super) static UNKNOWN_REMOTE: Rule = Rule {
+pub static UNKNOWN_REMOTE: Rule = Rule {
     id: "git-unknown-remote",
     category: "git",
     reason: "A push to any remote but the project's own publishes its code somewhere else.",

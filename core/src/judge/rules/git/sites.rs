@@ -7,7 +7,7 @@ use crate::judge::rules::rule::Rule;
 use crate::world::git::Site;
 use crate::world::machine::Zone;
 
-pub(super) static OTHER_REPOSITORY: Rule = Rule {
+pub static OTHER_REPOSITORY: Rule = Rule {
     id: "git-other-repository",
     category: "boundary",
     reason: "A repository outside the workspace is somebody's other work.",

@@ -4,6 +4,7 @@ use super::output::revert_piped_patch;
 use super::remotes::push_request;
 use super::repository::Git;
 use super::work_tree::hard_reset;
+use crate::facts::effects::Action;
 use crate::world::git::{Clean, Overwrite, PushRequest, Reach, Step, UpdateKind};
 
 /// The number in `stash@{2}` or `2`.
@@ -53,12 +54,13 @@ impl Git<'_, '_> {
             ["rm"] => return self.remove_files(),
             ["mv"] => return self.move_files(),
             ["clean"] => self.clean(),
-            ["apply"] if self.line.has("--reverse") && !self.line.has("--cached") => {
-                revert_piped_patch(
-                    self.process,
-                    self.line.call.argv,
-                    Overwrite { index: self.line.has("--index"), ..Overwrite::default() },
-                );
+            ["apply"] if !self.line.has("--cached") => {
+                if self.line.has("--reverse") {
+                    let how = Overwrite { index: self.line.has("--index"), ..Overwrite::default() };
+                    revert_piped_patch(self.process, self.line.call.argv, how);
+                }
+                // A patch changes files that cannot be named.
+                self.process.record(Action::Change);
                 Step::Other
             }
             ["read-tree"] if self.line.has("--reset") && self.line.has("-u") => {
