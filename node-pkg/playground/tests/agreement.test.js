@@ -7,6 +7,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 
 import { binary, caseFiles, jsonLines, readCases, scratch } from "../../../tests/support/machine.js";
+import { browserName } from "./browser.js";
 import { GALLERY, open, reads, SAMPLE } from "./support.js";
 
 const HOME = "/home/dev";
@@ -58,7 +59,7 @@ function buildForReal({ machine: { branch, files }, policies }) {
       input,
       encoding: "utf8",
     });
-    return jsonLines(stdout.replaceAll(home, HOME));
+    return jsonLines(stdout.replaceAll(dirname(home), dirname(HOME)));
   };
 }
 
@@ -96,11 +97,16 @@ const awkward = [
   file("[draft] 1", "ignored"),
 ];
 
+// These try the git files that the page writes, which no browser changes, and they take long.
+const otherMachines = [
+  ["a clean main", { branch: "main", files: committed }, "bash"],
+  ["awkward names", { branch: "release/é", files: [...committed, ...awkward] }, "bash"],
+];
+
 for (const [name, machine, shell] of [
   ["the sample machine", SAMPLE.machine, "bash"],
   ["the sample machine", SAMPLE.machine, "powershell"],
-  ["a clean main", { branch: "main", files: committed }, "bash"],
-  ["awkward names", { branch: "release/é", files: [...committed, ...awkward] }, "bash"],
+  ...(browserName === "chromium" ? otherMachines : []),
 ]) {
   test(`${name}, in ${shell}`, async (t) => {
     const judge = buildForReal({ ...SAMPLE, machine });

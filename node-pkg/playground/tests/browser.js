@@ -28,6 +28,8 @@ const LAUNCHERS = {
       channel: "moz-firefox",
       executablePath: executable("FIREFOX", ["firefox-esr", "firefox"]),
       firefoxUserPrefs: {
+        // The panel would take the focus from the page.
+        "browser.download.alwaysOpenPanel": false,
         "dom.events.testing.asyncClipboard": true,
         "layout.css.prefers-color-scheme.content-override": 0,
       },

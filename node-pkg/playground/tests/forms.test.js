@@ -49,7 +49,8 @@ test("the branch changes on Enter or on leaving the field, and only to a name th
   await textbox("Branch").fill("release/1");
   await press("Enter");
   await reads(verdict, "Denied");
-  await textbox("Branch").fill("topic");
+  await press("ControlOrMeta+a");
+  await page.keyboard.type("topic");
   await press("Tab");
   await reads(page.locator(".branch"), "topic");
 });

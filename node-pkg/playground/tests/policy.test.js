@@ -19,7 +19,8 @@ for (const scope of ["org", "user", "project"]) {
     await reads(verdict, "Ask first");
     await reads(rule, "mine");
     const [download] = await Promise.all([page.waitForEvent("download"), button("Download").click()]);
-    assert.equal(download.suggestedFilename(), "policy.toml");
+    // Firefox numbers a name that it has saved before.
+    assert.match(download.suggestedFilename(), /^policy(\(\d+\))?\.toml$/);
     assert.equal(readFileSync(await download.path(), "utf8"), withRule("ask"));
   });
 }
