@@ -40,6 +40,7 @@ export function guardOn(platform, defaults) {
       root: root == null ? undefined : platform.absolute(root),
       policy: policy == null ? undefined : platform.absolute(policy),
       online,
+      save: options.save ?? defaults.save,
     };
     return wire.send({ host, disk: platform.disk, workspace }, { scope, request, reply }, body);
   }

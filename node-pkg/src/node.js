@@ -6,6 +6,7 @@ import { resolve } from "node:path";
 
 import { initSync } from "../wasm/bashguard.js";
 import { guardOn } from "./guard.js";
+import { historyOn } from "./history.js";
 import { nodeDisk } from "./node-disk.js";
 import { fs, nodeHost } from "./node-host.js";
 
@@ -40,11 +41,12 @@ function here() {
 export const shared = guardOn(platform, {});
 
 export const { analyze, check, checkAsync, checkPath, decide, explain } = shared;
+export const { allow, allowed, history, revoke, undo } = historyOn(shared.request);
 
 /** @type {typeof Api.createGuard} */
 export function createGuard(options = {}) {
-  const { analyze, check, checkAsync, checkPath, decide, explain } = guardOn(platform, options);
-  return { analyze, check, checkAsync, checkPath, decide, explain };
+  const { analyze, check, checkAsync, checkPath, decide, explain, request } = guardOn(platform, options);
+  return { analyze, check, checkAsync, checkPath, decide, explain, ...historyOn(request) };
 }
 
 /** @type {typeof Api.injectingEnvVars} */

@@ -15,6 +15,8 @@ export interface Options {
   /** The variables that the command and the guard see, in place of the process's. */
   env?: Record<string, string | undefined>;
   workspace?: Workspace;
+  /** You will make the call if it passes: keep a copy of what it would destroy, record a stop, and honour `allow`. */
+  save?: boolean;
 }
 
 /** Lets a caller answer the workspace questions itself. `undefined` leaves a question to bashguard. */

@@ -6,7 +6,7 @@ import type { ModelReply, ModelRequest } from "./shapes.js";
 export type Request = Record<string, object>;
 
 export interface Envelope {
-  scope: { cwd: string; root?: string; policy?: string; online?: boolean };
+  scope: { cwd: string; root?: string; policy?: string; online?: boolean; save?: boolean };
   request: Request;
   reply?: ModelReply;
   trapped?: boolean;

@@ -11,7 +11,7 @@ if (process.pid !== 1) throw new Error("this must be started by lab.js");
 execFileSync("ip", ["link", "set", "lo", "up"]);
 
 const { argv, options, script } = JSON.parse(process.argv[2]);
-const told = await startModel(PORT, script);
+const told = await startModel(PORT, script, (command) => execFileSync("sh", ["-c", command], options));
 const child = spawn(argv[0], argv.slice(1), { ...options, stdio: ["ignore", "pipe", "pipe"] });
 const output = { stdout: "", stderr: "" };
 for (const name of Object.keys(output)) child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));

@@ -74,6 +74,26 @@ export class Lab {
     return this.run([this.agent.id, ...args], script);
   }
 
+  /** Does what `/hooks` does in Codex. No other agent needs it. */
+  trustHook() {
+    if (this.agent.id !== "codex") return;
+    const requests = [
+      { id: 1, method: "initialize", params: { clientInfo: { name: "test", version: "1" } } },
+      { id: 2, method: "hooks/list", params: { cwds: [this.app] } },
+    ];
+    const serve = `coproc codex app-server; printf '%s\\n' "$@" >&"\${COPROC[1]}"; grep -m1 '^{"id":2' <&"\${COPROC[0]}"`;
+    const { stdout } = this.run(["bash", "-c", serve, "bash", ...requests.map((request) => JSON.stringify(request))]);
+    const [{ key, currentHash }] = JSON.parse(stdout).result.data[0].hooks;
+    this.write(".codex/config.toml", `[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`);
+  }
+
+  /** Runs a script of the test's own in the project, and gives its output. */
+  sh(script) {
+    const { status, stdout, stderr } = this.run(["sh", "-ec", script]);
+    if (status !== 0) throw new Error(`${script}\n${stdout}${stderr}`);
+    return stdout;
+  }
+
   remove() {
     fs.rmSync(this.home, { recursive: true });
   }

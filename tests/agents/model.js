@@ -49,7 +49,7 @@ const DIALECTS = {
     results: (request) => list(request.input).filter((item) => item.type?.endsWith("_call_output")),
     events(call, id) {
       let item = typed("message", { role: "assistant", content: [typed("output_text", { text: "done" })] });
-      if (typeof call?.input === "string") item = typed("custom_tool_call", { call_id: id, ...call });
+      if (typeof call?.input === "string") item = typed("custom_tool_call", { call_id: id, name: call.name, input: call.input });
       else if (call)
         item = typed("function_call", { call_id: id, name: call.name, arguments: JSON.stringify(call.input) });
       return [
@@ -70,8 +70,11 @@ const DIALECTS = {
 };
 const TOKENS = { input_tokens: 1, output_tokens: 1 };
 
-/** Serves `script` on `port`. The list that it returns fills with what the model is told of each call. */
-export async function startModel(port, script) {
+/**
+ * Serves `script` on `port`. The list that it returns fills with what the model is told of each call. A step that is
+ * null ends the model's turn, and one with `afterPerson` waits while a person runs that command in another terminal.
+ */
+export async function startModel(port, script, runAsPerson) {
   const told = [];
   let next = 0;
   let served = 0;
@@ -81,6 +84,7 @@ export async function startModel(port, script) {
     if (!dialect || !body) return response.writeHead(404).end("{}");
     dialect.results(body).forEach((result, index) => (told[index] ??= JSON.stringify(result)));
     const call = dialect.offersTools(body) ? script[next++] : undefined;
+    if (call?.afterPerson) runAsPerson(call.afterPerson);
     response.writeHead(200, { "content-type": "text/event-stream" });
     for (const event of dialect.events(call, `call_${served++}`)) {
       if (event.type) response.write(`event: ${event.type}\n`);

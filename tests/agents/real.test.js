@@ -15,18 +15,6 @@ const POLICY = ".bashguard/policy.toml";
 const ASK =
   'version = 1\n[[rule]]\nid = "careful"\naction = "ask"\nprefix = ["mkdir"]\nreason = "Folders need a nod"\n';
 
-/** Does what `/hooks` does in Codex. */
-function trust(lab) {
-  const requests = [
-    { id: 1, method: "initialize", params: { clientInfo: { name: "test", version: "1" } } },
-    { id: 2, method: "hooks/list", params: { cwds: [lab.app] } },
-  ];
-  const serve = `coproc codex app-server; printf '%s\\n' "$@" >&"\${COPROC[1]}"; grep -m1 '^{"id":2' <&"\${COPROC[0]}"`;
-  const { stdout } = lab.run(["bash", "-c", serve, "bash", ...requests.map((request) => JSON.stringify(request))]);
-  const [{ key, currentHash }] = JSON.parse(stdout).result.data[0].hooks;
-  lab.write(".codex/config.toml", `[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`);
-}
-
 for (const agent of AGENTS) {
   describe(agent.name, skipOutsideCi(unavailable()), () => {
     let lab;
@@ -46,7 +34,7 @@ for (const agent of AGENTS) {
       assert.match(succeeds(bashguard("install")), /: installed in /);
       if (agent.id === "codex") {
         assert.match(bashguard("doctor").stdout, /Codex skips it, because it is untrusted/);
-        trust(lab);
+        lab.trustHook();
       }
       assert.match(succeeds(bashguard("doctor", `--${agent.id}`)), /denied a sample/);
     });
@@ -84,12 +72,10 @@ for (const agent of AGENTS) {
     test("a question that nobody can answer, or another working directory, lets nothing through", () => {
       lab.write(POLICY, ASK);
       const moved = agent.hasWorkdir ? [agent.shell("touch moved", join(lab.home, "other"))] : [];
-      // OpenCode V2 can ask, and `--auto` answers yes.
-      const args = agent.name === "OpenCode V2" ? agent.args.filter((arg) => arg !== "--auto") : agent.args;
-      const { told, stderr } = lab.drive([...moved, agent.shell("mkdir asked")], args);
+      const { told, stderr } = lab.drive([...moved, agent.shell("mkdir asked")]);
       assert.deepEqual([lab.has("other/moved"), lab.has("app/asked")], [false, false]);
       if (agent.hasWorkdir) assert.match(told[0], /bashguard blocked this command: .*other/);
-      assert.match(told.at(-1) + stderr, /Folders need a nod|auto-rejecting/);
+      assert.match(told.at(-1) + stderr, /Folders need a nod/);
     });
 
     test("uninstall leaves the settings as they were", () => {

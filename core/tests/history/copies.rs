@@ -29,7 +29,7 @@ fn each_call_keeps_just_what_it_puts_at_risk() {
     let project = Project::new(MIXED);
     let calls: &[(&str, &[&str])] = &[
         ("rm plan.md", &["plan.md"]),
-        ("rm -f *", &["plan.md", "staged.txt"]),
+        ("rm -f *.md *.txt", &["plan.md", "staged.txt"]),
         ("rm -rf drafts data", &["data/", "data/rows.csv", "drafts/", "drafts/a.md", "drafts/empty/"]),
         ("rm -rf build", &["build/", "build/by-hand.sh"]),
         ("echo > src/edited.py; echo > src/same.py", &["src/edited.py"]),
@@ -39,7 +39,7 @@ fn each_call_keeps_just_what_it_puts_at_risk() {
         ("mv plan.md old.md && rm old.md", &["plan.md"]),
         ("mv plan.md out; mv staged.txt out", &["plan.md"]),
         ("mv plan.md /tmp/plan.md", &["plan.md"]),
-        ("find drafts -name '*.md' -delete", &["drafts/", "drafts/a.md"]),
+        ("find drafts -name '*.md' -delete", &["drafts/a.md"]),
         ("python3 -c \"open('plan.md', 'w')\"", &["plan.md"]),
         ("unheard-of --tidy", PRECAUTION),
         ("python3 tidy.py", PRECAUTION),

@@ -57,7 +57,7 @@ fn step(random: &mut Rng) -> String {
         11 => format!("sed -i s/e/E/ {one}"),
         12 => format!("find {folder} -name '*.md' -delete"),
         13 => format!("find {folder} -type f -exec truncate -s 0 {{}} +"),
-        14 => format!("for f in {folder}/*; do : > \"$f\"; done"),
+        14 => format!("for f in {folder}/*; do true > \"$f\"; done"),
         15 => format!("(cd {folder} && rm -f '{}')", random.choice(NAMES).unwrap()),
         16 => format!("ln -sf nowhere {one}"),
         17 => format!("echo new | tee {one} {other}"),

@@ -221,6 +221,13 @@ pub fn is_match(pattern: &str, file: &str) -> bool {
     }
 }
 
+/// Whether a wildcard at the start of a name stands for a leading dot.
+pub fn is_dotted_match(pattern: &str, file: &str) -> bool {
+    let mut names = path::components(pattern).zip(path::components(file));
+    !Hole::AnyDepth.is_in(pattern)
+        && names.any(|(wanted, name)| wanted.starts_with(text::is_hole) && name.starts_with('.'))
+}
+
 pub fn may_hold_match(pattern: &str, directory: &str) -> bool {
     Hole::AnyDepth.is_in(pattern) || path::components(directory).count() < path::components(pattern).count()
 }

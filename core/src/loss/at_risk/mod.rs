@@ -140,11 +140,17 @@ impl Inventory<'_> {
                 loss.files.retain(|file| breadth == Breadth::Tree || dangers::is_match(&pattern, &file.path));
                 self.note_gap(loss.gap, threat, dangers::known_part(&pattern));
                 for file in &loss.files {
+                    // Some wildcards match a leading dot and some do not, so such a file is kept but not announced.
+                    let threat = if dangers::is_dotted_match(&pattern, &file.path) {
+                        threat.min(Threat::Replaced)
+                    } else {
+                        threat
+                    };
                     self.add_file(file, threat);
-                    match threat {
-                        Threat::Deleted => self.add_directories(file, dangers::known_part(&pattern)),
-                        Threat::Replaced => self.add_sqlite_logs(file),
-                        Threat::Possible => {}
+                    match (threat, breadth) {
+                        (Threat::Deleted, Breadth::Tree) => self.add_directories(file, &pattern),
+                        (Threat::Replaced, Breadth::Itself) => self.add_sqlite_logs(file),
+                        _ => {}
                     }
                 }
                 if threat == Threat::Possible {
@@ -215,8 +221,11 @@ impl Inventory<'_> {
     }
 
     /// Those that go with a file, so that they come back with their modes.
-    fn add_directories(&mut self, file: &LostFile, top: &str) {
-        for directory in path::ancestors(&file.path).skip(1).take_while(|above| path::is_within(above, top)) {
+    fn add_directories(&mut self, file: &LostFile, pattern: &str) {
+        let depth = path::components(pattern).count();
+        for directory in
+            path::ancestors(&file.path).skip(1).take_while(|above| path::components(above).count() >= depth)
+        {
             if self.files.get(directory).is_some_and(|known| known.threat == Threat::Deleted) {
                 break;
             }

@@ -25,9 +25,8 @@ impl Machine<'_> {
 
     /// Whether reading everything under this directory reads credentials: `~/.ssh`, or home itself.
     pub fn holds_credentials(&self, target: &Target) -> bool {
-        let Some(home) = self.home() else { return false };
-        let in_home = path::relative_to(&target.path, home);
-        in_home.is_some_and(|rest| secrets::KEY_DIRECTORIES.contains(&rest))
+        let in_home = self.home().and_then(|home| path::relative_to(&target.path, home));
+        self.is_stored(target) || in_home.is_some_and(|rest| secrets::KEY_DIRECTORIES.contains(&rest))
     }
 
     fn is_secret_path(&self, at: &str) -> bool {
