@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::ledger::Ledger;
 use super::writer::{Writer, room_for};
-use crate::base::host::Disk;
+use crate::base::host::{Disk, DiskError};
 use crate::judge::config::CopyLimits;
 use crate::world::store::{Content, Digest, HistoryEntry, Occasion, Shelf, Store, StoreFault};
 
@@ -60,10 +60,10 @@ fn tidy(writer: &Writer<'_>, limits: &CopyLimits, now: u64) -> Result<u64, Store
         let must_go = entry.time < oldest
             || usage.room > capacity(limits)
             || (is_over && usage.room > goal && is_precaution(entry));
-        if must_go
-            && Some(entry.number) != newest
-            && writer.disk.remove(&store.on(Shelf::Entries, entry.number)).is_ok()
-        {
+        // Another process may be evicting the same entries.
+        let remove =
+            || matches!(writer.disk.remove(&store.on(Shelf::Entries, entry.number)), Ok(()) | Err(DiskError::Missing));
+        if must_go && Some(entry.number) != newest && remove() {
             usage.remove(entry);
         } else {
             surviving.insert(entry.number);
