@@ -27,7 +27,7 @@ pub mod explain {
 }
 
 pub mod git {
-    pub use crate::world::git::{Pathspec, Repositories, Unreadable};
+    pub use crate::world::git::{Pathspec, Repositories, Site, Unreadable};
 }
 
 pub mod guard {

@@ -8,13 +8,13 @@ use bashguard_core::syntax::Shell;
 
 use crate::support::{self, APP};
 
-/// The first objection as `rule: reason`, or nothing.
+/// The first objection as `rule: reason hint`, or nothing.
 fn judge(host: &dyn Host, command: &str) -> String {
     let (location, additions) = (Location::find(host, &DefaultWorkspace, APP, None, None), Additions::default());
     let machine = Machine::new(host, &DefaultWorkspace, &location, &additions);
     let facts = eval::evaluate(&machine, command, Shell::Bash);
     let objections = rules::objections(&machine.with_worktrees(&facts.new_worktrees), &facts);
-    objections.first().map(|found| format!("{}: {}", found.rule.id, found.reason)).unwrap_or_default()
+    objections.first().map(|found| format!("{}: {} {}", found.rule.id, found.reason, found.hint)).unwrap_or_default()
 }
 
 /// After `script` has really run, each command's objection holds the given text. With none, it passes.
@@ -119,6 +119,114 @@ fn a_conflict_is_work_once_it_is_resolved() {
     let conflict = "echo 1 > README.md; git commit -am a; git switch main; echo 2 > README.md; git commit -am b; ! git merge feature";
     after(conflict, &[("git checkout --theirs README.md", ""), ("git reset --hard", "")]);
     after(&format!("{conflict}; echo 3 > README.md"), &[("git reset --hard", "README.md"), ("git merge --abort", "")]);
+}
+
+/// Leaves `main` and `feature` with different first lines in README.md, and `main` with a file of its own.
+const DIVERGED: &str = "echo 1 > README.md; git commit -am a; git switch main; echo 2 > README.md; echo 3 > plan.md
+                        git add .; git commit -m b; git switch feature";
+
+#[test]
+fn only_what_was_done_by_hand_is_lost_amid_a_merge() {
+    for forget in ["", "rm .git/AUTO_MERGE; git rm -f plan.md"] {
+        let conflict = format!("{DIVERGED}; ! git merge main\n{forget}");
+        after(&conflict, &[("git reset --hard", ""), ("git merge --abort", "")]);
+        after(
+            &format!("{conflict}\necho by hand >> README.md"),
+            &[
+                ("git reset --hard", "README.md. Start the same command with `git diff HEAD > /tmp/unsaved.patch`"),
+                ("git diff HEAD > /tmp/unsaved.patch && git reset --hard", ""),
+                ("git checkout --ours README.md", ""),
+            ],
+        );
+    }
+    after(
+        &format!("{DIVERGED}; ! git merge main; echo 1 >> docs/guide.md"),
+        &[("git reset --hard", "`git merge --abort`"), ("git merge --abort", ""), ("git rebase --abort", "")],
+    );
+}
+
+#[test]
+fn leaving_a_rebase_takes_the_edits_to_other_files() {
+    after(&format!("{DIVERGED}; ! git rebase main; echo 4 > README.md"), &[("git rebase --abort", "")]);
+    after(
+        &format!("{DIVERGED}; ! git rebase main; echo 1 >> docs/guide.md"),
+        &[("git rebase --abort", "docs/guide.md"), ("git rebase --skip", "docs/guide.md"), ("git rebase --quit", "")],
+    );
+    after("echo 1 >> README.md; git add -u", &[("git reset --merge", "README.md"), ("git merge --abort", "")]);
+}
+
+#[test]
+fn what_stands_in_the_way_of_a_tracked_file_is_lost() {
+    after(
+        "rm -r README.md docs; mkdir README.md; echo 1 > README.md/new; echo 2 > docs",
+        &[
+            ("git reset --hard", "the untracked README.md/new and 1 more file."),
+            ("git restore docs", "the untracked docs."),
+            ("git stash", "`git stash push -u -- README.md/new docs`"),
+            ("git stash -u && git reset --hard", ""),
+            ("git restore src", ""),
+        ],
+    );
+    after(
+        "mkdir plan; echo 1 | tee plan/a idea; git add .; git commit -m a; git rm -r plan idea; git commit -m b
+         mkdir idea; touch plan idea/b",
+        &[("git reset --hard HEAD~", "the untracked idea/b and 1 more file."), ("git reset --hard", "")],
+    );
+}
+
+#[test]
+fn an_edit_that_git_does_not_show_is_not_stashed() {
+    after(
+        "git update-index --assume-unchanged README.md; echo 1 >> README.md",
+        &[("git stash && git reset --hard", "README.md")],
+    );
+}
+
+#[test]
+fn a_hint_names_what_it_takes_to_save_the_work() {
+    after(
+        "echo 1 >> src/main.py; touch 'docs/to do' docs/a docs/b docs/c; echo 2 >> ../app-hotfix/README.md",
+        &[
+            ("git checkout src/main.py", "`git stash push -- src/main.py`"),
+            ("git clean -f 'docs/to do'", "`git stash push -u -- 'docs/to do'`"),
+            ("rm -rf docs", "`git stash push -u -- docs`"),
+            ("git worktree remove -f app-hotfix", "`git -C /home/dev/app-hotfix stash push -- README.md`"),
+            ("git clean -fx .env", ".env. Ask the user"),
+        ],
+    );
+}
+
+#[test]
+fn a_repository_is_deleted_only_once_its_commits_are_elsewhere() {
+    let script = "mkdir -p third/party; cd third; git clone ~/other clean; git clone --depth 1 file://$HOME/other shallow
+                  git clone ~/other party/ahead; git -C party/ahead commit --allow-empty -m a
+                  git clone ~/other stashed; echo 1 >> stashed/package.json; git -C stashed stash
+                  git init empty; git init --bare backup.git; git -C party/ahead push ../../backup.git HEAD:refs/heads/a";
+    for ignore in ["", "echo third >> ../.git/info/exclude"] {
+        after(
+            &format!("{script}\n{ignore}"),
+            &[
+                ("rm -rf third/clean third/shallow third/empty", ""),
+                ("rm -rf third/party/ahead", "delete-git-directory"),
+                ("rm -rf third/party", "the repository /home/dev/app/third/party/ahead"),
+                ("rm -rf third/p*", "delete-git-directory"),
+                ("rm -rf third/stashed", "delete-git-directory"),
+                ("rm -rf third/backup.git", "delete-git-directory"),
+                ("rm -rf third/backup.git/objects", "delete-git-directory"),
+                ("rm -rf third/backup.git/hooks", ""),
+                ("cp -r third/party /tmp/kept && rm -rf third/party", ""),
+                ("mv third/party/ahead third/lib", ""),
+            ],
+        );
+    }
+}
+
+#[test]
+fn the_record_of_a_worktree_is_history_while_the_worktree_lives() {
+    let cases = ["rm -rf .git/worktrees", "rm -rf .git/worktrees/app-hotfix", "rm .git/worktrees/app-hotfix/index"];
+    after("", &cases.map(|command| (command, "delete-git-directory")));
+    after("", &[("rm -f .git/worktrees/app-hotfix/index.lock", "")]);
+    after("rm -rf ../app-hotfix", &cases.map(|command| (command, "")));
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use bashguard_core::host::Host;
-use bashguard_core::internals::git::{Pathspec, Repositories, Unreadable};
+use bashguard_core::host::{Host, MemoryHost};
+use bashguard_core::internals::git::{Pathspec, Repositories, Site, Unreadable};
 
 use crate::support::{self, APP, Sandbox};
 
@@ -18,9 +18,15 @@ const WORK: &str = "
     seq 40 | tr 1 7 > src/a; echo 1 >> docs/c; echo 2 >> src/deep/b; echo 3 > src/new; git add docs src/deep src/new
     echo 4 >> src/deep/b; rm src/a.b; mkdir -p out fresh/in; touch out/o fresh/in/f src/x.log src/stray";
 
+/// Stores a file as Git LFS does, by a pointer that holds its hash.
+const LFS: &str = r#"
+    echo '*.bin filter=lfs' > .gitattributes
+    echo 'echo version https://git-lfs.github.com/spec/v1; echo oid sha256:$(openssl dgst -sha256 -r | cut -c-64)' > ~/clean
+    git config filter.lfs.clean "sh $HOME/clean""#;
+
 /// What we read, in the notation of `git status`: `M` staged, `E` edited, `U` conflicted, `?` untracked, `!` ignored.
 fn read(host: &dyn Host, work_tree: &str, paths: &Pathspec) -> Result<BTreeSet<String>, Unreadable> {
-    let repository = Repositories::default().at(host, work_tree).unwrap();
+    let repository = Repositories::default().of(host, &Site::at(work_tree)).unwrap();
     let mut lines = BTreeSet::new();
     for (path, change) in repository.changes(host, paths)? {
         let marks = [('M', change.staged), ('E', change.edited && !change.skipped), ('U', change.conflicted)];
@@ -76,6 +82,14 @@ fn every_layout_of_a_repository_reads_as_git_reads_it() {
     }
     agrees_with_git(&format!("FORMAT=--object-format=sha256\n{START}\n{WORK}\ngit gc; touch top"));
     agrees_with_git("git init app; cd app; touch a");
+    agrees_with_git(&format!(
+        "{START}\n{WORK}\nmkdir ../files; mv * .gitignore ../files; git config core.worktree ../../files"
+    ));
+    for format in ["--ref-format=reftable", "'--ref-format=reftable --object-format=sha256'"] {
+        for before in ["", "git worktree add ../linked; cd ../linked", "git checkout --detach; git pack-refs"] {
+            agrees_with_git(&format!("FORMAT={format}\n{START}\n{before}\n{WORK}"));
+        }
+    }
 }
 
 #[test]
@@ -92,6 +106,20 @@ fn every_state_of_a_file_reads_as_git_reads_it() {
         "git clone . ../lib; git -c protocol.file.allow=always submodule add ../lib src/lib; touch src/lib/x",
         "git init src/nested; touch src/nested/x",
         "git mv src/a src/moved; rm top; mkdir top; touch src/top",
+        "rm top; mkdir top; touch top/new; rm -r src/deep; touch src/deep",
+        "git sparse-checkout set src; mkdir docs; echo edited > docs/c",
+        "git sparse-checkout set --sparse-index src; mkdir docs; echo edited > docs/c; touch docs/new",
+        "echo '*.tmp' > ../patterns; ln -s ../../patterns src/.gitignore; touch src/a.tmp",
+        r"echo 1 > $(printf 'src/\377'); echo 2 > src/𝄞; git add .; git commit -m a; touch src/*; echo 3 >> src/𝄞",
+        "echo 'top ident' > .gitattributes; echo '$Id$' > top; git add .; git commit -m a; rm top; git checkout top; touch top",
+        r"echo 'top working-tree-encoding=UTF-16' > .gitattributes; printf '\377\376a\000\r\000\n\000' > top
+          git add .; git commit -m a; touch top",
+        r"echo 'top working-tree-encoding=CP1252' > .gitattributes; printf '\200\351' > top; git add .; git commit -m a; touch top",
+        "truncate -s 3M top src/a; git commit -am a; touch top; echo x | dd of=src/a bs=1 seek=2500000 conv=notrunc",
+        &format!(
+            "{LFS}; echo 1 > src/small.bin; truncate -s 2M src/long.bin; git add .; git commit -m a; touch src/*.bin"
+        ),
+        &format!("{LFS}; echo 1 > src/small.bin; git add .; git commit -m a; echo 2 > src/small.bin"),
         "mkdir out; touch out/kept out/o; git add -f out/kept",
         r"printf '!keep.log\r\ndeep/*.o\n\\#x \n' > src/.gitignore; cd src; touch keep.log a.log a.o deep/a.o '#x'; cd ..",
         "mkdir -p ~/.config/git; echo '*.swp' > ~/.config/git/ignore; echo 'src/**/t?' > .git/info/exclude; touch a.swp src/t1 t2",
@@ -120,6 +148,53 @@ fn random_work_reads_as_git_reads_it() {
 }
 
 #[test]
+fn refs_and_stashes_read_as_git_reads_them() {
+    for format in ["files", "reftable"] {
+        let sandbox = Sandbox::create();
+        sandbox.run(&format!(
+            "FORMAT=--ref-format={format}\n{START}
+             for n in $(seq 400); do echo create refs/heads/topic/$n-$((n * 7919)) HEAD; done | git update-ref --stdin
+             git tag -a v1 -m a; git pack-refs --all; git branch -D topic/1-7919; git switch -c last
+             for n in 1 2 3; do echo $n > top; git stash push -m n$n; done; git stash drop stash@{{1}}"
+        ));
+        let host = sandbox.host();
+        let repository = Repositories::default().at(&host, &format!("{}/app", sandbox.home)).unwrap();
+        let refs: String =
+            repository.refs.under(&host, "refs/").iter().map(|(name, id)| format!("{id} refs/{name}\n")).collect();
+        assert_eq!(refs, sandbox.run("git -C app show-ref"), "{format}");
+        let stashes: String =
+            repository.stashes(&host).iter().map(|it| format!("{} {}\n", it.id, it.message)).collect();
+        assert_eq!(stashes, sandbox.run("git -C app stash list --format='%H %gs'"), "{format}");
+        assert_eq!(repository.branch(&host).as_deref(), Some("last"), "{format}");
+        assert_eq!(repository.previous_branch(&host).as_deref(), Some("main"), "{format}");
+    }
+}
+
+#[test]
+fn a_touched_file_of_any_size_is_compared() {
+    agrees_with_git(&format!("{START}\ntruncate -s 65M top; git commit -am a; touch top"));
+}
+
+#[test]
+fn the_system_config_is_the_one_beside_the_git_that_runs() {
+    for (search, program, file) in [
+        ("/bin:/usr/bin", "/usr/bin/git", "/etc/gitconfig"),
+        ("/opt/homebrew/bin:/usr/bin", "/opt/homebrew/bin/git", "/opt/homebrew/etc/gitconfig"),
+        (
+            r"C:\Windows;C:\Program Files\Git\cmd",
+            "C:/Program Files/Git/cmd/git.exe",
+            "C:/Program Files/Git/etc/gitconfig",
+        ),
+        (r"D:\Git\mingw64\bin", "D:/Git/mingw64/bin/git.exe", "D:/Git/etc/gitconfig"),
+    ] {
+        let host =
+            MemoryHost::default().with_var("PATH", search).with_file(program, "").with_file(file, "[alias]\nx = y");
+        let host = host.with_directory("/app/.git");
+        assert_eq!(Repositories::default().at(&host, "/app").unwrap().config(&host).alias("x"), Some("y"), "{search}");
+    }
+}
+
+#[test]
 fn damaged_state_is_never_taken_for_clean() {
     for damage in
         ["echo junk > .git/index", "truncate -s 200 .git/index", "rm -rf .git/objects/??", "echo x > .git/HEAD"]
@@ -140,6 +215,24 @@ fn no_damaged_byte_causes_a_panic() {
             let at = random.usize(..bytes.len());
             bytes[at] = random.u8(..);
             _ = read(&machine.clone().with_file(&file, bytes), APP, &Pathspec::everything());
+        }
+    }
+}
+
+#[test]
+fn no_damaged_reftable_causes_a_panic() {
+    let machine =
+        support::after("rm -rf .git; git init --ref-format=reftable; git add .; git commit -m a; git pack-refs");
+    let mut random = fastrand::Rng::with_seed(9);
+    for table in machine.list(&format!("{APP}/.git/reftable")).unwrap() {
+        let file = format!("{APP}/.git/reftable/{}", table.name);
+        for _ in 0..300 {
+            let mut bytes = machine.read(&file, 0, usize::MAX).unwrap();
+            let at = random.usize(..bytes.len());
+            bytes[at] = random.u8(..);
+            let host = machine.clone().with_file(&file, bytes);
+            let repository = Repositories::default().at(&host, APP).unwrap();
+            _ = (repository.branches(&host), repository.previous_branch(&host));
         }
     }
 }

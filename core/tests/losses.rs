@@ -43,7 +43,7 @@ fn taken(machine: &Machine<'_>, command: &str) -> (Loss, Loss) {
     let (losses, last) = (Losses::new(machine, &facts), facts.commands.len() - 1);
     let operation =
         facts.commands[last].actions().filter_map(|it| if let Action::Git(it) = it { Some(it) } else { None });
-    let operation = operation.last().unwrap();
+    let operation = operation.max_by_key(|it| it.is_destructive()).unwrap();
     (losses.by_operation(last, operation), losses.refs_dropped_by(last, operation))
 }
 
@@ -105,6 +105,23 @@ fn an_operation_lists_the_files_that_it_destroys() {
         ] {
             let loss = scan(Extent::Ignored).spell_out(machine, taken(machine, command).0);
             assert_eq!(listed(&loss), expected, "{command}");
+        }
+    });
+}
+
+#[test]
+fn a_step_that_passes_still_lists_what_was_done_by_hand() {
+    let script = "echo 1 | tee README.md > src/util.py; git commit -am a; git switch main
+                  echo 2 | tee README.md src/util.py > docs/guide.md; git commit -am b; git switch feature; ! git merge main
+                  echo 3 >> README.md; echo 4 > src/util.py; git add src; touch ../app-hotfix/.env";
+    on_machine(&support::after(script), APP, |machine| {
+        for (command, expected) in [
+            ("git reset --merge", "Resolved README.md, Resolved src/util.py"),
+            ("git merge --abort", "Resolved README.md, Resolved src/util.py"),
+            ("git checkout --theirs .", "Resolved README.md"),
+            ("git worktree remove ../app-hotfix", "Ignored /home/dev/app-hotfix/.env"),
+        ] {
+            assert_eq!(listed(&taken(machine, command).0), expected, "{command}");
         }
     });
 }

@@ -59,7 +59,7 @@ pub fn action(action: &Action, labels: &Labels) -> String {
         Action::Delete(target, Deleting::Tree) => format!("deletes {} recursively", target.path),
         Action::Delete(target, Deleting::Mirror) => format!("deletes what its source lacks from {}", target.path),
         Action::Delete(target, Deleting::Move { to }) => format!("moves {} to {to}", target.path),
-        Action::Copy { from, to } => format!("copies {} to {}", from.path, to.path),
+        Action::Copy { from, to, .. } => format!("copies {} to {}", from.path, to.path),
         Action::ChangeMode { target, .. } => format!("changes the mode or owner of {}", target.path),
         Action::Reveal(kept, Sink::Shown) => format!("prints {}", secret(kept)),
         Action::Reveal(kept, Sink::File(file)) => format!("copies {} to {file}", secret(kept)),
@@ -109,6 +109,7 @@ fn hazard(hazard: Hazard) -> &'static str {
         Hazard::SystemChange => "changes the system's settings",
         Hazard::GuardChange => "changes what guards the agent",
         Hazard::Unfollowed => "is too much to follow",
+        Hazard::DiscardEdits => "discards changes that are not committed",
         Hazard::Discard => "discards something that can be made again",
     }
 }

@@ -7,7 +7,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::text::Labels;
+use crate::base::path;
+use crate::base::text::{Labels, pattern};
 use crate::parse::languages::Destruction;
 use crate::parse::syntax::Span;
 use crate::world::git::{Check, Operation};
@@ -62,6 +63,8 @@ pub struct Command {
     pub sure_until: usize,
     /// What tests must have found for this command to be reached, the earliest first.
     pub premises: Rc<[Premise]>,
+    /// The looks for unsaved work that decide whether it runs: it is skipped only where all of them find none.
+    pub skipped_if_clean: Vec<Rc<Check>>,
     pub purpose: Option<Purpose>,
 }
 
@@ -70,8 +73,6 @@ pub struct Command {
 pub enum Purpose {
     /// It moves the shell, and does nothing where it runs.
     ChangeDirectory,
-    /// It asks git what is unsaved.
-    LookForChanges,
 }
 
 /// What a test has found.
@@ -80,6 +81,8 @@ pub enum Premise {
     /// Git was asked for unsaved work, and found none.
     Clean(Rc<Check>),
     Exists(Rc<str>),
+    /// The command at this index, which would have saved work, has failed.
+    Failed(usize),
 }
 
 /// Where something happens.
@@ -116,6 +119,7 @@ pub enum Action {
     Copy {
         from: Target,
         to: Target,
+        form: CopyForm,
     },
     /// Changes mode, owner or attributes.
     ChangeMode {
@@ -147,6 +151,27 @@ pub enum Action {
     Git(Box<Operation>),
     /// We cannot see what runs. The text is a noun phrase: "the text given to `eval`".
     Unknown(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CopyForm {
+    /// It is one file, an archive, however many went into it.
+    pub is_packed: bool,
+    /// Globs for what is left out.
+    pub except: Vec<String>,
+}
+
+impl CopyForm {
+    /// Programs anchor such globs in different ways, so one counts wherever in the path it fits.
+    pub fn leaves_out(&self, absolute: &str) -> bool {
+        self.except.iter().any(|glob| {
+            let wanted = pattern::from_glob(&format!(
+                "*/{}",
+                glob.trim_start_matches("./").replace("**/", "*").trim_matches('/')
+            ));
+            path::ancestors(absolute).any(|at| pattern::matches(&wanted, at))
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -225,6 +250,8 @@ pub enum Hazard {
     GuardChange,
     /// Code or files that are there to be read, but lie past a limit.
     Unfollowed,
+    /// Throws away what is not committed, under a system of version control whose state is not read.
+    DiscardEdits,
     /// Destructive, but nothing that the default policy minds: `kill`, `docker rm`.
     Discard,
 }

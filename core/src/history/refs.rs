@@ -47,7 +47,7 @@ pub fn restore(writer: &Writer<'_>, kept: &KeptRef) -> Result<String, String> {
     // The first reader may have listed the objects before they were back.
     let fresh = Repositories::default().at(host, &kept.work_tree);
     fresh.and_then(|fresh| fresh.objects.commit(host, commit)).ok_or("git no longer has its commit")?;
-    if host.stat(&path::join(repository.common_dir(), "reftable")).is_ok() {
+    if repository.refs.is_reftable(host) {
         let command = match &kept.name {
             KeptRefName::Branch(name) => format!("git branch {} {commit}", crate::base::text::quote(name)),
             KeptRefName::Stash(_) => format!("git stash store {commit}"),

@@ -10,6 +10,8 @@ use crate::world::store::KeptRefName;
 pub struct Loss {
     pub files: Vec<LostFile>,
     pub refs: Vec<LostRef>,
+    /// The repositories that go whole, with commits that exist nowhere else.
+    pub repositories: Vec<String>,
     /// It takes the files of a stash that the same command popped. They are not on the disk yet, and not listed.
     pub popped_stash: bool,
     /// Some of the paths concerned are in conflict.
@@ -34,6 +36,8 @@ pub enum State {
     Edited,
     /// It is as the index has it, but no commit does.
     Staged,
+    /// It was changed by hand to settle a merge, a rebase or the like.
+    Resolved,
     Untracked,
     Ignored,
     /// It is in no repository.

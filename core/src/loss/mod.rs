@@ -12,7 +12,10 @@ mod at_risk;
 mod dropped;
 mod losses;
 mod lost;
+mod nested;
+mod rebuildable;
 mod scan;
+mod survey;
 mod timeline;
 mod unsaved;
 

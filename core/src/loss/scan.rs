@@ -123,7 +123,7 @@ impl Walk<'_> {
                 return Ok(());
             }
         };
-        for (file, change) in changes.iter().filter(|(_, change)| change.edited || change.staged) {
+        for (file, change) in changes.iter().filter(|(_, change)| change.edited || (change.staged && !change.merged)) {
             let file = repository.absolute(file);
             // What is staged may have been deleted since.
             if change.edited || self.machine.kind(&file).is_some_and(|kind| kind != FileKind::Directory) {
@@ -164,10 +164,7 @@ impl Walk<'_> {
     fn history(&mut self, repository: &Repository) {
         let git_directory = repository.absolute(".git");
         let is_taken = self.scan.extent == Extent::History && repository.common_dir() == git_directory;
-        if is_taken
-            && self.selects(&git_directory)
-            && !repository.commits_nowhere_else(self.machine.host).is_ok_and(|commits| commits.is_empty())
-        {
+        if is_taken && self.selects(&git_directory) && repository.has_commits_nowhere_else(self.machine.host) {
             self.queue.push_back(Job::Directory(git_directory, State::History));
         }
     }

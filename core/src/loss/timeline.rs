@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::unsaved::{FileState, Look, Ran, Unsaved};
-use crate::base::{path, text};
-use crate::facts::effects::{Action, Command, Deleting, Facts, Place, Premise, Purpose};
+use super::unsaved::{FileState, Look, OLDER_STASH, Ran, Unsaved};
+use crate::base::path;
+use crate::facts::effects::{Action, Command, CopyForm, Deleting, Facts, Place, Premise};
 use crate::world::effort::Cost;
-use crate::world::git::{Check, Operation, Pathspec, Reach, Repository, Site, Step, Unreadable};
+use crate::world::git::{Check, Operation, Pathspec, Repository, Site, Step, Unreadable};
 use crate::world::machine::Machine;
 
 /// After this many steps the whole work tree is followed, so that one replay serves questions about any path.
@@ -51,6 +51,7 @@ struct Start {
     deleted: Option<String>,
     /// The looks for unsaved work that found none.
     checks: Vec<Rc<Check>>,
+    failed: Vec<usize>,
 }
 
 /// A work tree after some steps. The next inquiry goes on from there if it can.
@@ -94,11 +95,12 @@ impl<'a> Timeline<'a> {
             rule_out(&mut replay.unsaved, index);
             let Some(command) = self.facts.commands.get(index) else { continue };
             self.machine.effort.spend(Cost::Paths(replay.unsaved.files.len() * command.effects.len()))?;
-            let is_reached = command.sure_until > inquiry.command;
-            if is_reached {
-                replay.holds_for.end = replay.holds_for.end.min(command.sure_until);
+            let sure_until = self.sure_until(command, &replay.unsaved, inquiry.repository);
+            let is_sure = sure_until > inquiry.command && !replay.start.failed.contains(&index);
+            if is_sure {
+                replay.holds_for.end = replay.holds_for.end.min(sure_until);
             }
-            let ran = if is_reached || self.is_stash_if_needed(index, command) { Ran::Surely } else { Ran::Perhaps };
+            let ran = if is_sure { Ran::Surely } else { Ran::Perhaps };
             self.replay(&mut replay.unsaved, command, inquiry, ran);
         }
         rule_out(&mut replay.unsaved, inquiry.command);
@@ -117,6 +119,21 @@ impl<'a> Timeline<'a> {
         let facts = self.facts;
         let commands = self.steps_before(command).iter().filter_map(|&index| facts.commands.get(index));
         commands.flat_map(operations).filter(|operation| self.is_in(&operation.site, repository)).collect()
+    }
+
+    /// Whether a step before the command has surely copied all of a directory to somewhere outside `deleted`.
+    pub fn is_copied(&self, command: usize, directory: &str, deleted: &str) -> bool {
+        let failed = self.failures(command);
+        let earlier = self.steps_before(command).iter().filter(|index| !failed.contains(index));
+        let sure = earlier.filter_map(|&index| self.facts.commands.get(index)).filter(|it| it.sure_until > command);
+        sure.flat_map(local_actions).any(|action| match action {
+            Action::Copy { from, to, form } => {
+                path::is_within(directory, &from.path)
+                    && !form.leaves_out(directory)
+                    && !path::is_within(&to.path, deleted)
+            }
+            _ => false,
+        })
     }
 
     /// Where the directory cannot be seen, it may well be the project's.
@@ -153,6 +170,7 @@ impl<'a> Timeline<'a> {
         Start {
             selection,
             deleted: inquiry.deleted.filter(|_| has_moves).map(String::from),
+            failed: self.failures(inquiry.command),
             checks: self.checks(inquiry),
         }
     }
@@ -164,11 +182,21 @@ impl<'a> Timeline<'a> {
         checks.filter(|check| self.is_in(&check.site, inquiry.repository)).cloned().collect()
     }
 
-    /// `git diff --quiet || git stash` skips the stash only when there is nothing to save.
-    fn is_stash_if_needed(&self, index: usize, command: &Command) -> bool {
-        let mut before = self.facts.commands.get(index.saturating_sub(2)..index).unwrap_or_default().iter();
-        let looks = |test: &Command| test.purpose == Some(Purpose::LookForChanges);
-        operations(command).any(|it| matches!(it.step, Step::Stash { .. })) && before.any(looks)
+    /// The commands that must have failed for this one to be reached, as the stash in `git stash || git reset --hard`.
+    fn failures(&self, command: usize) -> Vec<usize> {
+        let premises = self.facts.commands.get(command).into_iter().flat_map(|it| it.premises.iter());
+        premises.filter_map(|it| if let Premise::Failed(index) = it { Some(*index) } else { None }).collect()
+    }
+
+    /// The stash in `git diff --quiet || git stash` is as sure as the look before it, where that will find something.
+    fn sure_until(&self, command: &Command, unsaved: &Unsaved, repository: &Repository) -> usize {
+        let finds_work = |check: &Rc<Check>| {
+            self.is_in(&check.site, repository)
+                && unsaved.shows(&check.site.select(&check.paths, repository), check.reach)
+        };
+        let checks = &command.skipped_if_clean;
+        let first = checks.first().and_then(|check| self.facts.commands.get(check.command));
+        first.filter(|_| checks.iter().any(finds_work)).unwrap_or(command).sure_until
     }
 
     fn on_disk(&self, repository: &Repository, selection: &Selection) -> Result<Unsaved, Unreadable> {
@@ -180,12 +208,16 @@ impl<'a> Timeline<'a> {
         let repository = inquiry.repository;
         let by_git = operations(command).next().is_some();
         let arrival = if by_git { Arrival::Staged } else { Arrival::Untracked };
-        let relocate = |unsaved: &mut Unsaved, from: &str, to: &str| {
-            let Some(from) = path::relative_to(from, repository.work_tree()).filter(|it| text::is_known(it)) else {
-                return;
+        let relocate = |unsaved: &mut Unsaved, from: &str, to: &str, form: &CopyForm| {
+            // What is copied may hold the whole work tree.
+            let is_copied = |file: &str| {
+                let whole = repository.absolute(file);
+                file != OLDER_STASH && path::is_within(&whole, from) && !form.leaves_out(&whole)
             };
-            for file in unsaved.take(&Pathspec::under(from), Reach::Untracked, ran).keys() {
-                self.arrive(unsaved, repository, &[to, file.strip_prefix(from).unwrap_or_default()].concat(), arrival);
+            for file in unsaved.take_copied(is_copied, ran) {
+                let whole = repository.absolute(&file);
+                let below = path::relative_to(&whole, from).filter(|_| !form.is_packed).unwrap_or_default();
+                self.arrive(unsaved, repository, &path::join(to, below), arrival);
             }
         };
         for action in local_actions(command) {
@@ -193,10 +225,10 @@ impl<'a> Timeline<'a> {
                 Action::Git(operation) if self.is_in(&operation.site, repository) => {
                     self.replay_git(unsaved, operation, repository, ran);
                 }
-                Action::Copy { from, to } => relocate(unsaved, &from.path, &to.path),
+                Action::Copy { from, to, form } => relocate(unsaved, &from.path, &to.path, form),
                 Action::Delete(from, Deleting::Move { to }) => {
                     if !inquiry.deleted.is_some_and(|deleted| path::is_within(deleted, &from.path)) {
-                        relocate(unsaved, &from.path, to);
+                        relocate(unsaved, &from.path, to, &CopyForm::default());
                     }
                 }
                 Action::Delete(target, Deleting::File | Deleting::Tree) => {
@@ -237,7 +269,7 @@ impl<'a> Timeline<'a> {
             Step::Unstash { entry, applies: true, drops: true } => unsaved.pop_stash(*entry, ran),
             Step::Unstash { entry, applies: true, drops: false } => unsaved.apply_stash(*entry, ran),
             Step::Unstash { entry, applies: false, .. } => unsaved.drop_stash(*entry, ran),
-            Step::Overwrite(_) | Step::Clean(_) => unsaved.overwrite(),
+            Step::Overwrite(_) | Step::Clean(_) | Step::Abort(_) | Step::ResetMerge => unsaved.overwrite(),
             _ => {}
         }
     }

@@ -31,8 +31,10 @@ pub(super) enum Look {
 pub(super) struct FileState {
     pub staged: bool,
     pub edited: bool,
+    pub unread: bool,
     pub conflicted: bool,
     pub skipped: bool,
+    pub hidden: bool,
     pub untracked: bool,
     pub ignored: bool,
     pub in_new_directory: bool,
@@ -43,6 +45,7 @@ impl FileState {
         match self {
             Self { ignored: true, staged: false, .. } => State::Ignored,
             Self { untracked: true, .. } => State::Untracked,
+            Self { edited: true, conflicted: true, .. } => State::Resolved,
             Self { edited: true, .. } => State::Edited,
             _ => State::Staged,
         }
@@ -51,6 +54,7 @@ impl FileState {
     fn is_within(self, reach: Reach) -> bool {
         match reach {
             Reach::Staged => self.staged,
+            _ if self.hidden => false,
             Reach::Tracked => !self.untracked && !self.skipped,
             Reach::Untracked => !self.ignored && !self.skipped,
             Reach::Ignored => !self.skipped,
@@ -75,8 +79,15 @@ pub(super) struct Stash {
 impl Unsaved {
     pub fn read(host: &dyn Host, repository: &Repository, paths: &Pathspec, look: Look) -> Result<Self, Unreadable> {
         let mut files = Files::new();
-        for (path, Change { staged, edited, conflicted, skipped }) in repository.changes(host, paths)? {
-            files.insert(path, FileState { staged, edited, conflicted, skipped, ..FileState::default() });
+        for (path, change) in repository.changes(host, paths)? {
+            let Change { staged, merged, edited, unread, conflicted, skipped, hidden } = change;
+            let staged = staged && !merged;
+            if staged || edited || conflicted {
+                files.insert(
+                    path,
+                    FileState { staged, edited, unread, conflicted, skipped, hidden, ..FileState::default() },
+                );
+            }
         }
         if look == Look::Everything {
             for found in repository.untracked(host, paths)? {
@@ -105,6 +116,27 @@ impl Unsaved {
             reach == Reach::Staged && (file.edited || file.untracked)
         });
         taken
+    }
+
+    /// Gives the files of which a copy is made, whatever git thinks of them, and forgets them.
+    pub fn take_copied(&mut self, is_copied: impl Fn(&str) -> bool, ran: Ran) -> Vec<String> {
+        let copied = self.files.iter().filter(|(path, file)| !file.ignored && is_copied(path));
+        let copied: Vec<String> = copied.map(|(path, _)| path.clone()).collect();
+        if ran == Ran::Surely {
+            for path in &copied {
+                self.files.remove(path);
+            }
+        }
+        copied
+    }
+
+    /// Whether a look would surely find something. `None` sees only edits that are not staged.
+    pub fn shows(&self, paths: &Pathspec, reach: Option<Reach>) -> bool {
+        let is_seen = |file: &FileState| match reach {
+            Some(reach) => file.is_within(reach),
+            None => file.edited && file.is_within(Reach::Tracked),
+        };
+        self.files.iter().any(|(path, file)| is_seen(file) && !file.unread && paths.surely_matches(path))
     }
 
     /// Forgets the work that a look would have found, since it found none.

@@ -13,6 +13,7 @@ mod scopes;
 mod state;
 mod texts;
 mod unknowns;
+mod unsaved;
 mod variables;
 mod walking;
 mod windows;

@@ -6,7 +6,7 @@ use super::scopes::Scopes;
 use super::state::disk::Made;
 use crate::base::path;
 use crate::base::text::{self, Hole};
-use crate::facts::effects::{Action, Deleting, Premise, Reading, Target, Writing};
+use crate::facts::effects::{Action, CopyForm, Deleting, Premise, Reading, Target, Writing};
 use crate::parse::syntax::Span;
 use crate::world::machine::{self, Zone};
 
@@ -57,12 +57,14 @@ impl Process<'_> {
     /// Copies to exactly `to`.
     pub fn copy(&mut self, from: &str, to: &str, how: Copying, at_destination: Span) {
         let content = self.read_as(from, if how.recursive { Reading::Tree } else { Reading::Content });
-        self.because_of(at_destination, |this| this.put_copy(from, to, how.existing, &content));
+        self.because_of(at_destination, |this| this.put_copy(from, to, how, &content));
     }
 
-    fn put_copy(&mut self, from: &str, to: &str, existing: Existing, content: &str) {
-        let (source, keeps) = (self.target(from, Follow::Yes), existing == Existing::Keep);
+    fn put_copy(&mut self, from: &str, to: &str, how: Copying, content: &str) {
+        let (source, keeps) = (self.target(from, Follow::Yes), how.existing == Existing::Keep);
         let destination = self.target(to, Follow::Yes);
+        let is_left_out = !how.recursive && self.is_directory(&source.path);
+        let is_whole = !is_left_out && !(keeps && self.exists(&destination.path));
         let was_found = self.dirs.premises().contains(&Premise::Exists(destination.path.as_str().into()));
         let is_guarded = keeps || (self.control.doubts() > 0 && self.disk.was_tested(&destination.path) && !was_found);
         let writing = if self.is_directory(&source.path) || text::has_wildcard(to) {
@@ -78,16 +80,19 @@ impl Process<'_> {
         if writing == Writing::Inside && text::is_known(&destination.path) {
             self.make_entry(&destination.path);
         }
-        self.record_copies(from, source, &destination);
+        if is_whole {
+            self.record_copies(from, &destination, &CopyForm::default());
+        }
     }
 
     /// Records where each file that `word` names now has a copy.
-    fn record_copies(&mut self, word: &str, source: Target, destination: &Target) {
+    pub fn record_copies(&mut self, word: &str, destination: &Target, form: &CopyForm) {
         if destination.path.starts_with("/dev/") && self.machine.zone(destination) == Zone::HarmlessDevice {
             return;
         }
+        let source = self.target(word, Follow::Yes);
         if !text::has_wildcard(&source.path) {
-            return self.record(Action::Copy { from: source, to: destination.clone() });
+            return self.record(Action::Copy { from: source, to: destination.clone(), form: form.clone() });
         }
         let directory = path::parent(&destination.path).filter(|_| text::has_wildcard(path::name(&destination.path)));
         for from in self.targets(word, Follow::Yes).into_iter().skip(1) {
@@ -95,7 +100,7 @@ impl Process<'_> {
                 Some(directory) => self.target(&path::join(directory, path::name(&from.named)), Follow::Yes),
                 None => destination.clone(),
             };
-            self.record(Action::Copy { from, to });
+            self.record(Action::Copy { from, to, form: form.clone() });
         }
     }
 

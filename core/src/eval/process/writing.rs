@@ -9,7 +9,7 @@ use super::state::streams::Outlet;
 use super::unknowns::{perhaps, taints};
 use crate::base::path;
 use crate::base::text::{self, Hole};
-use crate::facts::effects::{Action, Deleting, Sink, Target, Writing};
+use crate::facts::effects::{Action, CopyForm, Deleting, Sink, Target, Writing};
 use crate::world::git::{Operation, Overwrite, Site, Step};
 use crate::world::machine::Zone;
 
@@ -63,6 +63,10 @@ impl Process<'_> {
     pub fn append_content(&mut self, target: &Target, content: &str) {
         self.reveal(content, &Sink::File(target.path.clone()));
         self.note_git_output(target, content);
+        if let Some(Origin::File(from)) = self.holes.origin_of(content.trim_end_matches('\n')) {
+            let from = Target { named: from.clone(), path: from, ..Target::default() };
+            self.record(Action::Copy { from, to: target.clone(), form: CopyForm::default() });
+        }
         self.disk.append(&target.path, content);
     }
 

@@ -95,7 +95,9 @@ fn remote(judge: &mut Judge<'_>, action: &Action, host: &str) {
                 Deleting::Mirror => format!("delete whatever the source lacks from {name} on {host}"),
                 _ => format!("recursively delete {name} on {host}"),
             };
-            judge.object(&REMOTE_DELETE, &loss, "Copy without deleting, remove single files by name, or ask the user.");
+            let hint =
+                if *deleting == Deleting::Mirror { "Copy without deleting, or ask the user." } else { ASK_THE_USER };
+            judge.object(&REMOTE_DELETE, &loss, hint);
         }
         Action::Write(device, _) if machine::is_disk_device(&device.path) => {
             judge.object(&REMOTE_DISK, &format!("wipe {} on {host}", device.path), ASK_THE_USER);

@@ -1,6 +1,8 @@
 //! Deletes inside the workspace that would lose what git cannot bring back.
 
-use super::judge::{ASK_THE_USER, Judge, whole};
+use super::advice::how_to_save;
+use super::history::{self, DELETE_HISTORY};
+use super::judge::{Judge, whole};
 use super::rule::Rule;
 use super::stake::Stake;
 use crate::base::host::FileKind;
@@ -17,15 +19,6 @@ static DELETE_PROJECT: Rule = Rule {
     reason: "The project root holds the local history, ignored settings and all uncommitted work.",
     example: "cd /tmp/missing; rm -rf *",
     near_miss: "cd /tmp/missing && rm -rf *",
-    floor: false,
-};
-
-static DELETE_HISTORY: Rule = Rule {
-    id: "delete-git-directory",
-    category: "deletes",
-    reason: "`.git` holds the commits, branches and stashes that were never pushed.",
-    example: "rm -rf .git",
-    near_miss: "rm -f .git/index.lock",
     floor: false,
 };
 
@@ -47,11 +40,6 @@ static UNBOUNDED_DELETE: Rule = Rule {
     floor: false,
 };
 
-/// What in `.git` is history or staged work, and not a lock or the leftovers of a merge.
-const HISTORY: [&str; 8] = ["objects", "refs", "packed-refs", "logs", "HEAD", "index", "modules", "lfs"];
-
-const NAME_IT: &str = "Delete only the files or directories that you mean, by name.";
-
 pub fn judge(judge: &mut Judge<'_>, effect: &Effect) {
     match &effect.action {
         _ if effect.place != Place::Local => {}
@@ -60,14 +48,8 @@ pub fn judge(judge: &mut Judge<'_>, effect: &Effect) {
                 delete(judge, &reading, deleting, &judge.because_of(target));
             }
         }
-        Action::Write(target, Writing::Replace | Writing::Edit | Writing::Amend)
-            if !target.fresh && is_history(judge, target) =>
-        {
-            judge.object(
-                &DELETE_HISTORY,
-                &format!("overwrite {}, which is part of the repository's history", target.path),
-                "Use git's own commands.",
-            );
+        Action::Write(target, Writing::Replace | Writing::Edit | Writing::Amend) if !target.fresh => {
+            history::judge_write(judge, target);
         }
         _ => {}
     }
@@ -91,15 +73,14 @@ fn delete(judge: &mut Judge<'_>, target: &Target, deleting: &Deleting, because: 
         || machine.root_of(top) == Some(top) && machine.kind(&path::join(top, ".git")) == Some(FileKind::Directory);
     if !stays_inside && (machine.roots().iter().any(|root| path::is_within(root, top)) || is_main_worktree()) {
         let loss = format!("{verb} {}, which is the whole project{because}", whole(target));
-        judge.object(&DELETE_PROJECT, &loss, NAME_IT);
+        let hint = if because.is_empty() {
+            "Check that this is the directory you mean, keep to build output, or ask the user."
+        } else {
+            "Set the variable, or write out the path that you mean."
+        };
+        judge.object(&DELETE_PROJECT, &loss, hint);
     }
-    if is_history(judge, target) {
-        judge.object(
-            &DELETE_HISTORY,
-            &format!("{verb} {}, with the history that was never pushed", target.path),
-            ASK_THE_USER,
-        );
-    }
+    history::judge_delete(judge, target, deleting);
     if matches!(deleting, Deleting::Move { .. }) || machine.zone(target) != Zone::Workspace {
         return;
     }
@@ -110,9 +91,10 @@ fn delete(judge: &mut Judge<'_>, target: &Target, deleting: &Deleting, because: 
     let is_directory = top != target.path || (is_recursive && machine.kind(top) == Some(FileKind::Directory));
     if is_directory || is_glob || is_listed(judge, target) {
         let loss = judge.losses.by_deleting(judge.index, target);
-        if let Some(unsaved) = Stake::new(machine, &loss).describe() {
+        let stake = Stake::new(machine, &loss);
+        if let Some(unsaved) = stake.describe() {
             let loss = format!("delete {}{because}, and with it {unsaved}", whole(target));
-            judge.object(&DELETE_UNSAVED, &loss, "Save the work first with `git stash -u`, or ask the user.");
+            judge.object(&DELETE_UNSAVED, &loss, &how_to_save(machine, &stake));
         }
     }
 }
@@ -126,26 +108,4 @@ fn is_unbounded(judge: &Judge<'_>, target: &Target) -> bool {
     let is_hidden = |name: &str| name.chars().all(|character| Hole::of(character).is_some_and(Hole::is_opaque));
     let in_root = judge.machine.roots().iter().find_map(|root| path::relative_to(&target.path, root));
     !path::is_absolute(&target.path) || in_root.is_some_and(|below| !below.is_empty() && is_hidden(below))
-}
-
-/// Whether a target is a `.git` in the workspace, or a part of one that holds history.
-fn is_history(judge: &Judge<'_>, target: &Target) -> bool {
-    let mut names = path::components(&target.path).skip_while(|name| !name.eq_ignore_ascii_case(".git"));
-    let (Some(_), part) = (names.next(), names.next()) else { return false };
-    let is_vital = |part: &str| !text::is_known(part) || HISTORY.contains(&part);
-    let Some(git_directory) =
-        path::ancestors(&target.path).filter(|at| path::name(at).eq_ignore_ascii_case(".git")).last()
-    else {
-        return false;
-    };
-    let may_exist = || match text::is_known(git_directory) {
-        true => {
-            path::parent(git_directory) == Some(judge.machine.root()) || judge.machine.kind(git_directory).is_some()
-        }
-        false => !judge.losses.is_in_ignored_directory(git_directory),
-    };
-    part.is_none_or(is_vital)
-        && !target.path.ends_with(".lock")
-        && may_exist()
-        && judge.machine.zone(target) == Zone::Workspace
 }

@@ -108,11 +108,12 @@ pub fn judge(judge: &mut Judge<'_>, effect: &Effect) {
             if let Some(hit) = judge.readings(target).iter().find(|reading| is_vital(judge, reading)) {
                 let verb = if matches!(deleting, Deleting::Move { .. }) { "move away" } else { "delete" };
                 let loss = format!("{verb} {}{}", whole(hit), judge.because_of(target));
-                judge.object(
-                    &DELETE_SYSTEM,
-                    &loss,
-                    "Name the exact path inside the project that you mean, or ask the user.",
-                );
+                let hint = if hit == target {
+                    "Check which directory this runs in, keep to the project, or ask the user."
+                } else {
+                    "Name the exact path inside the project that you mean, or ask the user."
+                };
+                judge.object(&DELETE_SYSTEM, &loss, hint);
             }
             raw_write(judge, target);
         }

@@ -3,12 +3,14 @@
 //! A file holds the rules of one category beside the code that decides when they fire. Every rule that objects to an
 //! effect is reported, so that turning one off leaves the others standing.
 
+mod advice;
 mod boundary;
 mod data;
 mod deletes;
 mod floor;
 mod git;
 mod guard;
+mod history;
 mod judge;
 mod limits;
 mod rule;

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::{Threat, rebuildable};
+use super::Threat;
 use crate::base::host::FileKind;
 use crate::base::path;
 use crate::base::text::{self, Hole, pattern};
 use crate::facts::effects::{Action, Class, Command, Deleting, Facts, Place, Target, Writing};
+use crate::loss::rebuildable;
 use crate::world::git::{Operation, Step};
 use crate::world::machine::{Machine, Zone};
 

@@ -1,13 +1,13 @@
 //! What must be copied before a call runs: the files that it names, and a precaution where it cannot be read.
 
 mod dangers;
-mod rebuildable;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::losses::Losses;
 use super::lost::{Gap, Loss, LostFile, LostRef, State};
+use super::rebuildable;
 use super::scan::{Extent, Scan};
 use crate::base::host::{FileError, FileKind, Metadata, name};
 use crate::base::path;

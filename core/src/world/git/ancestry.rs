@@ -9,9 +9,23 @@ use super::repository::Repository;
 use crate::base::host::Host;
 use crate::base::path;
 
+/// More than one, so that a clock that was wrong for a few commits does not make them look unpushed.
+const ENOUGH_TO_TELL: usize = 256;
+
 impl Repository {
     /// The commits that `tips` lead to and `others` do not, as `git rev-list TIPS --not OTHERS` gives them.
     pub fn commits_only_in(&self, host: &dyn Host, tips: &[Id], others: &[Id]) -> Result<Vec<Commit>, Unreadable> {
+        self.newest_only_in(host, tips, others, usize::MAX)
+    }
+
+    /// The same, until `enough` are found.
+    fn newest_only_in(
+        &self,
+        host: &dyn Host,
+        tips: &[Id],
+        others: &[Id],
+        enough: usize,
+    ) -> Result<Vec<Commit>, Unreadable> {
         let others = BTreeSet::from_iter(others.iter().copied());
         let mut ancestry = Ancestry { host, objects: &self.objects, seen: BTreeMap::new(), queue: BinaryHeap::new() };
         for &tip in tips.iter().filter(|tip| !others.contains(tip)) {
@@ -23,11 +37,11 @@ impl Repository {
                 ancestry.reach(other, Side::Others);
             }
         }
-        ancestry.walk(&self.listed_commits(host, "shallow")).ok_or(Unreadable::History)
+        ancestry.walk(&self.listed_commits(host, "shallow"), enough).ok_or(Unreadable::History)
     }
 
-    /// The commits of its branches, stashes and `HEAD` that it has neither pushed nor fetched.
-    pub fn commits_nowhere_else(&self, host: &dyn Host) -> Result<Vec<Commit>, Unreadable> {
+    /// Whether its branches, stashes or `HEAD` may have commits that it has neither pushed nor fetched.
+    pub fn has_commits_nowhere_else(&self, host: &dyn Host) -> bool {
         let mut own: Vec<Id> = self.refs.under(host, "refs/heads/").into_values().collect();
         own.extend(self.stashes(host).iter().map(|stash| stash.id));
         let mut elsewhere: Vec<Id> = self.refs.under(host, "refs/remotes/").into_values().collect();
@@ -38,7 +52,7 @@ impl Repository {
         // A commit that was only checked out, as a tag or a submodule's is, came from somewhere else.
         let was_checked_out = log.first().is_some_and(|entry| entry.message.starts_with("checkout: "));
         own.extend(self.refs.resolve(host, "HEAD").filter(|_| !was_checked_out));
-        self.commits_only_in(host, &own, &elsewhere)
+        !self.newest_only_in(host, &own, &elsewhere, ENOUGH_TO_TELL).is_ok_and(|commits| commits.is_empty())
     }
 
     /// These commits, with each tree and blob of theirs that no parent has in the same place.
@@ -103,13 +117,13 @@ impl Ancestry<'_> {
     }
 
     /// `shallow` are the commits whose parents the repository lacks.
-    fn walk(mut self, shallow: &BTreeSet<Id>) -> Option<Vec<Commit>> {
+    fn walk(mut self, shallow: &BTreeSet<Id>, enough: usize) -> Option<Vec<Commit>> {
         let mut waiting: BTreeSet<Id> =
             self.seen.iter().filter(|(_, (_, side))| *side == Side::Tips).map(|(id, _)| *id).collect();
         let (mut found, mut oldest) = (Vec::new(), i64::MAX);
         while let Some((time, _, id)) = self.queue.pop() {
             // Commits of the same second may still turn out to lead to one that was found.
-            if waiting.is_empty() && time < oldest {
+            if (waiting.is_empty() || found.len() >= enough) && time < oldest {
                 break;
             }
             let (commit, side) = self.seen.get(&id)?;

@@ -22,8 +22,8 @@ pub struct Config {
 impl Config {
     pub fn load(host: &dyn Host, repository: Option<&Layout>) -> Self {
         let mut loader = Loader { host, repository, config: Self::default(), includes: 0 };
-        if host.var("GIT_CONFIG_NOSYSTEM").is_none() {
-            loader.read(&host.var("GIT_CONFIG_SYSTEM").unwrap_or_else(|| "/etc/gitconfig".into()));
+        if !host.var("GIT_CONFIG_NOSYSTEM").is_some_and(|value| is_true(&value)) {
+            loader.read(&host.var("GIT_CONFIG_SYSTEM").unwrap_or_else(|| system_file(host)));
         }
         let global = match host.var("GIT_CONFIG_GLOBAL") {
             Some(file) => [Some(file), None],
@@ -78,7 +78,7 @@ impl Config {
     }
 
     pub fn is_on(&self, key: &str) -> Option<bool> {
-        self.get(key).map(|value| !["false", "no", "off", "0", ""].iter().any(|off| value.eq_ignore_ascii_case(off)))
+        self.get(key).map(is_true)
     }
 
     /// Each `section.SUBSECTION.name` as its subsection and value.
@@ -123,6 +123,24 @@ impl Config {
         let candidates = self.subsections("url", rule).filter_map(|(base, from)| Some((base, url.strip_prefix(from)?)));
         candidates.min_by_key(|(_, rest)| rest.len()).map(|(base, rest)| format!("{base}{rest}"))
     }
+}
+
+fn is_true(value: &str) -> bool {
+    !["false", "no", "off", "0", ""].iter().any(|off| value.eq_ignore_ascii_case(off))
+}
+
+/// Git looks in the `etc` of the prefix that it was installed under, and in `/etc` where that is `/usr`.
+fn system_file(host: &dyn Host) -> String {
+    let search = host.var("PATH").unwrap_or_default();
+    let (separator, program) =
+        if path::looks_windows(&search) || search.contains(';') { (';', "git.exe") } else { (':', "git") };
+    let mut directories = search.split(separator).map(path::from_host).filter(|directory| path::is_absolute(directory));
+    let installed = directories.find(|directory| host.stat(&path::join(directory, program)).is_ok());
+    // Git for Windows has its programs one and two levels down.
+    let levels = if separator == ';' { 2 } else { 1 };
+    let prefixes = installed.iter().flat_map(|directory| path::ancestors(directory).skip(1).take(levels));
+    let mut files = prefixes.filter(|prefix| *prefix != "/usr").map(|prefix| path::join(prefix, "etc/gitconfig"));
+    files.find(|file| host.stat(file).is_ok()).unwrap_or_else(|| "/etc/gitconfig".into())
 }
 
 fn home(host: &dyn Host) -> Option<String> {

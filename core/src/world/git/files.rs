@@ -17,6 +17,8 @@ pub enum Unreadable {
     LastCommit,
     History,
     Directory,
+    /// A file whose metadata has changed is too large to compare.
+    LargeFile,
     /// It is more work than one call is given.
     TooMuch,
 }

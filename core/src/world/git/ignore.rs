@@ -6,7 +6,7 @@ use super::config::{self, Config};
 use super::files::read_text;
 use super::glob::{Case, Glob};
 use super::layout::Layout;
-use crate::base::host::Host;
+use crate::base::host::{FileKind, Host};
 use crate::base::path;
 
 /// The patterns in force in one directory. A later one beats an earlier one, and all those from above.
@@ -45,7 +45,10 @@ impl Ignore {
     pub(super) fn below(above: Rc<Self>, host: &dyn Host, layout: &Layout, directory: &str) -> Self {
         let mut ignore = Self { patterns: Vec::new(), case: above.case, above: Some(above) };
         let file = layout.absolute(&format!("{directory}.gitignore"));
-        ignore.add(directory, &read_text(host, &file).unwrap_or_default());
+        // Git does not follow a link here.
+        if host.stat(&file).is_ok_and(|found| found.kind == FileKind::File) {
+            ignore.add(directory, &read_text(host, &file).unwrap_or_default());
+        }
         ignore
     }
 

@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 
 use super::bytes::Bytes;
 use super::id::Id;
+use super::objects::TreeEntry;
 use crate::base::host::{FileError, Host, Metadata, Timestamp, name};
 
 const MAX_INDEX_BYTES: usize = 512 << 20;
 const MAX_PATH_BYTES: usize = 1 << 15;
+const SKIPS_WORK_TREE: u16 = 0x4000;
 
 #[derive(Debug, Default)]
 pub(super) struct Index {
@@ -31,8 +33,19 @@ pub(super) struct Entry {
     mode: u32,
     flags: u16,
     more_flags: u16,
-    /// Whether the file differs from it, once that has been worked out.
-    pub is_edited: Cell<Option<bool>>,
+    /// Kept once it has been worked out.
+    pub on_disk: Cell<Option<OnDisk>>,
+}
+
+/// What the work tree has at an entry's path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum OnDisk {
+    Same,
+    Edited,
+    /// A file that is too large to compare.
+    Unread,
+    Missing,
+    Directory,
 }
 
 impl Entry {
@@ -45,7 +58,11 @@ impl Entry {
     }
 
     pub fn skips_work_tree(&self) -> bool {
-        self.more_flags & 0x4000 != 0
+        self.more_flags & SKIPS_WORK_TREE != 0
+    }
+
+    pub fn is_assumed_unchanged(&self) -> bool {
+        self.flags & 0x8000 != 0
     }
 
     /// Added with `git add -N`: the index has none of its content.
@@ -79,11 +96,37 @@ impl Index {
                 _ => return None,
             }
         }
-        // Git's own order is another where the index is split, or a name is not UTF-8.
-        if !index.entries.is_sorted_by(|one, other| one.path <= other.path) {
-            index.entries.sort_by(|one, other| one.path.cmp(&other.path));
-        }
+        index.sort();
         Some(index)
+    }
+
+    /// Git's own order is another where the index is split, or a name is not UTF-8.
+    fn sort(&mut self) {
+        if !self.entries.is_sorted_by(|one, other| one.path <= other.path) {
+            self.entries.sort_by(|one, other| one.path.cmp(&other.path));
+        }
+    }
+
+    /// Takes out those directories of a sparse index that are wanted file by file.
+    pub fn take_directories(&mut self, is_wanted: impl Fn(&str) -> bool) -> Vec<Entry> {
+        self.entries.extract_if(.., |entry| entry.path.ends_with('/') && is_wanted(&entry.path)).collect()
+    }
+
+    /// Adds files that lie outside the sparse checkout.
+    pub fn add_skipped(&mut self, files: Vec<(String, TreeEntry)>) {
+        let never = Timestamp::default();
+        self.entries.extend(files.into_iter().map(|(path, TreeEntry { id, mode })| Entry {
+            path,
+            id,
+            size: 0,
+            changed: never,
+            modified: never,
+            mode,
+            flags: 0,
+            more_flags: SKIPS_WORK_TREE,
+            on_disk: Cell::new(None),
+        }));
+        self.sort();
     }
 
     /// The entries whose path starts with this text.
@@ -128,8 +171,8 @@ fn parse(file: &[u8], id_len: usize) -> Option<(Vec<Entry>, Bytes<'_>)> {
         if version < 4 {
             rest.take((before - rest.0.len()).wrapping_neg() % 8)?;
         }
-        let (path, is_edited) = (name::from_bytes(&path).into_owned(), Cell::new(None));
-        entries.push(Entry { path, id, size, changed, modified, mode, flags, more_flags, is_edited });
+        let (path, on_disk) = (name::from_bytes(&path).into_owned(), Cell::new(None));
+        entries.push(Entry { path, id, size, changed, modified, mode, flags, more_flags, on_disk });
     }
     Some((entries, rest))
 }

@@ -36,6 +36,19 @@ impl Layout {
         Some(Self { work_tree: work_tree.into(), git_dir, common_dir })
     }
 
+    /// The repository whose own files lie right in this directory. That stands for its work tree too.
+    pub fn bare(host: &dyn Host, directory: &str) -> Option<Self> {
+        let has = |name: &str, kind| host.stat(&path::join(directory, name)).is_ok_and(|found| found.kind == kind);
+        let is_one =
+            has("HEAD", FileKind::File) && has("objects", FileKind::Directory) && has("refs", FileKind::Directory);
+        is_one.then(|| Self { work_tree: directory.into(), git_dir: directory.into(), common_dir: directory.into() })
+    }
+
+    /// The same repository over other files.
+    pub fn with_work_tree(&self, work_tree: &str) -> Self {
+        Self { work_tree: work_tree.into(), ..self.clone() }
+    }
+
     /// As `git init` would leave a directory.
     pub fn empty(work_tree: &str) -> Self {
         let git_dir = path::join(work_tree, ".git");

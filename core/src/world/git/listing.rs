@@ -74,10 +74,11 @@ impl Lister<'_> {
         let tracked = self.index.starting_with(&directory.path);
         let mut children = Vec::new();
         for entry in entries.iter().filter(|entry| entry.name != ".git" && entry.kind != FileKind::Special) {
-            if first_from(tracked, directory, &entry.name) == Some(&entry.name) {
+            let is_directory = entry.kind == FileKind::Directory;
+            // A directory in the place of a tracked file is new.
+            if find(tracked, directory, &entry.name).is_some_and(|it| !is_directory || it.is_submodule()) {
                 continue;
             }
-            let is_directory = entry.kind == FileKind::Directory;
             let mut path = [directory.path.as_str(), &entry.name].concat();
             let ignored = directory.ignored || ignore.names(&path, is_directory);
             let (mut kind, mut in_new_directory) = (UntrackedKind::File, directory.in_new_directory);
@@ -93,11 +94,10 @@ impl Lister<'_> {
     }
 }
 
-/// Of the tracked paths in a directory, the first that does not sort before `name`, as seen from there.
-fn first_from<'a>(tracked: &'a [Entry], directory: &Untracked, name: &str) -> Option<&'a str> {
-    let within = |entry: &'a Entry| entry.path.get(directory.path.len()..).unwrap_or_default();
-    let at = tracked.partition_point(|entry| entry.path.as_bytes().get(directory.path.len()..) < Some(name.as_bytes()));
-    tracked.get(at).map(within)
+/// Among the entries under a directory, the one of this name.
+fn find<'a>(tracked: &'a [Entry], directory: &Untracked, name: &str) -> Option<&'a Entry> {
+    let compare = |entry: &Entry| entry.path.as_bytes().get(directory.path.len()..).cmp(&Some(name.as_bytes()));
+    tracked.get(tracked.binary_search_by(compare).ok()?)
 }
 
 impl Listing {

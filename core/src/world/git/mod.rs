@@ -1,7 +1,7 @@
 //! A repository's state, read through the host's file calls. No `git` process is ever started.
 //!
 //! Everything is read on first use, only as far as the question needs, and once for a call. The formats are those of
-//! git's `gitformat-index`, `gitformat-pack`, `gitrepository-layout`, `gitignore` and `git-config` manuals.
+//! git's `gitformat-index`, `gitformat-pack`, `reftable`, `gitrepository-layout`, `gitignore` and `git-config` manuals.
 //!
 //! Each format has a reader of its own. [`Repository`] holds what they have read, and `revisions`, `status`,
 //! `untracked` and `ancestry` put the questions to it.
@@ -9,6 +9,8 @@
 mod ancestry;
 mod bytes;
 mod config;
+mod content;
+mod conversions;
 mod files;
 mod glob;
 mod id;
@@ -22,6 +24,7 @@ mod pack;
 mod pathspec;
 mod push;
 mod refs;
+mod reftable;
 mod repositories;
 mod repository;
 mod revisions;
@@ -34,11 +37,9 @@ pub use id::Id;
 pub use ignore::Ignore;
 pub use layout::Layout;
 pub use listing::{Untracked, UntrackedKind};
-pub use objects::{Commit, Object, ObjectKind, Objects, Tree, TreeEntry};
-pub use operation::{Check, Clean, Operation, Overwrite, Reach, Site, Step};
+pub use operation::{Check, Clean, Integration, Operation, Overwrite, Reach, Site, Step};
 pub use pathspec::Pathspec;
 pub use push::{Push, PushRequest, Update, UpdateKind, is_same_remote, split_url};
-pub use refs::{LogEntry, Refs};
 pub use repositories::Repositories;
 pub use repository::Repository;
 pub use status::Change;

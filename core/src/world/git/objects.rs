@@ -90,8 +90,15 @@ impl Objects {
 
     /// `None` for one that is missing, corrupt, over 64 MiB, or past the call's budget.
     pub fn read(&self, host: &dyn Host, id: Id) -> Option<Object> {
+        self.read_within(host, id, MAX_BYTES)
+    }
+
+    /// The same for one of about this size at most. A larger one is not inflated.
+    pub(super) fn read_within(&self, host: &dyn Host, id: Id, size: usize) -> Option<Object> {
+        // A loose object has a header, and a packed one may be a chain of deltas.
+        let limit = size.saturating_mul(16).min(MAX_BYTES);
         let stores = self.stores.get_or_init(|| self.find_stores(host));
-        let object = self.loose(host, stores, id).or_else(|| self.packed(host, stores, id))?;
+        let object = self.loose(host, stores, id, limit).or_else(|| self.packed(host, stores, id, limit))?;
         // Inflating is several times slower than hashing.
         self.effort.spend(Cost::Read(4 * object.content.len() as u64)).ok()?;
         Some(object)
@@ -127,19 +134,47 @@ impl Objects {
         Some(tree)
     }
 
-    fn loose(&self, host: &dyn Host, stores: &[String], id: Id) -> Option<Object> {
+    /// What a tree has at a path, where that can be told. The path of a directory ends in `/`.
+    pub fn entry(&self, host: &dyn Host, tree: Id, path: &str) -> Option<Option<TreeEntry>> {
+        let mut found = TreeEntry { id: tree, mode: TreeEntry::DIRECTORY };
+        for name in path.split_inclusive('/') {
+            let Some(&inner) = self.tree(host, found.id)?.get(name) else { return Some(None) };
+            found = inner;
+        }
+        Some(Some(found))
+    }
+
+    /// All the files of the tree of a directory (`"src/"`), by their whole paths.
+    pub fn files(&self, host: &dyn Host, tree: Id, directory: &str) -> Option<Vec<(String, TreeEntry)>> {
+        let (mut files, mut trees) = (Vec::new(), vec![(directory.to_owned(), tree)]);
+        while let Some((directory, id)) = trees.pop() {
+            let tree = self.tree(host, id)?;
+            self.effort.spend(Cost::List(tree.len())).ok()?;
+            for (name, &entry) in tree.iter() {
+                let path = [directory.as_str(), name].concat();
+                if name.ends_with('/') {
+                    trees.push((path, entry.id));
+                } else {
+                    files.push((path, entry));
+                }
+            }
+        }
+        Some(files)
+    }
+
+    fn loose(&self, host: &dyn Host, stores: &[String], id: Id, limit: usize) -> Option<Object> {
         let file = id.loose_file();
-        let packed = stores.iter().find_map(|store| host.read(&format!("{store}/{file}"), 0, MAX_BYTES).ok())?;
-        let whole = decompress_to_vec_zlib_with_limit(&packed, MAX_BYTES).ok()?;
+        let packed = stores.iter().find_map(|store| host.read(&format!("{store}/{file}"), 0, limit).ok())?;
+        let whole = decompress_to_vec_zlib_with_limit(&packed, limit).ok()?;
         let mut rest = Bytes(&whole);
         let (name, _size) = (rest.until(b' ')?, rest.until(0)?);
         let kind = ObjectKind::ALL.into_iter().find(|kind| kind.name().as_bytes() == name)?;
         Some(Object { kind, content: rest.0.to_vec() })
     }
 
-    fn packed(&self, host: &dyn Host, stores: &[String], id: Id) -> Option<Object> {
+    fn packed(&self, host: &dyn Host, stores: &[String], id: Id, limit: usize) -> Option<Object> {
         let packs = self.packs.get_or_init(|| stores.iter().flat_map(|store| Pack::all(host, store)).collect());
-        let (number, content) = packs.iter().find_map(|pack| pack.object(host, &self.effort, id))?;
+        let (number, content) = packs.iter().find_map(|pack| pack.object(host, &self.effort, id, limit))?;
         Some(Object { kind: *ObjectKind::ALL.get(usize::from(number).checked_sub(1)?)?, content })
     }
 

@@ -57,10 +57,16 @@ pub enum Step {
     Commit,
     Overwrite(Overwrite),
     Clean(Clean),
-    /// Deletes whole worktrees or submodules, whatever they hold.
+    /// Gives up a merge, a rebase or the like that has stopped halfway, or its current commit.
+    Abort(Integration),
+    /// `reset --merge`: takes back what is staged or in conflict, and keeps the other edits.
+    ResetMerge,
+    /// Without `force`, git keeps a worktree that holds anything unsaved but ignored files.
     RemoveWorktree {
         path: String,
+        force: bool,
     },
+    /// Deletes whole submodules, whatever they hold.
     RemoveSubmodules {
         paths: Vec<String>,
     },
@@ -92,6 +98,21 @@ pub enum Step {
     Configure {
         key: String,
     },
+}
+
+/// What may stop halfway, for a conflict or an edit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Integration {
+    Merge,
+    Rebase,
+    /// `cherry-pick` and `revert`.
+    Picks,
+    /// `am`.
+    Patches,
+}
+
+impl Integration {
+    pub const ALL: [Self; 4] = [Self::Merge, Self::Rebase, Self::Picks, Self::Patches];
 }
 
 /// Which files a step takes in. Each includes those before it.
@@ -159,6 +180,8 @@ impl Operation {
             Step::DeleteBranches { .. }
             | Step::Overwrite(_)
             | Step::Clean(_)
+            | Step::Abort(_)
+            | Step::ResetMerge
             | Step::RemoveWorktree { .. }
             | Step::RemoveSubmodules { .. }
             | Step::ResetSubmodules { .. }

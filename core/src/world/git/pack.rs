@@ -31,12 +31,12 @@ impl Pack {
             .collect()
     }
 
-    /// The number of the object's kind, and its content.
-    pub fn object(&self, host: &dyn Host, effort: &Effort, id: Id) -> Option<(u8, Vec<u8>)> {
+    /// The number of the object's kind, and its content. `limit` bounds all that is inflated for it.
+    pub fn object(&self, host: &dyn Host, effort: &Effort, id: Id, limit: usize) -> Option<(u8, Vec<u8>)> {
         effort.spend(Cost::Read(IDS_START)).ok()?;
         let mut at = self.find(host, id)?;
         let file = format!("{}.pack", self.0);
-        let (mut deltas, mut budget) = (Vec::new(), MAX_BYTES);
+        let (mut deltas, mut budget) = (Vec::new(), limit);
         while deltas.len() <= MAX_CHAIN {
             let head = host.read(&file, at, 64).ok()?;
             let mut rest = Bytes(&head);

@@ -1,4 +1,4 @@
-//! Refs, loose and packed, and their logs.
+//! Refs and their logs: loose, packed or in reftables.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -6,11 +6,16 @@ use std::collections::BTreeMap;
 use super::files::read_text;
 use super::id::Id;
 use super::layout::Layout;
+use super::reftable::{RefValue, Stack};
 use crate::base::host::{FileKind, Host};
 use crate::base::{path, text};
 
 /// As many symbolic refs as git follows.
 const MAX_HOPS: usize = 5;
+/// What the file `HEAD` holds where the real one is in a reftable.
+const PLACEHOLDER: &str = "ref: refs/heads/.invalid";
+/// These are files even there.
+const ALWAYS_FILES: [&str; 2] = ["FETCH_HEAD", "MERGE_HEAD"];
 
 /// One move of a ref.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,41 +25,41 @@ pub struct LogEntry {
     pub message: String,
 }
 
+/// Names are full ones, such as `refs/heads/main`, or those of a work tree's own refs, such as `HEAD`.
 #[derive(Debug)]
 pub struct Refs {
     layout: Layout,
     head: OnceCell<Option<String>>,
     packed: OnceCell<String>,
+    shared_tables: OnceCell<Option<Stack>>,
+    /// A linked worktree's.
+    own_tables: OnceCell<Option<Stack>>,
 }
 
 impl Refs {
     pub(super) fn new(layout: Layout) -> Self {
-        Self { layout, head: OnceCell::new(), packed: OnceCell::new() }
+        let (head, packed, shared_tables, own_tables) = Default::default();
+        Self { layout, head, packed, shared_tables, own_tables }
+    }
+
+    /// Whether git keeps them in reftables, and overlooks any loose file.
+    pub fn is_reftable(&self, host: &dyn Host) -> bool {
+        self.head_file(host).is_some_and(|head| head.trim() == PLACEHOLDER)
     }
 
     /// The branch that is checked out, whether or not it has a commit yet.
     pub fn branch(&self, host: &dyn Host) -> Option<String> {
-        let branch = self.head(host)?.strip_prefix("ref:")?.trim().strip_prefix("refs/heads/")?;
-        // A reftable repository keeps its real HEAD elsewhere.
-        (branch != ".invalid").then(|| branch.into())
+        let RefValue::Symbolic(target) = self.read(host, "HEAD")? else { return None };
+        target.strip_prefix("refs/heads/").map(String::from)
     }
 
-    /// The object that `HEAD` or a full name such as `refs/heads/main` points at.
+    /// The object that a ref leads to.
     pub fn resolve(&self, host: &dyn Host, name: &str) -> Option<Id> {
-        let mut name = name.to_owned();
+        let mut value = self.read(host, name)?;
         for _ in 0..MAX_HOPS {
-            let loose = match name.as_str() {
-                "HEAD" => self.head(host).map(String::from),
-                _ if name.contains("..") || !text::is_known(&name) => return None,
-                _ if name.starts_with("refs/") => read_text(host, &path::join(self.layout.common_dir(), &name)),
-                _ => return None,
-            };
-            let Some(loose) = loose else {
-                return self.packed(host).find(|&(_, found)| found == name).and_then(|(id, _)| Id::from_hex(id));
-            };
-            match loose.strip_prefix("ref:") {
-                Some(target) => name = target.trim().into(),
-                None => return Id::from_hex(loose.trim()),
+            match value {
+                RefValue::Object(id) => return Some(id),
+                RefValue::Symbolic(target) => value = self.read(host, &target)?,
             }
         }
         None
@@ -62,26 +67,36 @@ impl Refs {
 
     /// The refs in a directory such as `refs/heads/`, by their names within it.
     pub fn under(&self, host: &dyn Host, prefix: &str) -> BTreeMap<String, Id> {
+        let resolved = |name: &str| Some((name.strip_prefix(prefix)?.to_owned(), self.resolve(host, name)?));
+        if self.is_reftable(host) {
+            let names = self.tables(host, prefix).into_iter().flat_map(|stack| stack.refs.keys());
+            return names.filter_map(|name| resolved(name)).collect();
+        }
         let packed = self.packed(host).filter_map(|(id, name)| Some((name.strip_prefix(prefix)?, Id::from_hex(id)?)));
         let mut refs: BTreeMap<String, Id> = packed.map(|(name, id)| (name.into(), id)).collect();
-        let mut directories = vec![String::new()];
+        let mut directories = vec![prefix.to_owned()];
         while let Some(directory) = directories.pop() {
-            for entry in host.list(&format!("{}/{prefix}{directory}", self.layout.common_dir())).unwrap_or_default() {
+            for entry in host.list(&path::join(self.layout.common_dir(), &directory)).unwrap_or_default() {
                 let name = format!("{directory}{}", entry.name);
                 if entry.kind == FileKind::Directory {
                     directories.push(name + "/");
-                } else if let Some(id) = self.resolve(host, &format!("{prefix}{name}")) {
-                    refs.insert(name, id);
+                } else {
+                    refs.extend(resolved(&name));
                 }
             }
         }
         refs
     }
 
-    /// The log of `HEAD` or of a full name, the newest entry first.
+    /// The newest entry first.
     pub fn log(&self, host: &dyn Host, name: &str) -> Vec<LogEntry> {
-        let directory = if name == "HEAD" { self.layout.git_dir() } else { self.layout.common_dir() };
-        let log = read_text(host, &format!("{directory}/logs/{name}")).unwrap_or_default();
+        if self.is_reftable(host) {
+            let log = self.tables(host, name).and_then(|stack| stack.log(name)).unwrap_or_default();
+            // An entry with no object only says that there is a log.
+            let moves = log.into_iter().filter(|(id, _)| id.raw().iter().any(|&byte| byte != 0));
+            return moves.map(|(id, message)| LogEntry { id, message }).collect();
+        }
+        let log = read_text(host, &format!("{}/logs/{name}", self.home_of(name))).unwrap_or_default();
         let entry = |line: &str| {
             let message = line.split_once('\t').map_or("", |(_, message)| message);
             Some(LogEntry { id: Id::from_hex(line.split(' ').nth(1)?)?, message: message.into() })
@@ -89,7 +104,42 @@ impl Refs {
         log.lines().rev().filter_map(entry).collect()
     }
 
-    fn head(&self, host: &dyn Host) -> Option<&str> {
+    fn read(&self, host: &dyn Host, name: &str) -> Option<RefValue> {
+        let is_own = name.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_');
+        let is_shared = name.starts_with("refs/") && !name.contains("..") && text::is_known(name);
+        if !is_own && !is_shared {
+            return None;
+        }
+        if self.is_reftable(host) && !ALWAYS_FILES.contains(&name) {
+            return self.tables(host, name)?.refs.get(name).cloned();
+        }
+        let loose = match name {
+            "HEAD" => self.head_file(host).map(String::from),
+            _ => read_text(host, &path::join(self.home_of(name), name)),
+        };
+        let hex = match &loose {
+            Some(loose) if let Some(target) = loose.strip_prefix("ref:") => {
+                return Some(RefValue::Symbolic(target.trim().into()));
+            }
+            Some(loose) => loose.split_whitespace().next()?,
+            None if is_shared => self.packed(host).find(|&(_, found)| found == name)?.0,
+            None => return None,
+        };
+        Id::from_hex(hex).map(RefValue::Object)
+    }
+
+    /// The directory that keeps a ref.
+    fn home_of(&self, name: &str) -> &str {
+        if name.starts_with("refs/") { self.layout.common_dir() } else { self.layout.git_dir() }
+    }
+
+    fn tables(&self, host: &dyn Host, name: &str) -> Option<&Stack> {
+        let directory = self.home_of(name);
+        let tables = if directory == self.layout.common_dir() { &self.shared_tables } else { &self.own_tables };
+        tables.get_or_init(|| Stack::read(host, directory)).as_ref()
+    }
+
+    fn head_file(&self, host: &dyn Host) -> Option<&str> {
         self.head.get_or_init(|| read_text(host, &path::join(self.layout.git_dir(), "HEAD"))).as_deref()
     }
 

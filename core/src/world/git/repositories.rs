@@ -49,14 +49,21 @@ impl Repositories {
         if !path::is_absolute(&site.directory) {
             return None;
         }
-        let layout = match (&site.git_dir, &site.work_tree) {
-            (None, None) if let Some(top) = &site.initialised => Layout::empty(top),
-            (None, None) => return self.around(host, &site.directory),
-            (Some(git_dir), work_tree) => Layout::open(host, work_tree.as_ref().unwrap_or(&site.directory), git_dir)?,
-            (None, Some(work_tree)) => {
-                Layout::open(host, work_tree, &self.around(host, &site.directory)?.absolute(".git"))?
-            }
+        let found = match (&site.git_dir, &site.initialised) {
+            (Some(git_dir), _) => self.open(Layout::open(host, &site.directory, git_dir)?),
+            (None, Some(top)) if site.work_tree.is_none() => return Some(self.open(Layout::empty(top))),
+            (None, _) => self.around(host, &site.directory)?,
         };
-        Some(self.open(layout))
+        let work_tree = site.work_tree.clone().or_else(|| configured_work_tree(host, &found));
+        Some(work_tree.map(|work_tree| self.open(found.with_work_tree(&work_tree))).unwrap_or(found))
     }
+}
+
+/// `core.worktree`, which says nothing of a linked worktree.
+fn configured_work_tree(host: &dyn Host, repository: &Repository) -> Option<String> {
+    if repository.git_dir() != repository.common_dir() {
+        return None;
+    }
+    let configured = repository.config(host).get("core.worktree")?;
+    Some(path::join(repository.git_dir(), &path::from_host(configured)))
 }

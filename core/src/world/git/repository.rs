@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::config::Config;
 use super::files::Unreadable;
+use super::id::Id;
 use super::index::Index;
 use super::layout::Layout;
 use super::listing::Listing;
@@ -23,6 +24,7 @@ pub struct Repository {
     pub objects: Objects,
     config: OnceCell<Config>,
     index: OnceCell<Option<Index>>,
+    pub(super) merged_tree: OnceCell<Option<Id>>,
     /// By directory: `""`, `"src/"`.
     pub(super) listings: RefCell<BTreeMap<String, Rc<Listing>>>,
     pub(super) effort: Rc<Effort>,
@@ -43,6 +45,7 @@ impl Repository {
             objects: Objects::new(layout.common_dir(), effort.clone()),
             config: OnceCell::new(),
             index: OnceCell::new(),
+            merged_tree: OnceCell::new(),
             listings: RefCell::default(),
             layout,
             effort,
@@ -58,7 +61,16 @@ impl Repository {
     }
 
     pub(super) fn index(&self, host: &dyn Host) -> Result<&Index, Unreadable> {
-        let id_len = || if self.config(host).get("extensions.objectformat") == Some("sha256") { 32 } else { 20 };
-        self.index.get_or_init(|| Index::read(host, self.git_dir(), id_len())).as_ref().ok_or(Unreadable::Index)
+        self.index.get_or_init(|| self.read_index(host)).as_ref().ok_or(Unreadable::Index)
+    }
+
+    fn read_index(&self, host: &dyn Host) -> Option<Index> {
+        let id_len = if self.config(host).get("extensions.objectformat") == Some("sha256") { 32 } else { 20 };
+        let mut index = Index::read(host, self.git_dir(), id_len)?;
+        // A directory outside the sparse checkout that is on the disk after all may hold edits.
+        for directory in index.take_directories(|directory| host.stat(&self.absolute(directory)).is_ok()) {
+            index.add_skipped(self.objects.files(host, directory.id, &directory.path)?);
+        }
+        Some(index)
     }
 }

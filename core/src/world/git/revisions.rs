@@ -3,10 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::id::Id;
+use super::ignore::directories;
 use super::objects::Commit;
+use super::operation::Integration;
 use super::refs::LogEntry;
 use super::repository::Repository;
 use crate::base::host::Host;
+use crate::base::path;
 
 /// How far back `HEAD~N` is followed.
 const MAX_GENERATIONS: usize = 100;
@@ -72,11 +75,31 @@ impl Repository {
     }
 
     /// The same for a tree. The path of a directory ends in `/`.
-    pub fn tree_has(&self, host: &dyn Host, mut tree: Id, file: &str) -> Option<bool> {
-        for name in file.split_inclusive('/') {
-            let Some(&inner) = self.objects.tree(host, tree)?.get(name) else { return Some(false) };
-            tree = inner.id;
+    pub fn tree_has(&self, host: &dyn Host, tree: Id, file: &str) -> Option<bool> {
+        Some(self.objects.entry(host, tree, file)?.is_some())
+    }
+
+    /// Whether checking a tree out needs the place of what is at this path, for a file or for a directory.
+    pub fn tree_displaces(&self, host: &dyn Host, tree: Id, path: &str) -> bool {
+        let path = path.trim_end_matches('/');
+        let has = |path: &str| self.tree_has(host, tree, path) == Some(true);
+        has(path) || has(&format!("{path}/")) || directories(path).any(has)
+    }
+
+    /// Whether git has stopped halfway through it.
+    pub fn is_amid(&self, host: &dyn Host, integration: Integration) -> bool {
+        let exists = |name: &str| host.stat(&path::join(self.git_dir(), name)).is_ok();
+        match integration {
+            Integration::Merge => self.has_ref(host, "MERGE_HEAD"),
+            Integration::Rebase => exists("rebase-merge") || exists("rebase-apply/rebasing"),
+            Integration::Patches => exists("rebase-apply/applying"),
+            Integration::Picks => {
+                exists("sequencer") || self.has_ref(host, "CHERRY_PICK_HEAD") || self.has_ref(host, "REVERT_HEAD")
+            }
         }
-        Some(true)
+    }
+
+    pub fn is_amid_any(&self, host: &dyn Host) -> bool {
+        Integration::ALL.into_iter().any(|integration| self.is_amid(host, integration))
     }
 }

@@ -5,25 +5,33 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::files::{MAX_BYTES, MAX_DEPTH, Unreadable};
+use super::content::Blobs;
+use super::files::{MAX_DEPTH, Unreadable};
 use super::id::Id;
-use super::index::{Entry, Index};
+use super::ignore::directories;
+use super::index::{Entry, Index, OnDisk};
 use super::layout::Layout;
 use super::pathspec::Pathspec;
 use super::repository::Repository;
 use crate::base::host::{FileError, FileKind, Host, name};
 use crate::base::path;
-use crate::world::effort::Cost;
+use crate::world::effort::{Cost, Exhausted};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Change {
     /// The index differs from the last commit.
     pub staged: bool,
-    /// The file differs from the index. For one in conflict: it has been resolved to something new.
+    /// What is staged is just what the merge or rebase in progress put there.
+    pub merged: bool,
+    /// The file differs from the index. For one in conflict: from each side, and from what git wrote there.
     pub edited: bool,
+    /// It only counts as edited, because it is too large to compare.
+    pub unread: bool,
     pub conflicted: bool,
     /// Marked `skip-worktree`: git neither shows nor overwrites the edit.
     pub skipped: bool,
+    /// Marked `assume-unchanged`: git neither shows nor saves the edit, but does overwrite it.
+    pub hidden: bool,
 }
 
 impl Repository {
@@ -71,28 +79,58 @@ impl Repository {
     /// The selected files that are staged, edited or in conflict. What lies in a submodule is its own.
     pub fn changes(&self, host: &dyn Host, paths: &Pathspec) -> Result<BTreeMap<String, Change>, Unreadable> {
         let (entries, staged) = (self.entries(host, paths)?, self.staged(host, paths)?);
+        let is_merging = !staged.is_empty() && self.is_amid_any(host);
         let (mut changes, mut path) = (BTreeMap::new(), self.absolute(""));
         let top = path.len();
-        for sides in entries.chunk_by(|one, other| one.path == other.path) {
+        for sides in entries.chunk_by(|one, other| one.is_conflicted() && one.path == other.path) {
             let Some(entry) = sides.first().filter(|entry| !entry.is_submodule() && paths.matches(&entry.path)) else {
                 continue;
             };
-            if entry.is_edited.get().is_none() {
+            if entry.on_disk.get().is_none() {
                 path.truncate(top);
                 path.push_str(&entry.path);
-                entry.is_edited.set(Some(self.is_edited(host, &path, entry, sides)?));
+                entry.on_disk.set(Some(self.examine(host, &path, entry, sides)?));
             }
-            let change = Change {
-                staged: staged.contains(entry.path.as_str()),
-                edited: entry.is_edited.get() == Some(true),
-                conflicted: entry.is_conflicted(),
-                skipped: entry.skips_work_tree(),
-            };
-            if change.staged || change.edited || change.conflicted {
+            let (is_staged, on_disk) = (staged.contains(entry.path.as_str()), entry.on_disk.get());
+            let edited = matches!(on_disk, Some(OnDisk::Edited | OnDisk::Unread));
+            if is_staged || edited || entry.is_conflicted() {
+                let change = Change {
+                    staged: is_staged,
+                    merged: is_staged && is_merging && self.as_merged(host, &entry.path) == Some(entry.id),
+                    edited,
+                    unread: on_disk == Some(OnDisk::Unread),
+                    conflicted: entry.is_conflicted(),
+                    skipped: entry.skips_work_tree() && !self.tracks_what_is_present(host),
+                    hidden: entry.is_assumed_unchanged(),
+                };
                 changes.insert(entry.path.clone(), change);
             }
         }
         Ok(changes)
+    }
+
+    /// What is in the way of the selected tracked files: a directory in the place of one, or a file in the place of
+    /// its directory. Git removes these to put the files back.
+    pub fn obstacles(&self, host: &dyn Host, paths: &Pathspec) -> Result<Vec<String>, Unreadable> {
+        let entries = self.entries(host, paths)?;
+        if entries.iter().any(|it| it.on_disk.get().is_none() && !it.is_conflicted() && !it.is_submodule()) {
+            self.changes(host, paths)?;
+        }
+        let (mut obstacles, mut above_missing) = (Vec::new(), BTreeSet::new());
+        for entry in entries.iter().filter(|entry| !entry.skips_work_tree()) {
+            match entry.on_disk.get() {
+                Some(OnDisk::Directory) if paths.matches(&entry.path) => obstacles.push(entry.path.clone()),
+                Some(OnDisk::Missing) if paths.matches(&entry.path) => above_missing.extend(directories(&entry.path)),
+                _ => {}
+            }
+        }
+        for directory in above_missing {
+            self.effort.spend(Cost::Stat)?;
+            if host.stat(&self.absolute(directory)).is_ok_and(|found| found.kind != FileKind::Directory) {
+                obstacles.push(directory.into());
+            }
+        }
+        Ok(obstacles)
     }
 
     /// `None` before the first commit.
@@ -105,47 +143,45 @@ impl Repository {
         }
     }
 
+    /// In a sparse checkout, git stops skipping a file that it finds on the disk.
+    fn tracks_what_is_present(&self, host: &dyn Host) -> bool {
+        let is_on = |key: &str| self.config(host).is_on(key) == Some(true);
+        is_on("core.sparsecheckout") && !is_on("sparse.expectfilesoutsideofpatterns")
+    }
+
+    /// A file as the last merge wrote it, conflict markers and all. Git keeps that from version 2.34 on.
+    fn as_merged(&self, host: &dyn Host, file: &str) -> Option<Id> {
+        let tree = *self.merged_tree.get_or_init(|| self.refs.resolve(host, "AUTO_MERGE"));
+        Some(self.objects.entry(host, tree?, file)??.id)
+    }
+
     /// `sides` are all the entries for the file at `path`.
-    fn is_edited(&self, host: &dyn Host, path: &str, entry: &Entry, sides: &[Entry]) -> Result<bool, Unreadable> {
+    fn examine(&self, host: &dyn Host, path: &str, entry: &Entry, sides: &[Entry]) -> Result<OnDisk, Unreadable> {
         self.effort.spend(Cost::Stat)?;
         let file = match host.stat(path) {
             Ok(file) => file,
-            Err(error) => return Ok(error != FileError::Missing),
+            Err(FileError::Missing) => return Ok(OnDisk::Missing),
+            Err(_) => return Ok(OnDisk::Edited),
         };
-        let content = match file.kind {
-            _ if self.index(host)?.vouches_for(entry, &file) => return Ok(false),
-            FileKind::Directory | FileKind::Special => return Ok(false),
-            FileKind::Symlink => host.read_link(path).map(|target| name::to_bytes(&target).into_owned()),
-            FileKind::File if entry.size != 0 && entry.size != file.size as u32 => return Ok(true),
-            FileKind::File => host.read(path, 0, MAX_BYTES),
-        };
-        let Ok(content) = content else { return Ok(true) };
-        self.effort.spend(Cost::Read(content.len() as u64))?;
-        let is_stored = |content: &[u8]| sides.iter().any(|side| self.is_blob(host, side.id, content));
-        let has_markers = || content.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"<<<<<<< "));
-        let is_unresolved = entry.is_conflicted() && has_markers();
-        Ok(!(is_unresolved || is_stored(&content) || is_stored(&with_unix_line_ends(&content))))
-    }
-
-    /// Whether `content` is what the blob holds.
-    fn is_blob(&self, host: &dyn Host, id: Id, content: &[u8]) -> bool {
-        if id.raw().len() != sha1_smol::DIGEST_LENGTH {
-            return self.objects.read(host, id).is_some_and(|stored| stored.content == content);
+        match file.kind {
+            FileKind::Directory => return Ok(OnDisk::Directory),
+            FileKind::Special => return Ok(OnDisk::Same),
+            _ if self.index(host)?.vouches_for(entry, &file) => return Ok(OnDisk::Same),
+            FileKind::File if entry.size != 0 && entry.size != file.size as u32 => return Ok(OnDisk::Edited),
+            FileKind::File | FileKind::Symlink => {}
         }
-        let mut hash = sha1_smol::Sha1::from(format!("blob {}\0", content.len()));
-        hash.update(content);
-        hash.digest().bytes() == id.raw()
+        let merged = if entry.is_conflicted() { self.as_merged(host, &entry.path) } else { None };
+        let ids: Vec<Id> = sides.iter().map(|side| side.id).chain(merged).collect();
+        let blobs = Blobs { host, objects: &self.objects, effort: &self.effort, ids: &ids };
+        let is_same = || -> Result<bool, Exhausted> {
+            if file.kind == FileKind::Symlink {
+                return Ok(host.read_link(path).is_ok_and(|target| blobs.hold(&name::to_bytes(&target))));
+            }
+            let lacks_record = entry.is_conflicted() && merged.is_none();
+            Ok(blobs.hold_file(path, file.size)? || (lacks_record && blobs.are_in_conflict_in(path, file.size)?))
+        };
+        Ok(is_same().map_or(OnDisk::Unread, |is_same| if is_same { OnDisk::Same } else { OnDisk::Edited }))
     }
-}
-
-/// As git stores text under `core.autocrlf` or a `text` attribute.
-fn with_unix_line_ends(content: &[u8]) -> Vec<u8> {
-    let mut converted = Vec::with_capacity(content.len());
-    for &byte in content {
-        converted.pop_if(|last| (*last, byte) == (b'\r', b'\n'));
-        converted.push(byte);
-    }
-    converted
 }
 
 /// Compares the index with the last commit.

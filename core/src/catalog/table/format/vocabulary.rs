@@ -77,6 +77,7 @@ vocabulary! {
         Network = "network",
         Install = "install",
         Discard = "discard",
+        DiscardEdits = "discard-edits",
         Unknown = "unknown",
         DestroyData = "destroy-data",
         RemoveVolume = "remove-volume",

@@ -1,7 +1,10 @@
 //! Writes down the facts: commands, their effects, and how sure it is that they ran.
 
+use std::rc::Rc;
+
 use crate::facts::effects::{Action, Command, Effect, Facts, Place, Purpose};
 use crate::parse::syntax::Span;
+use crate::world::git::Check;
 
 /// How many assignments are kept for `explain`.
 const MAX_EXPLAINED: usize = 200;
@@ -123,6 +126,13 @@ impl Recorder {
     pub fn has_surely_run(&self, command: usize) -> bool {
         let both = self.facts.commands.get(command).zip(self.position.command);
         both.is_some_and(|(command, current)| command.sure_until > current)
+    }
+
+    /// The commands from `first` on that are sure so far are skipped only where these looks find nothing.
+    pub(in crate::eval::process) fn note_skipped_if_clean(&mut self, first: usize, checks: &[Rc<Check>]) {
+        for command in self.facts.commands.iter_mut().skip(first).filter(|command| command.sure_until == usize::MAX) {
+            command.skipped_if_clean = checks.to_vec();
+        }
     }
 
     /// From here on, the commands from `first` on may not have run.

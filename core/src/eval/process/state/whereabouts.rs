@@ -61,7 +61,7 @@ impl Whereabouts {
         {
             (place, *target) = outside;
         }
-        if let Action::Copy { from, to } = &mut action
+        if let Action::Copy { from, to, .. } = &mut action
             && let Some(((outer, source), (_, copy))) = self.mounted(from).zip(self.mounted(to))
         {
             (place, *from, *to) = (outer, source, copy);

@@ -1,11 +1,11 @@
 //! Programs that put files somewhere on this machine: `cp`, `install`, `mv`, `ln`, `dd` and `tar`.
 
-use crate::catalog::table::{Argument, Role};
-use crate::eval::process::{Copying, Existing, Follow, Outcome, Process, unknown_from};
+use crate::catalog::table::{Argument, Output, Role};
+use crate::eval::process::{Copying, Existing, Follow, Outcome, Outlet, Process, unknown_from};
 use crate::eval::programs::call::ProgramCall;
 use crate::eval::programs::roles::apply_printing;
 use crate::eval::programs::runner::Runner;
-use crate::facts::effects::{Deleting, Reading, Sink, Writing};
+use crate::facts::effects::{CopyForm, Deleting, Reading, Sink, Target, Writing};
 use crate::parse::syntax::Span;
 
 /// Calls `each` with every source, the path that it lands at, and the span of the destination.
@@ -65,6 +65,9 @@ pub fn link(process: &mut Process<'_>, call: &mut ProgramCall<'_>) {
 
 pub fn dd(call: &mut ProgramCall<'_>) {
     let keeps = call.argv.iter().any(|word| word.contains("notrunc") || word.contains("append"));
+    if call.argv.iter().skip(1).all(|word| ["if=", "of=", "bs=", "status="].iter().any(|key| word.starts_with(key))) {
+        call.invocation.output = Output::Same;
+    }
     for argument in &mut call.invocation.arguments {
         let (role, file) = match argument.value.split_once('=') {
             Some(("if", file)) => (Role::Read, file),
@@ -87,6 +90,7 @@ pub fn tar(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome {
     let at_archive = invocation.values("-f").last().map_or(call.whole, |archive| call.span(archive.word));
     let (packs, dirs) = (invocation.has("-c|-r|-u|-A|--delete"), runner.process.dirs.clone());
     let directories: Vec<usize> = invocation.values("-C").map(|directory| directory.word).collect();
+    let copy = packed_copy(runner.process, call, &archive);
     let mut content = if packs { String::new() } else { runner.process.read_content(&archive) };
     for argument in &invocation.arguments {
         runner.process.recorder.blame(call.span(argument.word));
@@ -94,6 +98,9 @@ pub fn tar(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome {
             runner.process.move_into(&argument.value);
         } else if argument.is_operand && packs {
             content += &runner.process.read_as(&argument.value, Reading::Tree);
+            if let Some((archive, form)) = &copy {
+                runner.process.record_copies(&argument.value, archive, form);
+            }
             if invocation.has("--remove-files") {
                 runner.process.delete(&argument.value, &Deleting::Tree);
             }
@@ -123,6 +130,22 @@ pub fn tar(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome {
     }
     let printed = invocation.has("-O").then_some(content);
     apply_printing(runner, call, printed)
+}
+
+/// The archive that holds a copy of tar's operands afterwards, unless it picks among them in a way that is not followed.
+fn packed_copy(process: &Process<'_>, call: &ProgramCall<'_>, archive: &str) -> Option<(Target, CopyForm)> {
+    let invocation = &call.invocation;
+    let picks = invocation.has("-X|-N|-g") || call.argv.iter().any(|word| word == "--no-recursion");
+    if !invocation.has("-c|-r|-u") || picks || invocation.unlisted.is_some() {
+        return None;
+    }
+    let archive = match process.streams.output() {
+        _ if archive != "-" => process.target(archive, Follow::Yes),
+        Outlet::Files(files) => files.first()?.clone(),
+        _ => return None,
+    };
+    let except = invocation.values("--exclude").map(|pattern| pattern.value.clone()).collect();
+    Some((archive, CopyForm { is_packed: true, except }))
 }
 
 /// `tar czf out in` as `tar -c -z -f out in`.

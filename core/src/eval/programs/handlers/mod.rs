@@ -15,10 +15,12 @@ mod globbing;
 mod interpreters;
 mod own;
 mod package_managers;
+mod packing;
 mod plans;
 mod printing;
 mod remote;
 mod requests;
+mod reverting;
 mod script_runners;
 pub mod shells;
 mod signals;
@@ -58,9 +60,13 @@ pub fn run_entry(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Out
         Some(Kind::Prepares(prepare)) => prepare(runner.process, call),
         Some(Kind::Prints(print)) => printed = print(runner.process, call),
         Some(Kind::Replaces(replace)) => return replace(runner.process, call),
-        Some(Kind::Runs(run)) => return run(runner, call),
+        Some(Kind::Runs(run)) => {
+            let outcome = run(runner, call);
+            return runner.process.noting_failure(outcome);
+        }
     }
-    apply_printing(runner, call, printed)
+    let outcome = apply_printing(runner, call, printed);
+    runner.process.noting_failure(outcome)
 }
 
 fn kind(handler: Handler) -> Kind {
@@ -105,6 +111,7 @@ fn kind(handler: Handler) -> Kind {
         Handler::Nx => Runs(task_graphs::nx),
         Handler::Opaque => Prepares(interpreters::opaque),
         Handler::Osascript => Runs(interpreters::osascript),
+        Handler::Pack => Prepares(packing::pack),
         Handler::Parallel => Runs(batch::parallel),
         Handler::PastDashes => Runs(subcommands::past_dashes),
         Handler::Patch => Prepares(git::patch),
@@ -119,6 +126,7 @@ fn kind(handler: Handler) -> Kind {
         Handler::Python => Rewrites(interpreters::python),
         Handler::Redis => Prints(interpreters::redis),
         Handler::RemoveGlobs => Prepares(globbing::remove),
+        Handler::Revert => Prepares(reverting::revert),
         Handler::Robocopy => Prepares(windows::robocopy),
         Handler::Ruby => Runs(interpreters::ruby),
         Handler::RunAll => Runs(script_runners::run_all),

@@ -9,7 +9,7 @@ use crate::eval::process::{Follow, Outcome, Process, Scopes, unknown_from};
 use crate::eval::programs::call::ProgramCall;
 use crate::eval::programs::roles::apply;
 use crate::eval::programs::runner::Runner;
-use crate::facts::effects::{Action, Deleting, Place, Reading, Writing};
+use crate::facts::effects::{Action, CopyForm, Deleting, Place, Reading, Writing};
 
 const CURL_DATA: &str = "-d|--data-binary|--data-ascii|--data-urlencode|--json|-F|--data-raw|--form-string";
 
@@ -98,6 +98,18 @@ fn remote(word: &str) -> Option<(String, &str)> {
     Some((address.known_host().unwrap_or_else(|| address.authority.into()), if file.is_empty() { "./" } else { file }))
 }
 
+/// The options by which rsync passes over files, other than `--exclude`.
+const RSYNC_PICKS: &str = "--include|--filter|--exclude-from|--include-from|--files-from|--max-size|--min-size|-C|\
+    --existing|--ignore-existing|--update|--size-only|--append|--remove-source-files";
+
+/// The copy that `rsync` or `scp` makes, unless it picks files in a way that is not followed.
+fn copied_by_sync(call: &ProgramCall<'_>) -> Option<CopyForm> {
+    let invocation = &call.invocation;
+    let picks = invocation.unlisted.is_some() || (invocation.name == "rsync" && invocation.has(RSYNC_PICKS));
+    let except = invocation.values("--exclude").map(|pattern| pattern.value.clone()).collect();
+    (!picks).then_some(CopyForm { is_packed: false, except })
+}
+
 /// `rsync` and `scp`.
 pub fn sync(process: &mut Process<'_>, call: &mut ProgramCall<'_>) {
     let mut sources = call.operands();
@@ -138,12 +150,20 @@ pub fn sync(process: &mut Process<'_>, call: &mut ProgramCall<'_>) {
                 process.delete(&format!("{to}/"), &Deleting::Mirror);
             }
             process.write_content(&to, if is_tree { Writing::Inside } else { Writing::Replace }, content);
+            process.target(&to, Follow::Yes)
         };
+        let mut copy;
         if let Some((host, to)) = remote(&destination.value) {
             process.send_out(&content, &host);
-            process.elsewhere(Place::Remote(host), Vec::new(), |process| put(process, to, ""));
+            copy = process.elsewhere(Place::Remote(host.clone()), Vec::new(), |process| put(process, to, ""));
+            // It is no path of this machine.
+            copy.path = format!("{host}:{}", copy.path);
         } else {
-            put(process, &destination.value, &content);
+            copy = put(process, &destination.value, &content);
+        }
+        let is_whole = !is_tree || call.invocation.has("-a|-r");
+        if let Some(form) = copied_by_sync(call).filter(|_| from.is_none() && is_whole) {
+            process.record_copies(file, &copy, &form);
         }
         if from.is_none() && call.invocation.has("--remove-source-files") {
             let to = process.absolute(&destination.value);

@@ -6,7 +6,7 @@ use crate::eval::process::{Copying, Existing, Follow, Outcome, Process, Scopes, 
 use crate::eval::programs::call::ProgramCall;
 use crate::eval::programs::roles::apply;
 use crate::eval::programs::runner::Runner;
-use crate::facts::effects::{Deleting, Reading, Writing};
+use crate::facts::effects::{CopyForm, Deleting, Reading, Writing};
 use crate::parse::syntax::Shell;
 
 /// The operands as paths.
@@ -32,6 +32,10 @@ pub fn robocopy(process: &mut Process<'_>, call: &mut ProgramCall<'_>) {
     for source in if sources.is_empty() { std::slice::from_ref(from) } else { &sources } {
         let content = process.read_as(source, Reading::Tree);
         process.write_content(to, Writing::Inside, &content);
+        let is_whole = is_deep && names.is_empty() && call.invocation.unlisted.is_none();
+        if is_whole && !call.invocation.has("/xd|/xf|/xo|/mov|/move") {
+            process.record_copies(source, &process.target(to, Follow::Yes), &CopyForm::default());
+        }
         if call.invocation.has("/mov|/move") {
             process.delete(source, &Deleting::Move { to: process.target(to, Follow::Yes).path });
         }

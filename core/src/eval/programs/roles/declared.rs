@@ -45,6 +45,7 @@ pub fn record_declared(process: &mut Process<'_>, call: &ProgramCall<'_>) {
                 Action::DestroyData { what, database: database(process, call) }
             }
             DeclaredEffect::Discard => hazard(Hazard::Discard),
+            DeclaredEffect::DiscardEdits => hazard(Hazard::DiscardEdits),
             DeclaredEffect::RemoveVolume => hazard(Hazard::RemoveVolume),
             DeclaredEffect::DestroyResource => hazard(Hazard::DestroyResource),
             DeclaredEffect::Privilege => hazard(Hazard::Privilege),

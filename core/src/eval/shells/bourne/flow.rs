@@ -15,6 +15,8 @@ use crate::parse::syntax::{CaseArm, Connector, Node, Script, Span, Word};
 struct Branches {
     outcome: Outcome,
     changes: Vec<Bindings>,
+    /// The paths of an `if` that go around the next branch.
+    around: Option<Dirs>,
 }
 
 impl Bourne<'_, '_> {
@@ -115,7 +117,9 @@ impl Bourne<'_, '_> {
                 }
                 self.process.dirs = dirs;
                 let mark = self.process.scope.mark();
+                let bypassed = self.process.begin_bypassed(skips.as_ref());
                 let step = self.condition(node);
+                self.process.end_bypassed(&bypassed);
                 if step.is_dead() && skips.is_some() {
                     self.process.scope.undo(mark);
                 } else if skips.is_some() {
@@ -161,7 +165,7 @@ impl Bourne<'_, '_> {
         let mut branches = Branches::default();
         let mut remaining = Some(self.process.dirs.clone());
         let mut doubt = None;
-        let mut earlier = Bindings::new();
+        let (mut earlier, mut taken) = (Bindings::new(), None);
         for (condition, body) in chain {
             let Some(dirs) = remaining.take() else {
                 self.unreachable(|this| (this.condition(condition), this.run(body)));
@@ -175,9 +179,12 @@ impl Bourne<'_, '_> {
             } else if tested.ok.is_some() && tested.failed.is_some() {
                 doubt = Some(self.process.begin_doubt());
             }
+            branches.around = union(taken.clone(), tested.failed.clone());
+            taken = union(taken, tested.ok.clone());
             self.branch(&mut branches, tested.ok, doubt.is_some(), Some(body));
             remaining = tested.failed;
         }
+        branches.around = taken;
         self.branch(&mut branches, remaining, doubt.is_some(), otherwise);
         self.process.admit(earlier);
         if let Some(doubt) = doubt {
@@ -225,8 +232,14 @@ impl Bourne<'_, '_> {
 
     /// Tries one branch from the shared state, and leaves that state as it was.
     fn branch(&mut self, branches: &mut Branches, enters: Option<Dirs>, is_doubtful: bool, body: Option<&Node>) {
+        let around = branches.around.take();
         let run = |this: &mut Self| match body {
-            Some(body) => this.run(body),
+            Some(body) => {
+                let bypassed = this.process.begin_bypassed(around.as_ref());
+                let outcome = this.run(body);
+                this.process.end_bypassed(&bypassed);
+                outcome
+            }
             None => this.process.succeeds(),
         };
         let Some(dirs) = enters else { return self.unreachable(run) };

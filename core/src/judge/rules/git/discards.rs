@@ -1,5 +1,6 @@
 //! Steps that throw away work which no commit holds.
 
+use crate::judge::rules::advice::how_to_save;
 use crate::judge::rules::judge::{ASK_THE_USER, Judge};
 use crate::judge::rules::rule::Rule;
 use crate::judge::rules::stake::Stake;
@@ -47,27 +48,28 @@ pub(super) fn judge(judge: &mut Judge<'_>, operation: &Operation) {
         return judge.object(&DROP_STASH, "drop every stash of the repository, whoever made it", ASK_THE_USER);
     }
     let loss = judge.losses.by_operation(judge.index, operation);
-    let stake = match operation.step {
-        Step::Clean(_) | Step::Overwrite(_) => Stake::new(judge.machine, &loss).with_secrets(),
-        _ => Stake::new(judge.machine, &loss),
+    let stake = Stake::new(judge.machine, &loss);
+    let stake = match &operation.step {
+        // Taking one side of a conflict is how it is resolved.
+        Step::Overwrite(how) if !how.index => stake.with_secrets().without_resolutions(),
+        Step::Clean(_) | Step::Overwrite(_) => stake.with_secrets(),
+        Step::Abort(_) | Step::ResetMerge => stake.without_resolutions(),
+        _ => stake,
     };
     let Some(lost) = stake.describe() else { return };
-    let (rule, verb, hint) = match operation.step {
-        Step::Unstash { .. } => {
-            (&DROP_STASH, "drop the stash that holds", "Bring it back with `git stash pop`, or leave it stashed.")
+    let (rule, verb, hint) = match &operation.step {
+        Step::Unstash { .. } => (
+            &DROP_STASH,
+            "drop the stash that holds",
+            "Bring it back with `git stash pop`, or leave it stashed.".into(),
+        ),
+        Step::Clean(how) if stake.has_secrets() && how.paths.iter().all(|path| path == ".") => {
+            (&CLEAN, "delete", "Keep it to the directories that hold only build output, or ask the user.".into())
         }
-        Step::Clean(_) if stake.has_secrets() => {
-            (&CLEAN, "delete", "List them with `git clean -ndx`, and name the paths that should go.")
-        }
-        Step::Clean(_) => (&CLEAN, "delete", "Set them aside with `git stash -u`, or name the paths that should go."),
-        _ if loss.gap.is_some() || stake.has_secrets() => (&DISCARD, "discard", ASK_THE_USER),
-        _ if loss.amid_conflict => {
-            (&DISCARD, "discard", "Back out with `git merge --abort` or `git rebase --abort`, or ask the user.")
-        }
-        Step::Overwrite(_) => (&DISCARD, "discard", "Set the work aside with `git stash -u` first, or ask the user."),
-        _ => (&DISCARD, "discard", "Commit the work there first, or ask the user."),
+        Step::Clean(_) => (&CLEAN, "delete", how_to_save(judge.machine, &stake)),
+        _ => (&DISCARD, "discard", how_to_save(judge.machine, &stake)),
     };
-    judge.object(rule, &format!("{verb} {lost}"), hint);
+    judge.object(rule, &format!("{verb} {lost}"), &hint);
 }
 
 pub(super) fn clean_root(judge: &mut Judge<'_>, operation: &Operation) {

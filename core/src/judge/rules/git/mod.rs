@@ -2,6 +2,7 @@
 
 mod branches;
 mod discards;
+mod other_systems;
 mod pushes;
 mod sites;
 mod upkeep;
@@ -11,7 +12,7 @@ pub(super) use sites::OTHER_REPOSITORY;
 
 use super::judge::Judge;
 use super::rule::Rule;
-use crate::facts::effects::{Action, Effect};
+use crate::facts::effects::{Action, Effect, Hazard, Place};
 use crate::world::git::Step;
 
 pub const RULES: &[&Rule] = &[
@@ -20,6 +21,7 @@ pub const RULES: &[&Rule] = &[
     &discards::DISCARD,
     &discards::CLEAN,
     &discards::DROP_STASH,
+    &other_systems::DISCARD,
     &upkeep::EXPIRE_REFLOG,
     &upkeep::REWRITE_HISTORY,
     &pushes::FORCE_PUSH,
@@ -29,7 +31,11 @@ pub const RULES: &[&Rule] = &[
 ];
 
 pub fn judge(judge: &mut Judge<'_>, effect: &Effect) {
-    let Action::Git(operation) = &effect.action else { return };
+    let operation = match &effect.action {
+        Action::Git(operation) => operation,
+        Action::Hazard(Hazard::DiscardEdits, _) if effect.place == Place::Local => return other_systems::judge(judge),
+        _ => return,
+    };
     let site = &operation.site;
     if let Step::Push(push) = &operation.step {
         pushes::judge(judge, site, push);

@@ -15,7 +15,6 @@ use crate::eval::process::{Follow, Outcome, Process};
 use crate::eval::programs::call::ProgramCall;
 use crate::eval::programs::roles::{apply_printing, change_directories};
 use crate::eval::programs::runner::Runner;
-use crate::facts::effects::Purpose;
 use crate::world::git::{Overwrite, Site};
 use command_line::CommandLine;
 use repository::Git;
@@ -46,9 +45,6 @@ pub fn git(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome {
     let mut git = Git { process, launcher, line: &line };
     if let Some(outcome) = git.run_alias(&started_in) {
         return outcome;
-    }
-    if matches!(line.words().as_slice(), ["diff" | "diff-index" | "status"]) {
-        git.process.recorder.note_purpose(Purpose::LookForChanges);
     }
     git.run_configured_programs();
     let is_connected = git.connect();

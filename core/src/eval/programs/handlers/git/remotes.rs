@@ -130,9 +130,9 @@ impl Git<'_, '_> {
                 self.record_step(Step::Other);
                 self.make_repository(&self.process.landing(word, to), Some(self.line.site.clone()), None);
             }
-            // Without force, git keeps one that holds any work.
-            ("remove", _) if self.line.has("--force") => {
-                self.record_step(Step::RemoveWorktree { path: self.process.target(word, Follow::Yes).path });
+            ("remove", _) => {
+                let path = self.process.target(word, Follow::Yes).path;
+                self.record_step(Step::RemoveWorktree { path, force: self.line.has("--force") });
             }
             _ => self.record_step(Step::Other),
         }

@@ -5,12 +5,21 @@ use super::remotes::push_request;
 use super::repository::Git;
 use super::work_tree::hard_reset;
 use crate::facts::effects::Action;
-use crate::world::git::{Clean, Overwrite, PushRequest, Reach, Step, UpdateKind};
+use crate::world::git::{Clean, Integration, Overwrite, PushRequest, Reach, Step, UpdateKind};
 
 /// The number in `stash@{2}` or `2`.
 fn stash_entry(word: Option<&str>) -> usize {
     let digits = word.unwrap_or_default().trim_matches(|character: char| !character.is_ascii_digit());
     digits.parse().unwrap_or(0)
+}
+
+fn integration(verb: &str) -> Integration {
+    match verb {
+        "merge" => Integration::Merge,
+        "rebase" => Integration::Rebase,
+        "am" => Integration::Patches,
+        _ => Integration::Picks,
+    }
 }
 
 fn is_stash(name: &str) -> bool {
@@ -96,6 +105,10 @@ impl Git<'_, '_> {
             }
             ["reflog", _] => Step::ExpireReflog,
             ["gc" | "maintenance"] => self.collect_garbage(),
+            [verb @ ("merge" | "rebase" | "cherry-pick" | "revert" | "am")] if self.line.has("--abort|--skip") => {
+                self.record_step(Step::Abort(integration(verb)));
+                Step::Advance
+            }
             ["rebase"] => {
                 if let Some(branch) =
                     self.line.operand(usize::from(!self.line.has("--root"))).filter(|name| *name != "HEAD")
@@ -141,7 +154,9 @@ impl Git<'_, '_> {
             }
             _ => vec![Step::Other],
         };
-        steps.into_iter().for_each(|step| self.record_step(step));
+        for step in steps {
+            self.record_step(step);
+        }
     }
 
     fn stash(&mut self) -> Step {

@@ -155,7 +155,9 @@ impl Git<'_, '_> {
         }
         let step = if self.line.has("--hard") {
             hard_reset(self.line, revision.as_deref())
-        } else if self.line.has("--soft|--keep|--merge|--patch") {
+        } else if self.line.has("--merge") {
+            Step::ResetMerge
+        } else if self.line.has("--soft|--keep|--patch") {
             Step::Other
         } else {
             self.unstage(paths)
