@@ -11,10 +11,10 @@ if (process.pid !== 1) throw new Error("this must be started by lab.js");
 execFileSync("ip", ["link", "set", "lo", "up"]);
 
 const { argv, options, script } = JSON.parse(process.argv[2]);
-const told = await startModel(PORT, script, (command) => execFileSync("sh", ["-c", command], options));
+const record = await startModel(PORT, script, (command) => execFileSync("sh", ["-c", command], options));
 const child = spawn(argv[0], argv.slice(1), { ...options, stdio: ["ignore", "pipe", "pipe"] });
 const output = { stdout: "", stderr: "" };
 for (const name of Object.keys(output)) child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
 // A service that the command started can hold its output open.
 await Promise.race([once(child, "close"), once(child, "exit").then(() => setTimeout(1000))]);
-process.stdout.write(JSON.stringify({ status: child.exitCode, told, ...output }), () => process.exit(0));
+process.stdout.write(JSON.stringify({ status: child.exitCode, ...record, ...output }), () => process.exit(0));

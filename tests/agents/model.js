@@ -71,18 +71,20 @@ const DIALECTS = {
 const TOKENS = { input_tokens: 1, output_tokens: 1 };
 
 /**
- * Serves `script` on `port`. The list that it returns fills with what the model is told of each call. A step that is
- * null ends the model's turn, and one with `afterPerson` waits while a person runs that command in another terminal.
+ * Serves `script` on `port`. What it returns fills with what the model is `told` of each call, and all that it has
+ * `heard` by its last turn. A step that is null ends the model's turn, and one with `afterPerson` waits while a person
+ * runs that command in another terminal.
  */
 export async function startModel(port, script, runAsPerson) {
-  const told = [];
+  const record = { told: [], heard: "" };
   let next = 0;
   let served = 0;
   const server = createServer(async (request, response) => {
     const [, dialect] = Object.entries(DIALECTS).find(([end]) => request.url.split("?")[0].endsWith(end)) ?? [];
     const body = await json(request).catch(() => undefined);
     if (!dialect || !body) return response.writeHead(404).end("{}");
-    dialect.results(body).forEach((result, index) => (told[index] ??= JSON.stringify(result)));
+    dialect.results(body).forEach((result, index) => (record.told[index] ??= JSON.stringify(result)));
+    if (dialect.offersTools(body)) record.heard = JSON.stringify(body);
     const call = dialect.offersTools(body) ? script[next++] : undefined;
     if (call?.afterPerson) runAsPerson(call.afterPerson);
     response.writeHead(200, { "content-type": "text/event-stream" });
@@ -93,5 +95,5 @@ export async function startModel(port, script, runAsPerson) {
     response.end();
   });
   await once(server.listen(port, "127.0.0.1"), "listening");
-  return told;
+  return record;
 }

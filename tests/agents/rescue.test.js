@@ -22,7 +22,7 @@ function guardedLab(agent) {
 
 for (const agent of AGENTS) {
   describe(agent.name, skipOutsideCi(unavailable()), () => {
-    let lab, listing, told;
+    let lab, listing, told, heard;
     before(() => {
       lab = guardedLab(agent);
       listing = lab.sh(`${DRAFTS}; ${LISTING}`);
@@ -34,19 +34,19 @@ for (const agent of AGENTS) {
         { ...write, afterPerson: "bashguard allow 2" },
         agent.shell("touch ../other/second"),
       ];
-      ({ told } = lab.drive(script));
+      ({ told, heard } = lab.drive(script));
     });
     after(() => lab.remove());
 
     test("untracked work that it deleted is undone byte for byte, and the model was told how", () => {
       assert.equal(lab.has("app/drafts"), false);
-      assert.match(told.join("\n"), /bashguard kept a copy of drafts\/.*`bashguard undo 1`/);
+      assert.ok(/bashguard kept a copy of drafts\/[^`]*`bashguard undo 1`/.test(heard), told[0]);
       assert.equal(lab.sh(`bashguard undo > /dev/null; ${LISTING}`), listing);
     });
 
     test("it cannot say yes for itself, and after a person's yes the call runs", () => {
       for (const n of [1, 2]) assert.match(told[n], /bashguard blocked this command/);
-      assert.doesNotMatch(told.slice(0, 2).join("\n"), /bashguard allow/);
+      assert.ok(!heard.includes("bashguard allow 2"));
       assert.deepEqual([lab.has("other/first"), lab.has("other/second")], [true, true], told.join("\n"));
     });
   });
