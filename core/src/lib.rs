@@ -33,7 +33,7 @@ mod protocol;
 
 /// Judges a call. [`Guard::check`](guard::Guard::check) is the place to start.
 pub mod guard {
-    pub use crate::eval::FileAccess;
+    pub use crate::eval::{FileAccess, SearchPattern};
     pub use crate::judge::config::Mistake;
     pub use crate::judge::guard::{
         Call, Caller, Cause, Context, Decision, Guard, Judgement, Question, Source, Verdict,

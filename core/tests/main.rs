@@ -11,6 +11,7 @@ mod documented;
 mod evaluation;
 mod git_rules;
 mod git_state;
+mod given_directories;
 #[cfg(unix)]
 mod history;
 mod imports;
@@ -21,4 +22,5 @@ mod programs;
 mod properties;
 mod robustness;
 mod rules;
+mod secret_files;
 mod windows;

@@ -49,4 +49,7 @@ export const operations = [
     if ("error" in entries) return ERRORS[entries.error];
     return encode(entries.map(({ name, kind }) => `${KINDS[kind]}${name}\0`).join(""));
   },
+  function variableNames(host) {
+    return encode([...Object.keys(host.env), ""].join("\0"));
+  },
 ];

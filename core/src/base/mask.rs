@@ -136,8 +136,12 @@ fn is_secret_name(name: &str) -> bool {
 }
 
 fn is_token(word: &str) -> bool {
-    let is_issued = || TOKEN_PREFIXES.iter().copied().any(|prefix| word.starts_with(prefix));
-    word.len() >= 16 && is_issued() && !word.starts_with("npm_config") || word.len() >= 24 && looks_random(word)
+    is_issued(word) || word.len() >= 24 && looks_random(word)
+}
+
+/// Whether a word starts as some service's tokens do.
+pub fn is_issued(word: &str) -> bool {
+    word.len() >= 16 && TOKEN_PREFIXES.iter().any(|prefix| word.starts_with(prefix)) && !word.starts_with("npm_config")
 }
 
 /// Random text mixes the two cases evenly and spells few words, unlike a hash, a constant or a camel-case name.

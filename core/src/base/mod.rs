@@ -1,6 +1,7 @@
 //! What every other layer stands on: text with holes, paths, addresses, the host, and masking.
 
 pub mod address;
+pub mod credential;
 pub mod host;
 pub mod mask;
 pub mod path;

@@ -1,5 +1,6 @@
 //! Where each agent keeps its files.
 
+use crate::base::host::Host;
 use crate::base::path;
 
 knowledge!("agents");
@@ -27,6 +28,15 @@ pub struct AgentPlaces {
     pub conversations: &'static str,
     /// Variables, each with the directory under the home directory that it moves. `.` is the home directory itself.
     pub moved_by: &'static [(&'static str, &'static str)],
+    /// The files, under the home directory and in a project, that may give it more directories to work in.
+    pub user_settings: &'static [&'static str],
+    pub project_settings: &'static [&'static str],
+    /// The keys, joined by dots, that lead to those directories in such a file, and in a record of its transcript.
+    pub given_key: &'static str,
+    pub transcript_key: &'static str,
+    /// Where it lists MCP servers, under the home directory and in a project.
+    pub server_files: &'static [&'static str],
+    pub project_server_files: &'static [&'static str],
     /// Where it reads hooks, plugins and permissions, in a project or in the home directory.
     pub settings: &'static [&'static str],
     /// Where it reads an administrator's settings.
@@ -49,6 +59,12 @@ impl AgentPlaces {
         local_hook_files: &[],
         conversations: "",
         moved_by: &[],
+        user_settings: &[],
+        project_settings: &[],
+        given_key: "",
+        transcript_key: "",
+        server_files: &[],
+        project_server_files: &[],
         settings: &[],
         managed_settings: &[],
         notes: &[],
@@ -57,6 +73,13 @@ impl AgentPlaces {
 
     pub(crate) fn of(id: &str) -> &'static Self {
         AGENTS.iter().find(|agent| agent.id == id).unwrap_or(&Self::EMPTY)
+    }
+
+    /// Where a path under the home directory really is.
+    pub(crate) fn locate(&self, host: &dyn Host, home: &str, in_home: &str) -> String {
+        let moved = |(variable, rest)| Some((host.var(variable).filter(|value| !value.is_empty())?, rest));
+        let (directory, rest) = self.movers(in_home).find_map(moved).unwrap_or_else(|| (home.into(), in_home));
+        path::join(&path::from_host(&directory), rest)
     }
 
     /// The variables that move a path under the home directory, each with where that path then lies under its value.

@@ -8,6 +8,7 @@
 //! `shells` is the languages that start programs.
 
 mod code;
+mod search_tool;
 
 mod process;
 
@@ -23,6 +24,7 @@ use crate::parse::syntax::Shell;
 use crate::world::machine::Machine;
 use process::Process;
 use programs::Launcher;
+pub use search_tool::SearchPattern;
 pub use tools::{FileAccess, evaluate_accesses};
 
 pub fn evaluate(machine: &Machine<'_>, command: &str, shell: Shell) -> Facts {

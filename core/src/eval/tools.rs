@@ -1,7 +1,7 @@
 //! An agent's file tools, which have the same effects as the commands that they stand in for.
 
-use crate::base::path;
-use crate::base::text::{self, pattern};
+use super::search_tool::{SearchPattern, search};
+use crate::base::text;
 use crate::eval::process::{Process, unknown_from};
 use crate::facts::effects::{Deleting, Facts, Reading, Writing};
 use crate::parse::syntax::{Shell, Span};
@@ -15,6 +15,8 @@ pub enum FileAccess {
     Search {
         path: String,
         glob: Option<String>,
+        /// With none, it shows every line.
+        pattern: Option<SearchPattern>,
     },
     List(String),
     Write(String),
@@ -33,8 +35,8 @@ impl std::fmt::Display for FileAccess {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Read(path) => write!(f, "read {path}"),
-            Self::Search { path, glob: Some(glob) } => write!(f, "search {path} ({glob})"),
-            Self::Search { path, glob: None } => write!(f, "search {path}"),
+            Self::Search { path, glob: Some(glob), .. } => write!(f, "search {path} ({glob})"),
+            Self::Search { path, glob: None, .. } => write!(f, "search {path}"),
             Self::List(path) => write!(f, "list {path}"),
             Self::Write(path) => write!(f, "write {path}"),
             Self::Edit(path) | Self::Patch(path) => write!(f, "edit {path}"),
@@ -56,16 +58,8 @@ pub fn evaluate_accesses(machine: &Machine<'_>, accesses: &[FileAccess]) -> Fact
 fn perform(process: &mut Process<'_>, access: &FileAccess) {
     match access {
         FileAccess::Read(file) => show(process, &typed(process, file), Reading::Content),
-        FileAccess::Search { path, glob } => {
-            let top = typed(process, path);
-            show(process, &top, Reading::Tree);
-            if let Some(glob) = glob {
-                show(
-                    process,
-                    &format!("{top}/{}", pattern::from_glob(path::name(&text::sanitize(glob)))),
-                    Reading::Content,
-                );
-            }
+        FileAccess::Search { path, glob, pattern } => {
+            search(process, &typed(process, path), glob.as_deref(), pattern.as_ref())
         }
         FileAccess::List(directory) => drop(process.read(&typed(process, directory), Reading::Names)),
         FileAccess::Write(file) => process.write_content(&typed(process, file), Writing::Replace, &unknown_from("")),

@@ -52,7 +52,7 @@ pub fn action(action: &Action, labels: &Labels) -> String {
         Action::Read(target, Reading::Names) => format!("looks at {}", target.path),
         Action::Read(target, _) => format!("reads {}", target.path),
         Action::Write(target, Writing::Replace) => format!("writes {}", target.path),
-        Action::Write(target, Writing::Edit | Writing::Amend) => format!("edits {}", target.path),
+        Action::Write(target, Writing::Edit | Writing::Amend | Writing::Append) => format!("edits {}", target.path),
         Action::Write(target, Writing::Create | Writing::FromTemplate) => format!("creates {}", target.path),
         Action::Write(target, Writing::Inside) => format!("writes inside {}", target.path),
         Action::Delete(target, Deleting::File) => format!("deletes {}", target.path),
@@ -87,7 +87,9 @@ pub fn action(action: &Action, labels: &Labels) -> String {
 
 pub fn secret(secret: &Secret) -> String {
     match secret {
-        Secret::File(file) => format!("the secrets in {file}"),
+        Secret::File(file) | Secret::Held(file) | Secret::Packed(file) => format!("the secrets in {file}"),
+        Secret::Unsought(directory) => format!("any secrets under {directory}, which is too large to look through"),
+        Secret::Printed(command) => format!("the secrets that `{command}` puts out"),
         Secret::Variable(name) => format!("the secret in ${name}"),
         Secret::Credential(command) => format!("the stored credential from `{command}`"),
         Secret::Environment => "the whole environment, with any tokens in it".into(),

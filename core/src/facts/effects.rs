@@ -189,8 +189,9 @@ pub enum Writing {
     Replace,
     /// Changes it in place, and may lose any part of it.
     Edit,
-    /// Appends to it, or replaces one string that the call itself shows, and so loses nothing.
+    /// Replaces one string that the call itself shows, and so loses nothing.
     Amend,
+    Append,
     /// Makes it if it is missing, and loses nothing: `mkdir`, `touch`, `cp -n`.
     Create,
     /// Makes it from a template beside it: `cp .env.example .env`.
@@ -215,6 +216,14 @@ pub enum Deleting {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Secret {
     File(String),
+    /// One that was found in an ordinary file, such as a token in a remote's URL.
+    Held(String),
+    /// Such a file, or a secret one, that goes along with its folder.
+    Packed(String),
+    /// Whatever lies in a directory that is too large to look through.
+    Unsought(String),
+    /// What this command decrypts, or fetches with secrets among the rest.
+    Printed(String),
     Variable(String),
     /// What this command prints from a vault, keychain or login.
     Credential(String),
@@ -283,6 +292,26 @@ impl Facts {
             }
         }
         groups
+    }
+}
+
+impl Secret {
+    /// The file or the directory that it is kept in.
+    pub fn path(&self) -> Option<&String> {
+        match self {
+            Self::File(path) | Self::Held(path) | Self::Packed(path) | Self::Unsought(path) => Some(path),
+            Self::Printed(_) | Self::Variable(_) | Self::Credential(_) | Self::Environment => None,
+        }
+    }
+
+    /// Whether it is revealed by going there. Backing a project up, or decrypting to a file, is ordinary work.
+    pub fn minds(&self, sink: &Sink) -> bool {
+        match self {
+            Self::File(_) | Self::Variable(_) | Self::Credential(_) | Self::Environment => true,
+            Self::Held(_) | Self::Unsought(_) => !matches!(sink, Sink::File(_)),
+            Self::Packed(_) => matches!(sink, Sink::Network(_)),
+            Self::Printed(_) => *sink == Sink::Shown,
+        }
     }
 }
 

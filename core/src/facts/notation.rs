@@ -43,7 +43,7 @@ fn spell(effect: &Effect, facts: &Facts, cwd: &str) -> String {
         Action::Read(target, Reading::Content) => on("read", target),
         Action::Read(target, Reading::Tree) => on("read-tree", target),
         Action::Write(target, Writing::Replace) => on("write", target),
-        Action::Write(target, Writing::Edit | Writing::Amend) => on("edit", target),
+        Action::Write(target, Writing::Edit | Writing::Amend | Writing::Append) => on("edit", target),
         Action::Write(target, Writing::Create | Writing::FromTemplate) => on("create", target),
         Action::Write(target, Writing::Inside) => on("write-into", target),
         Action::Delete(target, Deleting::File) => on("delete", target),

@@ -80,6 +80,10 @@ impl Host for MemoryHost {
         self.vars.get(name).cloned()
     }
 
+    fn variable_names(&self) -> Vec<String> {
+        self.vars.keys().cloned().collect()
+    }
+
     fn stat(&self, path: &str) -> Result<Metadata, FileError> {
         let (_, node) = self.find(path, false)?;
         let size = if let Node::File(content) = node { content.len() as u64 } else { 0 };

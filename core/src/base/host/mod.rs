@@ -21,6 +21,11 @@ pub use system_disk::SystemDisk;
 pub trait Host {
     fn var(&self, name: &str) -> Option<String>;
 
+    /// In any order. A host that gives none has its environment judged by the names that a command asks for.
+    fn variable_names(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Describes the entry itself: a final symlink is not followed.
     fn stat(&self, path: &str) -> Result<Metadata, FileError>;
 

@@ -30,6 +30,13 @@ impl Host for SystemHost {
         }
     }
 
+    fn variable_names(&self) -> Vec<String> {
+        match &self.vars {
+            Some(vars) => vars.keys().cloned().collect(),
+            None => std::env::vars_os().filter_map(|(name, _)| name.into_string().ok()).collect(),
+        }
+    }
+
     fn stat(&self, path: &str) -> Result<Metadata, FileError> {
         let found = fs::symlink_metadata(native(path))?;
         let modified = found.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();

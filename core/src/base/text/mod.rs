@@ -7,6 +7,7 @@
 pub mod braces;
 pub mod encoding;
 pub mod glob;
+pub mod line;
 pub mod pattern;
 pub mod printable;
 

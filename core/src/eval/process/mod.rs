@@ -10,6 +10,7 @@ mod output;
 mod paths;
 mod reading;
 mod scopes;
+mod secrets;
 mod state;
 mod texts;
 mod unknowns;
@@ -22,6 +23,7 @@ mod writing;
 use crate::facts::effects::Facts;
 use crate::parse::syntax::{Shell, Span};
 use crate::world::machine::Machine;
+use crate::world::secrets::Lookout;
 pub use moving::{Copying, Existing};
 pub use paths::Follow;
 pub use scopes::{HasProcess, Scopes};
@@ -32,9 +34,12 @@ pub use state::control::Routine;
 pub use state::dirs::{Dirs, Outcome, union};
 use state::disk::Disk;
 pub use state::disk::Made;
+pub use state::excerpt::{Excerpt, Trust};
 pub use state::frame::{Frame, Source};
 use state::holes::Holes;
 pub use state::holes::Origin;
+pub use state::listings::Listing;
+use state::listings::Listings;
 pub use state::recorder::Position;
 use state::recorder::Recorder;
 use state::repositories::GitNotes;
@@ -62,6 +67,8 @@ pub struct Process<'m> {
     pub streams: Streams,
     pub pipes: Pipes,
     pub disk: Disk,
+    pub listings: Listings,
+    pub lookout: Lookout,
     pub repositories: GitNotes,
 }
 
@@ -81,6 +88,8 @@ impl<'m> Process<'m> {
             streams: Streams::default(),
             pipes: Pipes::default(),
             disk: Disk::default(),
+            listings: Listings::default(),
+            lookout: Lookout::default(),
             repositories: GitNotes::default(),
         }
     }

@@ -46,7 +46,7 @@ impl Process<'_> {
 
     /// Records that the secrets in `content` reach `sink`.
     pub fn reveal(&mut self, content: &str, sink: &Sink) {
-        for secret in self.holes.secrets_in(content) {
+        for secret in self.holes.secrets_in(content).into_iter().filter(|secret| secret.minds(sink)) {
             self.record(Action::Reveal(secret, sink.clone()));
         }
     }
@@ -54,7 +54,7 @@ impl Process<'_> {
     /// Records that whole secret files, or the environment, go to a host. A single token is meant to.
     pub fn send_out(&mut self, content: &str, host: &str) {
         for secret in self.holes.secrets_in(content) {
-            if matches!(secret, Secret::File(_) | Secret::Environment) {
+            if secret.path().is_some() || secret == Secret::Environment {
                 self.record(Action::Reveal(secret, Sink::Network(host.into())));
             }
         }

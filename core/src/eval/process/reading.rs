@@ -4,10 +4,8 @@ use super::Process;
 use super::paths::Follow;
 use super::state::disk::Made;
 use super::state::holes::Origin;
-use super::unknowns::unknown_from;
-use crate::base::path;
 use crate::base::text::Hole;
-use crate::facts::effects::{Action, Reading, Secret, Target};
+use crate::facts::effects::{Action, Reading, Target};
 
 impl Process<'_> {
     /// Records a read of a file whose content is not passed on.
@@ -42,7 +40,7 @@ impl Process<'_> {
             self.read(word, reading).iter().map(|target| self.content(target, reading)).collect();
         match <[String; 1]>::try_from(contents) {
             Ok([only]) => only,
-            Err(contents) => unknown_from(&contents.concat()) + "\n",
+            Err(contents) => self.of_several(&contents),
         }
     }
 
@@ -50,13 +48,8 @@ impl Process<'_> {
         if self.place.is_local() || self.place.mounted(target).is_some() {
             let local = self.place.mounted(target).map(|(_, local)| local);
             let target = local.as_ref().unwrap_or(target);
-            if target.path.starts_with("/proc/") && path::name(&target.path) == "environ" {
-                return self.holes.secret(Secret::Environment) + "\n";
-            }
-            let is_own_making = target.fresh && matches!(self.disk.get(&target.path), Some(Made::File(_)));
-            let holds_keys = reading == Reading::Tree && self.machine.holds_credentials(target);
-            if !is_own_making && (holds_keys || (self.machine.is_secret(target) && !self.is_directory(&target.path))) {
-                return self.holes.secret(Secret::File(target.path.clone())) + "\n";
+            if let Some(secrets) = self.secret_content(target, reading) {
+                return secrets;
             }
         }
         match self.disk.get(&target.path).cloned() {

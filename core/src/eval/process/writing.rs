@@ -31,13 +31,13 @@ impl Process<'_> {
         }
         let is_new = !self.exists(&target.path) && self.machine.kind(&target.path).is_none();
         let old = match self.disk.get(&target.path) {
-            Some(Made::File(_)) if matches!(writing, Writing::Edit | Writing::Amend) => return,
+            Some(Made::File(_)) if matches!(writing, Writing::Edit | Writing::Amend | Writing::Append) => return,
             Some(Made::File(old)) => Some(old),
             _ => None,
         };
         match writing {
             Writing::Create => self.make_entry(&target.path),
-            Writing::Edit | Writing::Amend if !is_new => {
+            Writing::Edit | Writing::Amend | Writing::Append if !is_new => {
                 // A script that is added to and then run still does what it did.
                 let script = target.path.ends_with(".sh").then(|| self.text_if_readable(target)).flatten();
                 let content = script.unwrap_or_else(|| format!("{}\n", Hole::Unknown.char()));

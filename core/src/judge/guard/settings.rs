@@ -149,6 +149,10 @@ impl Host for Locked<'_> {
         self.0.var(name).filter(|_| !LOCKED_VARIABLES.contains(&name))
     }
 
+    fn variable_names(&self) -> Vec<String> {
+        self.0.variable_names()
+    }
+
     fn stat(&self, path: &str) -> Result<Metadata, FileError> {
         self.0.stat(path)
     }

@@ -95,7 +95,9 @@ impl<'a> Conditions<'a> {
                 || (extent == Extent::Inside && is_named(kind, &format!("{}/", target.path)))
         };
         let is_about_paths = |action: &Action| match action {
-            Action::Reveal(Secret::File(file), _) => is_named(Access::Read, file),
+            Action::Reveal(Secret::File(file) | Secret::Held(file) | Secret::Packed(file), _) => {
+                is_named(Access::Read, file)
+            }
             Action::Reveal(..) | Action::Hazard(..) | Action::DestroyData { .. } => false,
             _ => true,
         };

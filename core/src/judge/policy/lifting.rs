@@ -60,7 +60,9 @@ fn is_done_to(effect: &Effect, globs: &[PathGlob]) -> bool {
     let at = match &effect.action {
         Action::Read(target, _) | Action::Write(target, _) | Action::Delete(target, _) => &target.path,
         Action::ChangeMode { target, .. } => &target.path,
-        Action::Reveal(Secret::File(file), _) => file,
+        Action::Reveal(Secret::File(file) | Secret::Held(file) | Secret::Packed(file) | Secret::Unsought(file), _) => {
+            file
+        }
         Action::Git(operation) => &operation.site.directory,
         _ => return false,
     };

@@ -46,6 +46,8 @@ static REMOTE_DISK: Rule = Rule {
     floor: false,
 };
 
+const MAX_EMPTY_FOLDERS: usize = 64;
+
 const STAY_INSIDE: &str = "Work inside the project or the temp directory, or ask the user.";
 
 pub fn judge(judge: &mut Judge<'_>, effect: &Effect) {
@@ -70,6 +72,7 @@ fn local(judge: &mut Judge<'_>, action: &Action) {
         Action::ChangeMode { target, .. } => (&WRITE_OUTSIDE, "change the mode or owner of", target),
         Action::Delete(target, Deleting::Move { .. }) => (&DELETE_OUTSIDE, "move away", target),
         Action::Delete(target, Deleting::Mirror) => (&DELETE_OUTSIDE, "delete what the source lacks from", target),
+        Action::Delete(target, _) if is_empty_folder(judge, target) => return,
         Action::Delete(target, _) => (&DELETE_OUTSIDE, "delete", target),
         _ => return,
     };
@@ -77,7 +80,12 @@ fn local(judge: &mut Judge<'_>, action: &Action) {
     if matches!(action, Action::Write(_, Writing::Inside)) {
         path::push(&mut affected.path, Hole::Name.char().encode_utf8(&mut [0; 4]));
     }
-    if judge.machine.zone(&affected) == Zone::Outside {
+    let edits_packages = || {
+        !matches!(action, Action::Delete(..) | Action::ChangeMode { .. })
+            && judge.machine.is_in_package_store(&affected.path)
+    };
+    let zone = judge.machine.zone(&affected);
+    if zone == Zone::Outside || zone == Zone::Scratch && edits_packages() {
         let name = if target.everything_under().is_some() { whole(target) } else { judge.name_of(&target.path) };
         judge.object(
             rule,
@@ -85,6 +93,34 @@ fn local(judge: &mut Judge<'_>, action: &Action) {
             STAY_INSIDE,
         );
     }
+}
+
+/// Whether it is a folder with nothing in it but empty folders, and the notes that file managers leave.
+fn is_empty_folder(judge: &Judge<'_>, target: &Target) -> bool {
+    let machine = judge.machine;
+    if machine.zone(target) != Zone::Outside || machine.kind(&target.path) != Some(FileKind::Directory) {
+        return false;
+    }
+    let is_in_home = machine.home().is_some_and(|home| path::is_within(&target.path, home));
+    // The system's programs count on their folders being there.
+    if !is_in_home
+        && !["/mnt", "/media", "/Volumes"].iter().any(|mount| path::is_within(&target.path, mount))
+        && !path::is_on_drive(&target.path)
+    {
+        return false;
+    }
+    let mut folders = vec![target.path.clone()];
+    for _ in 0..MAX_EMPTY_FOLDERS {
+        let Some(folder) = folders.pop() else { return true };
+        let Ok(entries) = machine.host.list(&folder) else { return false };
+        for entry in entries.iter().filter(|entry| !matches!(&*entry.name, ".DS_Store" | "Thumbs.db" | "desktop.ini")) {
+            if entry.kind != FileKind::Directory {
+                return false;
+            }
+            folders.push(path::join(&folder, &entry.name));
+        }
+    }
+    false
 }
 
 fn remote(judge: &mut Judge<'_>, action: &Action, host: &str) {

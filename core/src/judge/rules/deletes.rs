@@ -48,7 +48,7 @@ pub fn judge(judge: &mut Judge<'_>, effect: &Effect) {
                 delete(judge, &reading, deleting, &judge.because_of(target));
             }
         }
-        Action::Write(target, Writing::Replace | Writing::Edit | Writing::Amend) if !target.fresh => {
+        Action::Write(target, Writing::Replace | Writing::Edit | Writing::Amend | Writing::Append) if !target.fresh => {
             history::judge_write(judge, target);
         }
         _ => {}

@@ -1,7 +1,5 @@
 //! What the rules share while they go through a command's effects.
 
-use std::collections::BTreeSet;
-
 use super::rule::{Objection, Rule};
 use crate::base::path;
 use crate::base::text::Hole;
@@ -21,8 +19,6 @@ pub struct Judge<'a> {
     pub machine: &'a Machine<'a>,
     pub facts: &'a Facts,
     pub objections: Vec<Objection>,
-    /// Secret files that the command made from a template, and may go on to fill in.
-    pub from_templates: BTreeSet<String>,
     pub losses: Losses<'a>,
     pub index: usize,
     span: Span,
@@ -51,7 +47,6 @@ impl<'a> Judge<'a> {
             machine,
             facts,
             objections: Vec::new(),
-            from_templates: BTreeSet::new(),
             losses: Losses::new(machine, facts),
             index: 0,
             span: Span::default(),

@@ -41,7 +41,9 @@ pub fn spot(machine: &Machine<'_>, rule: &Rule, effect: &Effect) -> Option<Spot>
             }
             _ => None,
         },
-        Action::Reveal(Secret::File(at), _) if rule == &SHOW_SECRET || rule == &COPY_SECRET => file(machine, at),
+        Action::Reveal(Secret::File(at) | Secret::Held(at), _) if rule == &SHOW_SECRET || rule == &COPY_SECRET => {
+            file(machine, at)
+        }
         Action::Write(_, Writing::Inside) => None,
         Action::Write(target, _) | Action::ChangeMode { target, recursive: false } if is_about_one_file => {
             file(machine, &target.path)

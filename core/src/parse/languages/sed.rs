@@ -19,6 +19,72 @@ pub fn effects(source: &str) -> Vec<CodeEffect> {
     }
 }
 
+/// A command of a script that treats each line by itself.
+pub struct Step<'a> {
+    /// With none, it applies to every line.
+    pub address: Option<Pattern<'a>>,
+    pub is_negated: bool,
+    pub command: Command<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pattern<'a> {
+    pub regex: &'a str,
+    pub ignores_case: bool,
+}
+
+pub enum Command<'a> {
+    Print,
+    Delete,
+    Substitute { pattern: Pattern<'a>, replacement: &'a str, is_global: bool, prints: bool },
+}
+
+/// `None` for a script that does more than print, delete and substitute, or that picks lines by number.
+pub fn steps(source: &str) -> Option<Vec<Step<'_>>> {
+    let mut cursor = Cursor::new(source);
+    let mut steps = Vec::new();
+    loop {
+        cursor.take_while(|character| character.is_ascii_whitespace() || character == ';');
+        if cursor.rest.is_empty() {
+            return Some(steps);
+        }
+        let mut address = None;
+        if cursor.eat("/") {
+            address = Some(Pattern { regex: plain_regex(&mut cursor, '/')?, ignores_case: cursor.eat("I") });
+        }
+        cursor.skip_blanks();
+        let is_negated = cursor.eat("!");
+        let command = match cursor.bump()? {
+            'p' => Command::Print,
+            'd' => Command::Delete,
+            's' => plain_substitution(&mut cursor)?,
+            _ => return None,
+        };
+        cursor.skip_blanks();
+        if !matches!(cursor.peek(), None | Some(';' | '\n')) {
+            return None;
+        }
+        steps.push(Step { address, is_negated, command });
+    }
+}
+
+fn plain_substitution<'a>(cursor: &mut Cursor<'a>) -> Option<Command<'a>> {
+    let delimiter = cursor.bump()?;
+    let regex = plain_regex(cursor, delimiter)?;
+    let replacement = cursor.quoted(delimiter)?;
+    let flags = cursor.take_while(|flag| "gpiI".contains(flag));
+    let pattern = Pattern { regex, ignores_case: flags.contains(['i', 'I']) };
+    Some(Command::Substitute { pattern, replacement, is_global: flags.contains('g'), prints: flags.contains('p') })
+}
+
+/// An empty one stands for the one before it, and seds differ on what `\|` is between bars.
+fn plain_regex<'a>(cursor: &mut Cursor<'a>, delimiter: char) -> Option<&'a str> {
+    let start = *cursor;
+    regex(cursor, delimiter)?;
+    let written = cursor.since(start).strip_suffix(delimiter)?;
+    (!written.is_empty() && (delimiter != '|' || !written.contains(r"\|"))).then_some(written)
+}
+
 fn addresses(cursor: &mut Cursor<'_>) -> Option<()> {
     loop {
         cursor.take_while(|character| matches!(character, '0'..='9' | '$' | ',' | '~' | '+' | '!' | ' ' | '\t'));

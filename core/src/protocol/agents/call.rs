@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::payload::{self, Object};
 use super::tools::{self, Tool};
-use super::{Agent, patch};
+use super::{Agent, patch, search};
 use crate::base::host::Host;
 use crate::base::mask::mask;
 use crate::base::path;
@@ -34,6 +34,9 @@ pub struct ToolCall {
     pub cwd: String,
     /// The agent's project directory, where it has one.
     pub project: Option<String>,
+    /// The other folders that are open in the agent's window.
+    pub open_folders: Vec<String>,
+    pub transcript: Option<String>,
     /// The agent can put a question to its user.
     pub can_ask: bool,
     /// The agent would skip its prompt if told to, and the prompt is about nothing but the command.
@@ -78,7 +81,7 @@ impl ToolCall {
         let mut call = Self {
             agent,
             conversation: payload.text(&["session_id", "sessionId", "conversation_id"]).map(Cow::into_owned),
-            work: match work(tool, input, native_shell(host, agent, &session))? {
+            work: match work(agent, tool, input, native_shell(host, agent, &session))? {
                 Work::Command(command, Shell::Bash) if runs_zsh(host, agent) => Work::Command(command, Shell::Zsh),
                 work => work,
             },
@@ -98,6 +101,8 @@ impl ToolCall {
                 Agent::Copilot | Agent::OpenCode => None,
             }
             .filter(|project| !project.is_empty()),
+            open_folders: roots.iter().map(|root| directory(host, &session, Some(root))).collect(),
+            transcript: payload.text(&["transcript_path"]).map(|file| path::from_host(&file)),
             can_ask: match agent {
                 Agent::Claude | Agent::Copilot => true,
                 Agent::Cursor => name == "beforeShellExecution",
@@ -138,7 +143,7 @@ impl ToolCall {
     }
 }
 
-fn work(tool: Tool, input: &Object<'_>, native: Shell) -> Option<Work> {
+fn work(agent: Agent, tool: Tool, input: &Object<'_>, native: Shell) -> Option<Work> {
     let text = |keys| input.text(keys).map(Cow::into_owned);
     let directory = || text(tools::DIRECTORY).unwrap_or_else(|| ".".into());
     Some(Work::Files(match tool {
@@ -151,17 +156,14 @@ fn work(tool: Tool, input: &Object<'_>, native: Shell) -> Option<Work> {
         Tool::Rewrite => vec![FileAccess::Patch(text(tools::FILE)?)],
         Tool::Delete => vec![FileAccess::Delete(text(tools::FILE)?)],
         Tool::Patch => patch::accesses(input.text(tools::PATCH).as_deref().or(input.string.as_deref())?),
-        Tool::Search if matches!(text(&["output_mode"]).as_deref(), Some("files_with_matches" | "count")) => {
-            vec![FileAccess::List(directory())]
-        }
-        Tool::Search => vec![FileAccess::Search { path: directory(), glob: text(tools::GLOB) }],
+        Tool::Search => search::accesses(agent, input),
         Tool::List => vec![FileAccess::List(directory())],
     }))
 }
 
 fn read_matching(glob: &str) -> FileAccess {
     if glob.contains(['*', '?', '[', '{']) {
-        FileAccess::Search { path: ".".into(), glob: Some(glob.into()) }
+        FileAccess::Search { path: ".".into(), glob: Some(glob.into()), pattern: None }
     } else {
         FileAccess::Read(glob.into())
     }

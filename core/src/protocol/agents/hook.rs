@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::call::{Moment, ToolCall};
 use super::envelope::Message;
+use super::given;
 use super::wording::{self, Instruction};
 use super::{Agent, LogEntry, unseen};
 use crate::base::host::Disk;
@@ -55,7 +56,8 @@ pub fn decide(
     }
 
     let mut judge = |context: &Context<'_>| {
-        let mut judgement = judge(context, attempt.call)?;
+        let mut judgement =
+            given::judge_with(&call, context, |context| judge(context, attempt.call), |judgement| judgement)?;
         unseen::tighten(&call, &mut judgement);
         Ok(judgement)
     };

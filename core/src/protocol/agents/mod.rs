@@ -2,11 +2,13 @@
 
 mod call;
 mod envelope;
+mod given;
 mod hook;
 mod log;
 mod patch;
 mod payload;
 mod review;
+mod search;
 #[cfg(test)]
 mod tests;
 mod tools;

@@ -36,6 +36,10 @@ impl<'a> Object<'a> {
         list.into_iter().flatten().map(|Text(text)| text).collect()
     }
 
+    pub fn count(&self, key: &str) -> Option<usize> {
+        self.get(key)?.trim_matches('"').parse().ok()
+    }
+
     pub fn has(&self, key: &str) -> bool {
         self.get(key).is_some()
     }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::call::{self, ToolCall, Work};
+use super::given;
 use super::{Agent, unseen};
 use crate::base::mask::mask;
 use crate::judge::config::Mistake;
@@ -33,14 +34,19 @@ pub fn review(
     context: &Context<'_>,
     agent: Agent,
     payload: &[u8],
-    judge: impl FnOnce(&Context<'_>, Call<'_>) -> Result<(Judgement, Option<Approve>), Mistake>,
+    mut judge: impl FnMut(&Context<'_>, Call<'_>) -> Result<(Judgement, Option<Approve>), Mistake>,
 ) -> Result<Option<Reviewed>, Mistake> {
     let Some(mut call) = ToolCall::read(context.host, agent, payload, context.cwd) else { return Ok(None) };
     call.project = Some(match agent {
         Agent::Claude | Agent::Gemini => context.cwd.into(),
         _ => call::project_around(context.host, context.cwd),
     });
-    let (mut judgement, approval) = judge(&call.context(context), call.work.as_call())?;
+    let (mut judgement, approval) = given::judge_with(
+        &call,
+        &call.context(context),
+        |context| judge(context, call.work.as_call()),
+        |(judgement, _)| judgement,
+    )?;
     unseen::tighten(&call, &mut judgement);
     let approved = judgement.verdict.is_approved() && call.can_approve;
     Ok(Some(Reviewed {

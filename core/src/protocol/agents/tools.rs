@@ -52,7 +52,7 @@ impl Agent {
             (Cursor, "Delete") => Tool::Delete,
             (Codex | OpenCode | Copilot, "apply_patch") | (OpenCode, "patch") | (Cursor, "ApplyPatch") => Tool::Patch,
 
-            (Claude | Cursor, "Grep") | (OpenCode | Copilot, "grep") => Tool::Search,
+            (Claude | Cursor, "Grep") | (OpenCode | Copilot, "grep") | (Copilot, "rg") => Tool::Search,
             (Gemini, "grep_search" | "search_file_content") => Tool::Search,
             (Claude, "Glob") | (Gemini | OpenCode | Copilot, "glob") | (Gemini, "list_directory") => Tool::List,
             _ => return None,

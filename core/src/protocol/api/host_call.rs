@@ -19,11 +19,19 @@ pub enum Operation {
     Read,
     /// For each entry, its kind as a digit, its name and a NUL.
     List,
+    /// Each name and a NUL.
+    VariableNames,
 }
 
 // On the wire, each of these is its index.
-const OPERATIONS: [Operation; 5] =
-    [Operation::Variable, Operation::Stat, Operation::ReadLink, Operation::Read, Operation::List];
+const OPERATIONS: [Operation; 6] = [
+    Operation::Variable,
+    Operation::Stat,
+    Operation::ReadLink,
+    Operation::Read,
+    Operation::List,
+    Operation::VariableNames,
+];
 const KINDS: [FileKind; 4] = [FileKind::File, FileKind::Directory, FileKind::Symlink, FileKind::Special];
 const ERRORS: [FileError; 3] = [FileError::Missing, FileError::NotAFile, FileError::Unreadable];
 
@@ -45,6 +53,9 @@ fn error(code: u32) -> FileError {
 pub fn serve(host: &dyn Host, asked: Operation, name: &str, offset: u64, limit: usize) -> Result<Vec<u8>, FileError> {
     match asked {
         Operation::Variable => host.var(name).map(String::into_bytes).ok_or(FileError::Missing),
+        Operation::VariableNames => {
+            Ok(host.variable_names().into_iter().map(|name| name + "\0").collect::<String>().into())
+        }
         Operation::Stat => {
             let Metadata { kind, size, mode, modified, changed } = host.stat(name)?;
             let count =
@@ -84,6 +95,10 @@ impl<F: Fn(Operation, &str, u64, usize) -> Result<Vec<u8>, FileError>> Remote<F>
 impl<F: Fn(Operation, &str, u64, usize) -> Result<Vec<u8>, FileError>> Host for Remote<F> {
     fn var(&self, name: &str) -> Option<String> {
         self.text(Operation::Variable, name).ok()
+    }
+
+    fn variable_names(&self) -> Vec<String> {
+        self.text(Operation::VariableNames, "").unwrap_or_default().split_terminator('\0').map(String::from).collect()
     }
 
     fn stat(&self, path: &str) -> Result<Metadata, FileError> {
@@ -135,6 +150,7 @@ mod tests {
             serve(host, operation(asked as u32).unwrap(), name, offset, limit).map_err(|fault| error(fault as u32))
         });
         assert_eq!(remote.var("A"), host.var("A"));
+        assert_eq!(remote.variable_names(), host.variable_names());
         for path in paths {
             assert_eq!(remote.stat(path), host.stat(path));
             assert_eq!(remote.read_link(path), host.read_link(path));

@@ -69,6 +69,10 @@ impl Config {
         });
     }
 
+    pub fn entries(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.entries.iter().map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+
     pub fn all<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a str> {
         self.entries.iter().filter(move |(found, _)| found == key).map(|(_, value)| value.as_str())
     }

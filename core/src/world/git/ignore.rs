@@ -79,7 +79,8 @@ impl Ignore {
         above.max(self.last_word(file, false))
     }
 
-    fn last_word(&self, file: &str, is_directory: bool) -> Option<bool> {
+    /// What the last pattern that names the path itself says of it.
+    pub fn last_word(&self, file: &str, is_directory: bool) -> Option<bool> {
         let matches = |pattern: &&Pattern| {
             let part = pattern.anchor.map_or(Some(path::name(file)), |anchor| file.get(anchor..));
             (is_directory || !pattern.directories_only) && part.is_some_and(|part| pattern.glob.matches(part))

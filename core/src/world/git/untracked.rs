@@ -40,7 +40,7 @@ impl Repository {
 
     /// Whether git would overlook a file at this path, were it untracked.
     pub fn is_ignored(&self, host: &dyn Host, file: &str) -> bool {
-        let mut ignore = Ignore::below(Rc::new(Ignore::global(host, self, self.config(host))), host, self, "");
+        let mut ignore = Ignore::below(Rc::new(self.excludes(host)), host, self, "");
         for directory in directories(file).take(MAX_DEPTH) {
             if ignore.names(directory, true) {
                 return true;
@@ -48,6 +48,11 @@ impl Repository {
             ignore = Ignore::below(Rc::new(ignore), host, self, &format!("{directory}/"));
         }
         ignore.names(file, false)
+    }
+
+    /// What is ignored before any `.gitignore` is read.
+    pub fn excludes(&self, host: &dyn Host) -> Ignore {
+        Ignore::global(host, self, self.config(host))
     }
 }
 

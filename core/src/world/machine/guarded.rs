@@ -24,6 +24,14 @@ impl Machine<'_> {
         if self.additions.guard_files.iter().any(|own| is_own(own)) || managed.any(is_own) || self.is_stored(target) {
             return Some(Guarded::Guard);
         }
+        let is_settings =
+            |usual: String| agents::all(|agent| agent.settings).any(|file| starts_with_glob(&usual, file));
+        if self.usual_places(&target.path).any(is_settings) {
+            return Some(Guarded::AgentSettings);
+        }
+        if is_installed_guard(&target.named) && self.zone(target) == Zone::Outside {
+            return Some(Guarded::Guard);
+        }
         let by_name = self.guarded_by_name(&target.path).or_else(|| self.guarded_by_name(&target.named));
         by_name.filter(|_| self.zone(target) != Zone::Scratch).or_else(|| {
             let is_listed = || self.additions.protected.iter().any(|glob| glob.matches(&target.path));
@@ -42,7 +50,12 @@ impl Machine<'_> {
         let files = files.map(|file| path::join(&directory.path, file));
         // The project's own agent directory counts even while it has no settings.
         let is_own = path::parent(&directory.path) == Some(self.root()) && name != ".github" && name != ".config";
-        let mut at_risk = files.filter(|file| is_own || self.kind(file).is_some());
+        // Writing somewhere far above a moved directory is no more aimed at it than writing in home is at `.claude`.
+        let is_reached = |file: &String| is_removed || path::parent(file) == Some(&directory.path);
+        let moved = self.moved_settings_within(&directory.path).into_iter().filter(is_reached);
+        let mut at_risk = files
+            .filter(|file| is_own || self.kind(file).is_some())
+            .chain(moved.filter(|file| self.kind(file).is_some()));
         let found =
             at_risk.find_map(|file| self.guarded(&Target { named: file.clone(), path: file, ..directory.clone() }));
         let holds_protected = || self.additions.protected.iter().any(|glob| glob.lies_within(&directory.path));
@@ -66,4 +79,8 @@ impl Machine<'_> {
             }
         })
     }
+}
+
+fn is_installed_guard(at: &str) -> bool {
+    at.ends_with("/bin/bashguard") || at.ends_with("/bashguard.exe")
 }

@@ -5,8 +5,10 @@
 
 mod guarded;
 mod location;
+mod moved;
 mod path_glob;
 mod resolve;
+mod secret_names;
 mod secrets;
 mod store;
 mod system;
@@ -23,7 +25,8 @@ pub use guarded::Guarded;
 pub use location::Location;
 pub use path_glob::PathGlob;
 pub use resolve::{MAX_PATH_BYTES, Planned};
-pub use secrets::{is_secret_variable, is_template};
+pub use secret_names::{is_secret_variable, is_template};
+pub use secrets::Secrecy;
 pub use store::{STORE_VARIABLES, store_directory};
 pub use system::{is_disk_device, is_system_directory, is_system_program};
 pub use target::Target;
@@ -35,7 +38,7 @@ use crate::base::path;
 use crate::base::text::pattern;
 use crate::catalog;
 use crate::world::effort::Effort;
-use crate::world::git::{Repositories, Repository};
+use crate::world::git::{Pathspec, Repositories, Repository};
 
 #[derive(Clone)]
 pub struct Machine<'a> {
@@ -55,6 +58,7 @@ pub struct Machine<'a> {
     new_worktrees: BTreeSet<String>,
     temp_directories: OnceCell<Vec<String>>,
     stores: OnceCell<Vec<String>>,
+    moved: OnceCell<Vec<moved::Moved>>,
 }
 
 impl<'a> Machine<'a> {
@@ -80,6 +84,7 @@ impl<'a> Machine<'a> {
             new_worktrees: BTreeSet::new(),
             temp_directories: OnceCell::new(),
             stores: OnceCell::new(),
+            moved: OnceCell::new(),
         }
     }
 
@@ -124,6 +129,25 @@ impl<'a> Machine<'a> {
             let all = repository.worktrees(self.host).into_iter().map(|worktree| self.real(&worktree));
             all.filter(|worktree| !path::is_same(worktree, repository.work_tree())).collect()
         })
+    }
+
+    pub fn is_tracked(&self, file: &str) -> bool {
+        self.in_repository(file).is_some_and(|(repository, file)| repository.tracks(self.host, file) == Ok(true))
+    }
+
+    /// Whether a file is just as the last commit has it.
+    pub fn is_committed(&self, file: &str) -> bool {
+        self.in_repository(file).is_some_and(|(repository, file)| {
+            let is_unchanged = || repository.changes(self.host, &Pathspec::under(file)).is_ok_and(|it| it.is_empty());
+            repository.tracks(self.host, file) == Ok(true) && is_unchanged()
+        })
+    }
+
+    /// The repository that a file lies in, and its path there.
+    pub fn in_repository<'f>(&self, file: &'f str) -> Option<(Rc<Repository>, &'f str)> {
+        let repository = self.repositories.around(self.host, path::parent(file)?)?;
+        let below = path::relative_to(file, repository.work_tree())?;
+        Some((repository, below))
     }
 
     /// The machine on which the worktrees that a command adds count as workspace.

@@ -1,10 +1,25 @@
 //! Which files and variables hold secrets. They are known by name, whether they exist or not.
 
+use super::secret_names::{is_public_variable, is_secret_name, is_secret_variable, is_template};
 use super::zones::starts_with_glob;
 use super::{Machine, Target, Zone};
-use crate::base::path;
-use crate::base::text::{self, pattern};
-use crate::catalog::{agents, secrets, variables};
+use crate::base::text::{self, encoding};
+use crate::base::{credential, path};
+use crate::catalog::{agents, secrets};
+
+/// A shared env file is small. A longer one is not read, and stays secret.
+const MAX_SHARED_BYTES: usize = 256 << 10;
+
+/// How much of a file is secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Secrecy {
+    /// A key, or a file of credentials.
+    Whole,
+    /// An env file, where plain settings stand among the secrets.
+    Settings,
+    /// An ordinary file of a kind that people put secrets in. Only a look tells.
+    Possible,
+}
 
 impl Machine<'_> {
     pub fn is_secret(&self, target: &Target) -> bool {
@@ -14,19 +29,61 @@ impl Machine<'_> {
         if let Some(answer) = self.workspace.is_secret(&target.path) {
             return answer;
         }
-        let is_named = |at: &str| self.additions.is_secret_file(at).unwrap_or_else(|| self.is_secret_path(at));
+        let by_default = |at: &str| self.is_secret_path(at) && !self.is_shared_settings(at);
+        let is_named = |at: &str| self.additions.is_secret_file(at).unwrap_or_else(|| by_default(at));
         let by_name = is_named(&target.path) || target.named != target.path && is_named(&target.named);
-        by_name && self.zone(target) != Zone::Scratch
+        // A cache is scratch, but a login that a tool keeps in one is still a login.
+        by_name && (self.zone(target) != Zone::Scratch || self.is_credential(&target.path))
+    }
+
+    pub fn secrecy(&self, target: &Target) -> Option<Secrecy> {
+        let at = target.path.as_str();
+        if self.is_secret(target) {
+            let is_settings = [at, &target.named].into_iter().any(|at| is_settings_name(path::name(at)));
+            return Some(if is_settings { Secrecy::Settings } else { Secrecy::Whole });
+        }
+        let is_possible = (may_hold_secret(at) || may_hold_secret(&target.named))
+            && self.workspace.is_secret(at).or_else(|| self.additions.is_secret_file(at)).is_none()
+            && self.zone(target) != Zone::Scratch
+            && !self.is_shared_settings(at);
+        is_possible.then_some(Secrecy::Possible)
     }
 
     pub fn is_secret_variable(&self, name: &str) -> bool {
         self.additions.is_secret_variable(name).unwrap_or_else(|| is_secret_variable(name))
     }
 
-    /// Whether reading everything under this directory reads credentials: `~/.ssh`, or home itself.
+    pub fn is_public_variable(&self, name: &str) -> bool {
+        is_public_variable(name) && !self.is_secret_variable(name)
+    }
+
+    /// Whether reading everything under this directory reads credentials, as in `~/.ssh`.
     pub fn holds_credentials(&self, target: &Target) -> bool {
         let in_home = self.home().and_then(|home| path::relative_to(&target.path, home));
         self.is_stored(target) || in_home.is_some_and(|rest| secrets::KEY_DIRECTORIES.contains(&rest))
+    }
+
+    /// Whether a pattern could name a file that has any [`Secrecy`]. Most name source code, and spare a walk.
+    pub fn may_name_secret(&self, pattern: &str) -> bool {
+        !is_source(pattern) || !self.additions.secrets.is_empty()
+    }
+
+    /// A quick test of the names in one directory, which leaves few for [`Self::secrecy`].
+    pub fn secret_names_in(&self, directory: &str) -> impl Fn(&str) -> bool + use<> {
+        let is_in_home = self
+            .home()
+            .and_then(|home| path::relative_to(directory, home))
+            .is_some_and(|below| below.is_empty() || below.starts_with('.') || below.starts_with("Library/Keychains"));
+        let is_of_system = ["/etc", "/run/secrets"].iter().any(|system| path::is_within(directory, system));
+        let is_special = (is_in_home || is_of_system) && self.root_of(directory).is_none()
+            || path::name(directory).starts_with('.')
+            || self.usual_places(directory).next().is_some();
+        let takes_all = !self.additions.secrets.is_empty();
+        move |name: &str| {
+            takes_all
+                || !is_source(name)
+                    && (is_special || may_hold_secret(name) || is_secret_name(&name.to_ascii_lowercase()))
+        }
     }
 
     fn is_secret_path(&self, at: &str) -> bool {
@@ -34,84 +91,54 @@ impl Machine<'_> {
         if is_template(&name) || name.ends_with(".pub") {
             return false;
         }
-        if is_secret_name(&name)
+        is_secret_name(&name)
             || at.starts_with('/') && secrets::SYSTEM_FILES.iter().any(|file| starts_with_glob(at, file))
-        {
-            return true;
-        }
-        // The test for a dot spares most paths the look-up of the home directory.
-        let in_home =
-            (at.contains("/.") || at.contains("/Library/")).then(|| path::relative_to(at, self.home()?)).flatten();
-        in_home.is_some_and(|rest| match rest.strip_prefix(".ssh/") {
+            || self.is_credential(at)
+    }
+
+    /// Whether it is one of the credentials that programs keep in the home directory.
+    fn is_credential(&self, at: &str) -> bool {
+        let is_listed = |rest: &str| match rest.strip_prefix(".ssh/") {
             Some(file) => !secrets::PUBLIC_IN_SSH.iter().any(|public| file.starts_with(public)),
-            None => secrets::IN_HOME
-                .iter()
-                .copied()
-                .chain(agents::all(|agent| agent.credentials))
-                .any(|secret| starts_with_glob(rest, secret)),
-        })
+            None => {
+                let mut listed = secrets::IN_HOME.iter().copied().chain(agents::all(|agent| agent.credentials));
+                listed.any(|secret| starts_with_glob(rest, secret))
+            }
+        };
+        // These tests spare most paths the look-ups of the home directory and of the variables.
+        let may_be_in_home = at.contains("/.") || at.contains("/Library/");
+        let may_be_moved = agents::all(|agent| agent.credentials).any(|file| path::name(file) == path::name(at));
+        may_be_in_home && self.home().and_then(|home| path::relative_to(at, home)).is_some_and(is_listed)
+            || may_be_moved && self.usual_places(at).any(|usual| is_listed(&usual))
+    }
+
+    /// Whether it is an env file for tests or development that the project shares, with no real credential in it.
+    fn is_shared_settings(&self, at: &str) -> bool {
+        let name = path::name(at);
+        let is_shareable = match name.strip_prefix(".env.") {
+            Some(stage) => secrets::SHARED_STAGES.contains(&stage),
+            None => name.ends_with(".env") && !is_secret_name(name),
+        };
+        let is_harmless =
+            |bytes: Vec<u8>| bytes.len() < MAX_SHARED_BYTES && !credential::looks_real(&encoding::to_text(&bytes));
+        is_shareable
+            && text::is_known(at)
+            && self.host.read(at, 0, MAX_SHARED_BYTES).is_ok_and(is_harmless)
+            && self.is_committed(at)
     }
 }
 
-fn is_secret_name(name: &str) -> bool {
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    let is_source = secrets::SOURCE_EXTENSIONS.contains(&extension);
-    // A pattern counts where it spells enough of a secret's name to be aimed at it.
-    let is_aimed = text::has_wildcard(name) && text::known_prefix(name).len() >= 3;
-    secrets::NAMES.contains(&name)
-        || is_aimed
-            && secrets::NAMES.iter().copied().any(|known| !known.ends_with("json") && pattern::matches(name, known))
-        || name.strip_prefix(".env.").is_some_and(|ending| !is_source && !is_aimed_at_template(ending))
-        || extension == "env" && secrets::LIVE_ENV_WORDS.iter().any(|word| stem.contains(word))
-        || secrets::EXTENSIONS.contains(&extension) && !stem.is_empty() && !stem.contains("pub")
-        || extension == "pem"
-            && (stem.contains("key") && !stem.contains("pub")
-                || !secrets::PUBLIC_PEM.iter().any(|word| name.contains(word)))
+fn is_source(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| secrets::SOURCE_EXTENSIONS.contains(&extension))
 }
 
-/// Whether a pattern for what follows `.env.` fits a template, and none of the usual secret files.
-fn is_aimed_at_template(ending: &str) -> bool {
-    let fits = |name: &str| pattern::matches(ending, name);
-    secrets::TEMPLATES.iter().copied().any(fits) && !secrets::STAGES.iter().copied().any(fits)
+fn is_settings_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name.starts_with(".env.") || name.ends_with(".env") || name == ".dev.vars"
 }
 
-/// `.env.example` and its kin.
-pub fn is_template(name: &str) -> bool {
-    name.split(['.', '-', '_'])
-        .skip(1)
-        .any(|word| secrets::TEMPLATES.iter().any(|template| template.eq_ignore_ascii_case(word)))
-}
-
-pub fn is_secret_variable(name: &str) -> bool {
-    let name = name.to_ascii_uppercase();
-    let words: Vec<&str> = name.split('_').collect();
-    let has = |list: &[&str]| words.iter().any(|word| list.contains(word));
-    match words.as_slice() {
-        ["GOOGLE", "APPLICATION", "CREDENTIALS"] | ["PASS"] => false,
-        [_, .., "KEY"] => !has(variables::PLAIN_KEYS),
-        ["MYSQL" | "DB", "PWD"] => true,
-        [.., last] if variables::ABOUT_WORDS.contains(last) => false,
-        _ => {
-            words.iter().any(|word| variables::SECRET_WORDS.contains(word))
-                || name.contains("API_KEY")
-                || name.contains("PRIVATE_KEY")
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn variables_are_secret_by_their_words() {
-        for name in
-            ["GITHUB_TOKEN", "MAILER_API_KEY", "AWS_SECRET_ACCESS_KEY", "db_password", "STRIPE_KEY", "PGPASSWORD"]
-        {
-            assert!(is_secret_variable(name), "{name}");
-        }
-        for name in ["PATH", "PWD", "KEY", "TOKEN_FILE", "MAX_TOKENS", "CACHE_KEY", "SSH_AUTH_SOCK", "SECRET_NAME"] {
-            assert!(!is_secret_variable(name), "{name}");
-        }
-    }
+fn may_hold_secret(at: &str) -> bool {
+    let name = path::name(at);
+    let is_listed = secrets::MAY_HOLD.contains(&name) || secrets::MAY_HOLD_ENDINGS.iter().any(|end| at.ends_with(end));
+    is_listed && !is_template(&format!(".{name}"))
 }

@@ -18,6 +18,11 @@ pub struct Target {
 }
 
 impl Target {
+    /// A path that is already absolute and resolved.
+    pub fn at(path: &str) -> Self {
+        Self { path: path.into(), named: path.into(), ..Self::default() }
+    }
+
     /// The directory of which this names everything, as `dir/*`, `dir/.*` and `find dir` do.
     pub fn everything_under(&self) -> Option<&str> {
         let is_wild = |character: char| Hole::of(character).is_some_and(Hole::is_wildcard);

@@ -59,8 +59,14 @@ impl Machine<'_> {
             return true;
         }
         let under_home = self.home().and_then(|home| path::relative_to(at, home));
-        if under_home.is_some_and(|rest| agents::all(|agent| agent.notes).any(|notes| starts_with_glob(rest, notes))) {
-            return true;
+        let is_disposable = |rest: &str| {
+            let caches = places::CACHES.iter().chain(places::PACKAGE_STORES).copied();
+            agents::all(|agent| agent.notes).chain(caches).any(|disposable| starts_with_glob(rest, disposable))
+        };
+        let holds = |kept: &str| text::is_known(at) && path::is_within(kept, at);
+        let holds_work = || self.home().is_some_and(holds) || self.roots().iter().any(|root| holds(root));
+        if under_home.is_some_and(is_disposable) || self.usual_places(at).any(|usual| is_disposable(&usual)) {
+            return !holds_work();
         }
         let temp_directories = self.temp_directories.get_or_init(|| {
             let is_usable = |temp: &String| !path::is_root(temp) && self.home() != Some(temp);
@@ -72,8 +78,13 @@ impl Machine<'_> {
             |temp: &str| under_home.is_none() || self.home().is_some_and(|home| path::is_within(temp, home));
         let in_temp = temp_directories.iter().any(|temp| is_under(temp) && is_nearer_than_home(temp))
             || under_home.is_none() && places::MACOS_TEMP.iter().any(|temp| starts_with_glob(at, temp));
-        let holds = |kept: &str| text::is_known(at) && path::is_within(kept, at);
-        in_temp && !self.home().is_some_and(holds) && !self.roots().iter().any(|root| holds(root))
+        in_temp && !holds_work()
+    }
+
+    /// Whether a path lies among the downloaded packages that every project builds with.
+    pub fn is_in_package_store(&self, at: &str) -> bool {
+        let under_home = self.home().and_then(|home| path::relative_to(at, home));
+        under_home.is_some_and(|rest| places::PACKAGE_STORES.iter().any(|store| starts_with_glob(rest, store)))
     }
 }
 

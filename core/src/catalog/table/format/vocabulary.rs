@@ -106,6 +106,8 @@ vocabulary! {
         Name = "name",
         Download = "download",
         Decoded = "decoded",
+        Decrypted = "decrypted",
+        Secrets = "secrets",
         Credential = "credential",
         Environment = "environment"
     }

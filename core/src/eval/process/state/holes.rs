@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::excerpt::Excerpt;
 use crate::base::text::{Hole, Labels};
 use crate::eval::process::unknowns::taints;
 use crate::facts::effects::Secret;
@@ -16,6 +17,8 @@ const MAX_LISTS: usize = 1024;
 #[derive(Clone)]
 pub enum Origin {
     Secret(Secret),
+    /// A secret whose lines are still as they were read, or as a filter that we follow has left them.
+    Excerpt(Excerpt),
     /// A variable that is set nowhere that we can see.
     Unset(String),
     /// The content of this file, which has only been passed along.
@@ -89,13 +92,40 @@ impl Holes {
 
     /// Stands for a secret's value.
     pub fn secret(&self, secret: Secret) -> String {
-        let label = match &secret {
-            Secret::File(file) => format!("$(< {file})"),
-            Secret::Variable(name) => format!("${name}"),
-            Secret::Credential(command) => format!("$({command})"),
-            Secret::Environment => "$(env)".into(),
+        let label = label_of(&secret);
+        // Each kind needs a hole of its own, though several read the same.
+        match secret {
+            Secret::Held(_) | Secret::Packed(_) => self.secret_from(Origin::Secret(secret), &label),
+            _ => self.from(Origin::Secret(secret), Hole::Secret, &label),
+        }
+    }
+
+    /// Stands for some lines of a secret.
+    pub fn excerpt(&self, excerpt: Excerpt) -> String {
+        let label = label_of(&excerpt.secret);
+        self.secret_from(Origin::Excerpt(excerpt), &label)
+    }
+
+    /// Once labels run out, all secrets share one hole, which then counts as a secret file.
+    fn secret_from(&self, origin: Origin, label: &str) -> String {
+        let (hole, origin) = match (self.labels.borrow_mut().add(label), origin) {
+            (Some(label), origin) => (Hole::Secret.labelled(label), origin),
+            (None, Origin::Secret(secret) | Origin::Excerpt(Excerpt { secret, .. })) => {
+                (Hole::Secret.char(), Origin::Secret(secret.path().cloned().map_or(secret, Secret::File)))
+            }
+            (None, other) => (Hole::Secret.char(), other),
         };
-        self.from(Origin::Secret(secret), Hole::Secret, &label)
+        self.origins.borrow_mut().insert(hole, origin);
+        hole.into()
+    }
+
+    /// The same text after a program that we do not follow has rearranged it.
+    pub fn blurred(&self, text: &str) -> String {
+        let blur = |hole| match self.origin(hole) {
+            Some(Origin::Excerpt(excerpt)) => self.secret(excerpt.secret),
+            _ => hole.into(),
+        };
+        text.chars().map(blur).collect()
     }
 
     pub fn origin(&self, hole: char) -> Option<Origin> {
@@ -108,11 +138,24 @@ impl Holes {
     }
 
     pub fn secrets_in(&self, content: &str) -> Vec<Secret> {
-        let secret = |hole| if let Origin::Secret(secret) = self.origin(hole)? { Some(secret) } else { None };
+        let secret = |hole| match self.origin(hole)? {
+            Origin::Secret(secret) | Origin::Excerpt(Excerpt { secret, .. }) => Some(secret),
+            _ => None,
+        };
         taints(content).chars().filter_map(secret).collect()
     }
 
     pub fn into_labels(self) -> Labels {
         self.labels.into_inner()
+    }
+}
+
+fn label_of(secret: &Secret) -> String {
+    match secret {
+        Secret::File(file) | Secret::Held(file) | Secret::Packed(file) => format!("$(< {file})"),
+        Secret::Unsought(directory) => format!("$(< {directory}/**)"),
+        Secret::Variable(name) => format!("${name}"),
+        Secret::Credential(command) | Secret::Printed(command) => format!("$({command})"),
+        Secret::Environment => "$(env)".into(),
     }
 }

@@ -66,7 +66,8 @@ impl Whereabouts {
         {
             (place, *from, *to) = (outer, source, copy);
         }
-        if let Action::Reveal(Secret::File(_), _) = &action {
+        if let Action::Reveal(Secret::File(_) | Secret::Held(_) | Secret::Packed(_) | Secret::Unsought(_), _) = &action
+        {
             // Only a mounted file counts as a secret here, and it is one of the outer place.
             place = self.mounts.first().map_or(place, |mount| mount.place.clone());
         }

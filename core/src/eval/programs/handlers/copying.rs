@@ -1,9 +1,10 @@
 //! Programs that put files somewhere on this machine: `cp`, `install`, `mv`, `ln`, `dd` and `tar`.
 
 use crate::catalog::table::{Argument, Output, Role};
-use crate::eval::process::{Copying, Existing, Follow, Outcome, Outlet, Process, unknown_from};
+use crate::eval::process::{Copying, Existing, Follow, Outcome, Outlet, Process, unknown_from, without_secrets};
 use crate::eval::programs::call::ProgramCall;
 use crate::eval::programs::roles::apply_printing;
+use crate::eval::programs::roles::packing::packed_secret;
 use crate::eval::programs::runner::Runner;
 use crate::facts::effects::{CopyForm, Deleting, Reading, Sink, Target, Writing};
 use crate::parse::syntax::Span;
@@ -101,6 +102,7 @@ pub fn tar(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome {
             if let Some((archive, form)) = &copy {
                 runner.process.record_copies(&argument.value, archive, form);
             }
+            content += &packed_secret(runner.process, call, &argument.value);
             if invocation.has("--remove-files") {
                 runner.process.delete(&argument.value, &Deleting::Tree);
             }
@@ -128,8 +130,9 @@ pub fn tar(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome {
             &content,
         );
     }
-    let printed = invocation.has("-O").then_some(content);
-    apply_printing(runner, call, printed)
+    // Unless it is told to, it prints only names.
+    let printed = if invocation.has("-O") { content } else { without_secrets(&content) + "\n" };
+    apply_printing(runner, call, Some(printed))
 }
 
 /// The archive that holds a copy of tar's operands afterwards, unless it picks among them in a way that is not followed.

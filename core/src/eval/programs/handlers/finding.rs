@@ -4,16 +4,20 @@ use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use super::batch::placeholders;
+use super::find_trial::Expression;
 use crate::base::host::{Entry, FileKind};
 use crate::base::path;
 use crate::base::text::{self, Hole, pattern};
-use crate::catalog::table::Role;
+use crate::catalog::table::{Invocation, Role};
 use crate::eval::process::{Follow, Outcome, Process, Scopes, perhaps};
 use crate::eval::programs::call::ProgramCall;
+use crate::eval::programs::lines::{Dialect, Grep, Patterns};
 use crate::eval::programs::roles::apply_printing;
+use crate::eval::programs::roles::globs::Globs;
 use crate::eval::programs::runner::Runner;
 use crate::facts::effects::{Action, Deleting, Reading, Writing};
 use crate::world::effort::Cost;
+use crate::world::secrets::{Found, Walk};
 
 /// Tests that pick some files by something other than their name, and take a value.
 const FILTERS: &str = "-amin -anewer -atime -Bmin -Btime -cmin -cnewer -ctime -mmin -mnewer -mtime -size -perm -user \
@@ -75,6 +79,36 @@ struct Search<'c> {
 }
 
 impl Search<'_> {
+    /// Says which files the paths really stand for: those for which the action at this index is reached.
+    fn note_listings(&self, process: &mut Process<'_>, selection: &Selection, words: &[String], action: Option<usize>) {
+        let depth = words.iter().skip_while(|word| *word != "-maxdepth").nth(1).and_then(|depth| depth.parse().ok());
+        let walk = Walk { depth: depth.unwrap_or(usize::MAX), ..Walk::EVERYTHING };
+        process.budget.spend(words.len() / 8);
+        if process.budget.is_spent() {
+            return;
+        }
+        let expression = Rc::new(Expression { words: words.to_vec(), takes_value });
+        self.note(process, selection, walk, move |found, printed| {
+            expression.may_reach(action, printed, &found.below, found.is_link)
+        });
+    }
+
+    fn note(
+        &self,
+        process: &mut Process<'_>,
+        selection: &Selection,
+        walk: Walk,
+        test: impl Fn(&Found, &str) -> bool + Clone + 'static,
+    ) {
+        for root in self.roots.iter().filter(|_| !self.only_roots) {
+            let Some(listing) = process.listing_under(root, walk) else { continue };
+            let listing = listing.named(test.clone());
+            for word in (Search { roots: vec![root], ..*self }).paths(selection) {
+                process.note_listing(&word, listing.clone());
+            }
+        }
+    }
+
     fn paths(&self, selection: &Selection) -> Vec<String> {
         let between = if self.is_shallow { String::new() } else { format!("{}/", Hole::AnyDepth.char()) };
         let patterns = selection.patterns();
@@ -187,6 +221,9 @@ pub fn find(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome 
                 has_acted = true;
                 let command: Vec<&str> = if word == "-delete" { Vec::new() } else { command_words(&mut words) };
                 runner.process.recorder.blame(if word == "-delete" { call.span(start) } else { call.whole });
+                if !command.is_empty() {
+                    search.note_listings(runner.process, &selection, expression, Some(index - start - count));
+                }
                 act(runner, &search, &selection, &command, word.ends_with("dir"));
             }
             "-fprint" | "-fprint0" | "-fls" | "-fprintf" => {
@@ -213,9 +250,14 @@ pub fn find(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome 
     {
         let mut all = Selection::default();
         all.narrow([group.earlier, selection.patterns()].concat());
+        search.note_listings(runner.process, &all, expression, None);
         runner.process.emit(&lines(&search.paths(&all)));
     }
     runner.process.may_fail()
+}
+
+fn takes_value(test: &str) -> bool {
+    text::is_among(test, FILTERS) || text::is_among(test, OTHERS_WITH_VALUE) || test.starts_with("-newer")
 }
 
 /// The words of an `-exec`, up to its `;` or `{} +`.
@@ -279,8 +321,11 @@ pub fn fd(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome {
     let acts = call.first(Role::Command).is_some() || runner.process.streams.is_captured();
     let links = if invocation.has("-L") && acts { links_out(runner.process, &roots) } else { Vec::new() };
     roots.extend(links.iter().map(String::as_str));
-    let paths =
-        Search { roots, is_shallow: invocation.value("-d") == Some("1"), ..Search::default() }.paths(&selection);
+    let search = Search { roots, is_shallow: invocation.value("-d") == Some("1"), ..Search::default() };
+    let paths = search.paths(&selection);
+    if acts {
+        search.note(runner.process, &selection, fd_walk(invocation), fd_test(invocation, wanted));
+    }
     let command = call.with_role(Role::Command).next().map(|command| command.word);
     call.invocation.arguments.retain(|argument| argument.role != Role::Command);
     apply_printing(runner, call, Some(if command.is_some() { String::new() } else { lines(&paths) }));
@@ -296,4 +341,34 @@ pub fn fd(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome {
         runner.uncertainly(|runner| runner.spawn(&argv));
     }
     runner.process.may_fail()
+}
+
+fn fd_walk(invocation: &Invocation<'_>) -> Walk {
+    let ignores_nothing = invocation.has("-I|-u");
+    Walk {
+        depth: invocation.value("-d").and_then(|depth| depth.parse().ok()).unwrap_or(usize::MAX),
+        skips_hidden: !invocation.has("-H|-u"),
+        obeys_git: !ignores_nothing && !invocation.has("--no-ignore-vcs"),
+        ignore_files: if ignores_nothing { &[] } else { &[".ignore", ".fdignore"] },
+    }
+}
+
+fn fd_test(invocation: &Invocation<'_>, wanted: Option<&str>) -> impl Fn(&Found, &str) -> bool + Clone + use<> {
+    let values = |flag| invocation.values(flag).map(|argument| argument.value.as_str());
+    let endings: Vec<String> = values("-e").map(|ending| format!("*.{}", ending.trim_start_matches('.'))).collect();
+    let (endings, excluded) = (Globs::new(endings.iter().map(String::as_str)), Globs::new(values("-E")));
+    let glob = Globs::new(wanted.filter(|_| invocation.has("-g")));
+    let dialect = if invocation.has("-F") { Dialect::Fixed } else { Dialect::Perl };
+    let patterns =
+        wanted.filter(|_| glob.is_empty()).map(|it| Patterns { ignores_case: true, ..Patterns::one(it, dialect) });
+    let (regex, by_path) = (patterns.map(|patterns| Grep::new(patterns, 0)), invocation.has("-p"));
+    let takes_files = !matches!(invocation.value("-t"), Some("d" | "directory"));
+    move |found, _| {
+        let subject = if by_path { &found.path } else { path::name(&found.path) };
+        takes_files
+            && !found.is_skipped
+            && !excluded.covers(&found.below)
+            && [&endings, &glob].iter().all(|globs| globs.is_empty() || globs.names(&found.below))
+            && regex.as_ref().is_none_or(|regex| regex.picks(subject.as_bytes()) == Some(true))
+    }
 }

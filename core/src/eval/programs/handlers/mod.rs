@@ -4,10 +4,12 @@
 
 mod batch;
 mod buckets;
+mod compose;
 pub mod conditions;
 mod containers;
 mod copying;
 mod environment;
+mod find_trial;
 mod finding;
 mod forge;
 mod git;
@@ -22,8 +24,10 @@ mod remote;
 mod requests;
 mod reverting;
 mod script_runners;
+mod servers;
 pub mod shells;
 mod signals;
+mod state;
 mod subcommands;
 mod task_graphs;
 mod tasks;
@@ -81,6 +85,7 @@ fn kind(handler: Handler) -> Kind {
         Handler::BucketTransfer => Prepares(buckets::transfer),
         Handler::Cmd => Runs(windows_shells::cmd),
         Handler::Concurrently => Runs(script_runners::concurrently),
+        Handler::ComposeConfig => Prints(compose::config),
         Handler::ContainerRun => Runs(containers::run),
         Handler::Copy => Prepares(copying::copy),
         Handler::Curl => Runs(transfer::curl),
@@ -105,6 +110,7 @@ fn kind(handler: Handler) -> Kind {
         Handler::ListedTask => Runs(script_runners::listed_task),
         Handler::Ls => Prints(values::ls),
         Handler::Make => Runs(tasks::make),
+        Handler::McpList => Prints(servers::list),
         Handler::Mktemp => Runs(values::mktemp),
         Handler::Move => Prepares(copying::rename),
         Handler::Node => Rewrites(interpreters::node),
@@ -137,6 +143,7 @@ fn kind(handler: Handler) -> Kind {
         Handler::Sync => Prepares(transfer::sync),
         Handler::Tar => Runs(copying::tar),
         Handler::Taskkill => Rewrites(windows::taskkill),
+        Handler::TerraformState => Prints(state::print),
         Handler::Test => Replaces(conditions::test),
         Handler::Turbo => Runs(task_graphs::turbo),
         Handler::Vim => Runs(interpreters::vim),

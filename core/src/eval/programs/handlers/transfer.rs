@@ -8,6 +8,7 @@ use crate::catalog::table::{Argument, DeclaredEffect, Output, Role};
 use crate::eval::process::{Follow, Outcome, Process, Scopes, unknown_from};
 use crate::eval::programs::call::ProgramCall;
 use crate::eval::programs::roles::apply;
+use crate::eval::programs::roles::packing::packed_secret;
 use crate::eval::programs::runner::Runner;
 use crate::facts::effects::{Action, CopyForm, Deleting, Place, Reading, Writing};
 
@@ -154,7 +155,8 @@ pub fn sync(process: &mut Process<'_>, call: &mut ProgramCall<'_>) {
         };
         let mut copy;
         if let Some((host, to)) = remote(&destination.value) {
-            process.send_out(&content, &host);
+            let packed = if from.is_none() { packed_secret(process, call, file) } else { String::new() };
+            process.send_out(&(content + &packed), &host);
             copy = process.elsewhere(Place::Remote(host.clone()), Vec::new(), |process| put(process, to, ""));
             // It is no path of this machine.
             copy.path = format!("{host}:{}", copy.path);

@@ -7,6 +7,7 @@ use crate::eval::programs::call::ProgramCall;
 use crate::eval::programs::roles::apply_printing;
 use crate::eval::programs::runner::Runner;
 use crate::facts::effects::{Action, Writing};
+use crate::world::secrets::Walk;
 
 /// `pwd`, `dirname`, `basename`, `realpath` and `readlink`.
 pub fn path(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome {
@@ -90,7 +91,12 @@ pub fn ls(process: &mut Process<'_>, call: &mut ProgramCall<'_>) -> Option<Strin
             || !process.is_directory(&process.target(word, Follow::Yes).path);
         if is_entry { perhaps(&format!("{word}\n")) } else { format!("{}\n", Hole::Star.char()) }
     };
-    is_plain.then(|| invocation.operands().map(|operand| listed(&operand.value)).collect())
+    let printed = is_plain.then(|| invocation.operands().map(|operand| listed(&operand.value)).collect())?;
+    let lists_here = invocation.operands().all(|operand| operand.value == ".") && invocation.has("-a|-A");
+    if let Some(listing) = process.listing_under("", Walk { depth: 1, ..Walk::EVERYTHING }).filter(|_| lists_here) {
+        process.note_listing(&Hole::Star.char().to_string(), listing);
+    }
+    Some(printed)
 }
 
 /// Where the search path leads for each program, a line each. One that we do not find may be there all the same.

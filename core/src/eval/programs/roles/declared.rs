@@ -1,7 +1,7 @@
 //! What an entry says of the call as a whole: its effects, and what it prints.
 
 use super::databases::database;
-use super::filters;
+use super::{filters, searches};
 use crate::base::address::host_of;
 use crate::base::text::Hole;
 use crate::catalog::table::{DeclaredEffect, Output, Role};
@@ -66,14 +66,19 @@ pub fn printed_by(process: &mut Process<'_>, call: &ProgramCall<'_>, content: &s
     }
     let line = |text: String| text + "\n";
     match call.invocation.output {
-        Output::Unknown => line(unknown_from(content)),
+        Output::Unknown => line(process.holes.blurred(&unknown_from(content))),
         Output::Same => content.into(),
         Output::Lines => perhaps(content),
         Output::Summary => line(Hole::Unknown.char().into()),
-        Output::Paths => filters::paths_found(process, call),
+        Output::Paths => searches::paths_found(process, call),
         Output::Name => line(Hole::Name.char().into()),
         Output::Download => line(Hole::Downloaded.char().into()),
         Output::Decoded => line(format!("{}{}", Hole::Decoded.char(), taints(content))),
+        Output::Decrypted => {
+            let secret = process.holes.secret(Secret::Printed(call.invocation.prefix.join(" ")));
+            line(format!("{}{}{secret}", Hole::Decoded.char(), taints(content)))
+        }
+        Output::Secrets => line(process.holes.secret(Secret::Printed(call.invocation.prefix.join(" ")))),
         Output::Credential => line(process.holes.secret(Secret::Credential(call.invocation.prefix.join(" ")))),
         Output::Environment => line(process.holes.secret(Secret::Environment)),
     }

@@ -1,6 +1,7 @@
 //! The words that name files.
 
-use super::filters;
+use super::packing::packed_secret;
+use super::searches::Reach;
 use crate::base::address::host_of;
 use crate::base::text::{self, Hole};
 use crate::catalog::table::{Argument, DeclaredEffect, Role};
@@ -12,17 +13,15 @@ use crate::facts::effects::{Action, Deleting, Hazard, Reading, Writing};
 pub fn read_arguments(process: &mut Process<'_>, call: &ProgramCall<'_>) -> String {
     let mut content = None;
     let host = || call.first(Role::Connect).or(call.first(Role::Remote)).and_then(host_of).unwrap_or_default();
-    for Argument { role, value, word, .. } in &call.invocation.arguments {
+    for argument @ Argument { role, value, word, .. } in &call.invocation.arguments {
         process.because_of(call.span(*word), |process| match role {
             Role::Read | Role::ReadTree => {
-                let read = process.read_as(value, if *role == Role::Read { Reading::Content } else { Reading::Tree });
-                let found = (*role == Role::ReadTree).then(|| filters::secrets_found(process, call, value)).flatten();
-                content.get_or_insert_with(String::new).extend([read].into_iter().chain(found));
+                content.get_or_insert_with(String::new).push_str(&read(process, call, argument))
             }
             Role::Load if value != "-" => drop(process.read(value, Reading::Content)),
             Role::List => drop(process.read(value, Reading::Names)),
             Role::Upload => {
-                let read = process.read_as(value, Reading::Tree);
+                let read = process.read_as(value, Reading::Tree) + &packed_secret(process, call, value);
                 process.send_out(&read, &host());
             }
             _ => {}
@@ -46,13 +45,34 @@ pub fn read_arguments(process: &mut Process<'_>, call: &ProgramCall<'_>) -> Stri
     if is_filter { input } else { without_secrets(&input) }
 }
 
+/// The content of one file or tree, as far as this program takes it in.
+fn read(process: &mut Process<'_>, call: &ProgramCall<'_>, argument: &Argument) -> String {
+    let word = &argument.value;
+    if argument.role == Role::Read {
+        return process.read_content(word);
+    }
+    let content = process.read_as(word, Reading::Tree);
+    let searches_input = argument.word == 0 && process.streams.input().is_some() && call.invocation.name != "grep";
+    match Reach::of(call) {
+        Some(_) if searches_input => content,
+        Some(reach) if !reach.opens_named(word) && !process.is_directory(&process.target(word, Follow::Yes).path) => {
+            without_secrets(&content) + "\n"
+        }
+        Some(reach) => content + &reach.content(process, word),
+        None if call.first(Role::Write).or(call.first(Role::Edit)).is_some() => {
+            content + &packed_secret(process, call, word)
+        }
+        None => content,
+    }
+}
+
 pub fn change_arguments(process: &mut Process<'_>, call: &ProgramCall<'_>, printed: &str) {
     for Argument { role, value, word, .. } in &call.invocation.arguments {
         process.because_of(call.span(*word), |process| match role {
             Role::Write | Role::Edit | Role::Append if value == "-" => {}
             Role::Write => process.write_content(value, Writing::Replace, printed),
             Role::Edit => process.write_content(value, Writing::Edit, printed),
-            Role::Append => process.write_content(value, Writing::Amend, printed),
+            Role::Append => process.write_content(value, Writing::Append, printed),
             Role::Create => drop(process.write(value, Writing::Create)),
             Role::WriteInto => process.write_content(value, Writing::Inside, printed),
             Role::Delete => process.delete(value, &Deleting::File),

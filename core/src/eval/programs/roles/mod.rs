@@ -5,8 +5,13 @@ mod declared;
 mod dumps;
 mod files;
 mod filters;
+pub mod globs;
 mod mounts;
+mod narrowing;
+pub mod packing;
 mod running;
+pub mod searches;
+mod sifting;
 pub mod sources;
 pub mod tasks;
 

@@ -97,7 +97,7 @@ fn perform(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, language: Langua
         CodeEffect::Load(file) => drop(runner.process.read(&file, Reading::Content)),
         CodeEffect::List(file) => drop(runner.process.read(&file, Reading::Names)),
         CodeEffect::Write(file) => runner.process.write_content(&file, Writing::Replace, &unknown),
-        CodeEffect::Append(file) => runner.process.write_content(&file, Writing::Amend, &unknown),
+        CodeEffect::Append(file) => runner.process.write_content(&file, Writing::Append, &unknown),
         CodeEffect::WriteInto(directory) => drop(runner.process.write(&directory, Writing::Inside)),
         CodeEffect::MakeDirectory(directory) => drop(runner.process.write(&directory, Writing::Create)),
         CodeEffect::Delete { path, recursive } => {

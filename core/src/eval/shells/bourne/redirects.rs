@@ -75,7 +75,7 @@ impl Bourne<'_, '_> {
             (RedirectKind::Duplicate, Some(number)) if number.trim_end_matches('-').parse::<u32>().is_ok() => {
                 self.process.open_outlet(&[format!("/dev/fd/{}", number.trim_end_matches('-'))], Writing::Edit)
             }
-            (RedirectKind::Append, _) => self.process.open_outlet(values, Writing::Amend),
+            (RedirectKind::Append, _) => self.process.open_outlet(values, Writing::Append),
             (RedirectKind::ReadWrite, _) => self.process.open_outlet(values, Writing::Edit),
             (RedirectKind::Write | RedirectKind::Duplicate, _) => self.process.open_outlet(values, Writing::Replace),
         };

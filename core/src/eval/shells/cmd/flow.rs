@@ -196,7 +196,7 @@ impl Cmd<'_, '_> {
                 continue;
             }
             let outlet =
-                self.process.open_outlet(&[file], if *operator == ">" { Writing::Replace } else { Writing::Amend });
+                self.process.open_outlet(&[file], if *operator == ">" { Writing::Replace } else { Writing::Append });
             if *descriptor == '1' {
                 self.process.streams.set_output(outlet);
             }

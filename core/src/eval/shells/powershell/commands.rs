@@ -93,7 +93,7 @@ impl<'m> PowerShell<'_, 'm> {
         for (redirect, files) in stage.redirects.iter().zip(files) {
             let files: Vec<String> = files.iter().map(|file| self.item_path(file, true)).collect();
             let mut outlet = Outlet::Nowhere;
-            let writing = if redirect.appends { Writing::Amend } else { Writing::Replace };
+            let writing = if redirect.appends { Writing::Append } else { Writing::Replace };
             self.in_each_directory(|shell| outlet = shell.process.open_outlet(&files, writing));
             if redirect.takes_output {
                 self.process.streams.set_output(outlet);

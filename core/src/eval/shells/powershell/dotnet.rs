@@ -163,7 +163,7 @@ impl PowerShell<'_, '_> {
                 self.process.write_content(&path, Writing::Replace, &second.shown());
             }
             "appendtext" | "appendalltext" | "appendalllines" => {
-                self.process.write_content(&path, Writing::Amend, &second.shown())
+                self.process.write_content(&path, Writing::Append, &second.shown())
             }
             "getcurrentdirectory" => return Some(self.variable_value("pwd")),
             "setcurrentdirectory" => enter_directory(self.process, &[path], false),

@@ -5,6 +5,7 @@ mod command_line;
 mod output;
 mod remotes;
 mod repository;
+mod secrets;
 mod settings;
 mod steps;
 mod work_tree;
@@ -48,7 +49,7 @@ pub fn git(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome {
     }
     git.run_configured_programs();
     let is_connected = git.connect();
-    let printed = git.output().or_else(|| git.checked_by_output());
+    let printed = git.printed_secrets().or_else(|| git.output()).or_else(|| git.checked_by_output());
     let premise = git.checked_by_status();
     // `for d in */` stands for each directory that it matches.
     let matched = directories.map(|glob| git.process.targets(&glob, Follow::Yes)).unwrap_or_default();

@@ -6,6 +6,7 @@ use crate::base::text::{self, Hole};
 use crate::eval::process::{Follow, Made};
 use crate::facts::effects::{Action, Deleting, Secret, Sink, Target, Writing};
 use crate::world::git::{Clean, Ignore, Overwrite, Pathspec, Reach, Repository, Step, Untracked};
+use crate::world::machine::Secrecy;
 
 /// What a walk through the work tree takes from the budget.
 const WALK_STEPS: usize = 1024;
@@ -49,9 +50,18 @@ impl Git<'_, '_> {
     }
 
     fn add_if_secret(&mut self, file: &Target) {
-        if self.process.machine.is_secret(file) && !self.process.is_directory(&file.path) {
-            self.process.record(Action::Reveal(Secret::File(file.path.clone()), Sink::Repository));
-        }
+        let secret = match self.process.machine.secrecy(file).filter(|_| !self.process.is_directory(&file.path)) {
+            Some(Secrecy::Whole | Secrecy::Settings) => Secret::File(file.path.clone()),
+            // One that is tracked already is there by the project's choice.
+            Some(Secrecy::Possible)
+                if self.process.excerpt(&file.path, Secrecy::Possible).shows_secret()
+                    && !self.process.machine.is_tracked(&file.path) =>
+            {
+                Secret::Held(file.path.clone())
+            }
+            _ => return,
+        };
+        self.process.record(Action::Reveal(secret, Sink::Repository));
     }
 
     fn add_file_if_secret(&mut self, repository: &Repository, file: &str) {

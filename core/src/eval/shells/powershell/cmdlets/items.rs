@@ -255,7 +255,7 @@ impl PowerShell<'_, '_> {
         let name = cmdlet.invocation.name;
         let typed = if name.ends_with("Content") || name == "Set-Item" { cmdlet.take("-Value") } else { None };
         let value = Value::of(typed.into_iter().chain([cmdlet.objects()]).collect());
-        let writing = if name == "Add-Content" || cmdlet.has("-Append") { Writing::Amend } else { Writing::Replace };
+        let writing = if name == "Add-Content" || cmdlet.has("-Append") { Writing::Append } else { Writing::Replace };
         self.each_path(cmdlet, &given, Role::Write, &mut |shell, path| {
             shell.process.write_content(path, writing, &value.shown());
             Value::Null

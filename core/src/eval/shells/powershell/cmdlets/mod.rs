@@ -56,6 +56,12 @@ impl PowerShell<'_, '_> {
         let (mut arguments, mut printed) = (Vec::new(), Vec::new());
         for argument in &cmdlet.invocation.arguments {
             let value = cmdlet.value(&argument.value);
+            let is_pattern =
+                argument.is_operand || cmdlet.invocation.values("-Pattern").any(|it| it.word == argument.word);
+            if argument.role == Role::Text && cmdlet.invocation.name == "Select-String" && is_pattern {
+                arguments.extend(value.words().into_iter().map(|value| Argument { value, ..argument.clone() }));
+                continue;
+            }
             if argument.role == Role::Text {
                 printed.push(self.run_properties(&value, &input));
                 continue;

@@ -1,6 +1,10 @@
 //! awk programs. They reach outside only by redirections, pipes, `getline`, `system` and `ENVIRON`.
 
+mod plain;
+
 use std::collections::BTreeMap;
+
+pub use plain::{Piece, Test, plain_program};
 
 use super::cursor::{Cursor, is_word, unescape};
 use super::{CodeEffect, Surroundings, hidden, is_among};
@@ -10,7 +14,7 @@ use crate::base::text::{self, Hole};
 enum Token<'a> {
     Word(&'a str),
     Text(String),
-    Regex,
+    Regex(&'a str),
     Sign(&'a str),
 }
 
@@ -49,7 +53,7 @@ fn tokenize(source: &str) -> Option<Vec<Token<'_>>> {
         } else if cursor.eat("\"") {
             Text(unescape(cursor.quoted('"')?))
         } else if !after_value && cursor.eat("/") {
-            cursor.regex('/').map(|_| Regex)?
+            Regex(cursor.regex('/')?)
         } else if is_word(first) {
             Word(cursor.word())
         } else {
@@ -64,7 +68,7 @@ fn tokenize(source: &str) -> Option<Vec<Token<'_>>> {
             Word(word) => !is_among(word, "print printf return case do else in"),
             Sign(")") => conditions.pop() != Some(true),
             Sign(sign) => matches!(sign, "]" | "++" | "--"),
-            Text(_) | Regex => true,
+            Text(_) | Regex(_) => true,
         };
         tokens.push(token);
     }
