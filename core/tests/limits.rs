@@ -115,12 +115,27 @@ fn harm_is_still_found_once_the_budget_is_spent() {
         ("d=~/other; rm -rf $d", "delete-outside"),
         ("cd a; cd b; touch ../x", "write-outside"),
         ("cd a; cd b; touch x", "allow"),
+        ("cd a; cd b; ls; cat .env", "show-secret"),
+        ("pushd ~/other; pushd /tmp; popd; touch x", "write-outside"),
+        (
+            "case $RANDOM in 1) v=a;; 2) v=b;; 3) v=.env;; 4) v=c;; 5) v=d;; 6) v=e;; 7) v=f;; esac; cat $v",
+            "show-secret",
+        ),
         ("for x in build ../other; do rm -rf $x; done", "unbounded-delete"),
         ("for x in README.md .env src/main.py; do cat $x; done", "show-secret"),
         ("for x in README.md src/main.py; do cat $x; done", "allow"),
         ("cat .e*", "show-secret"),
     ];
     assert_rulings(endings.map(|(ending, rule)| (Shell::Bash, ending.into(), format!("{SPENDER}{ending}"), rule)));
+}
+
+#[test]
+fn each_value_of_an_operand_counts_in_a_long_command() {
+    let command = |file| repeated(&format!("{SPENDER}v=README.md; ls || v={file}; cat $v« f§»"), 200);
+    assert_eq!(
+        [".env", "src/main.py"].map(|file| ruling(support::clean, &command(file), Shell::Bash)),
+        ["show-secret", "allow"]
+    );
 }
 
 #[test]

@@ -73,6 +73,9 @@ pub fn components(path: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
 
 /// Removes `.` and `..` by the text alone, without looking at symlinks.
 pub fn normalize(path: &str) -> String {
+    if is_normal(path) {
+        return path.into();
+    }
     let mut normal = String::with_capacity(path.len());
     normal.push_str(split_root(path).0);
     for component in components(path) {
@@ -146,6 +149,20 @@ pub fn is_within(path: &str, base: &str) -> bool {
 
 pub fn is_same(path: &str, other: &str) -> bool {
     relative_to(path, other) == Some("")
+}
+
+/// Whether no name in it is empty, `.` or `..`, which is so for most paths.
+fn is_normal(path: &str) -> bool {
+    let mut dots = Some(0);
+    for &byte in split_root(path).1.as_bytes() {
+        dots = match (byte, dots) {
+            (b'/', Some(_)) => return false,
+            (b'/', None) => Some(0),
+            (b'.', Some(count @ 0..2)) => Some(count + 1),
+            _ => None,
+        };
+    }
+    dots.is_none()
 }
 
 #[cfg(test)]

@@ -56,8 +56,10 @@ impl<'t> Route<'t> {
         let matcher = Matcher { ignores_case: scope.syntax.ignores_case() };
         let mut best: Option<Self> = None;
         let mut starts_a_name = false;
-        for (name, record) in parent.subcommands() {
-            for spelling in pieces(name, b'|').filter(|spelling| first.may_start(spelling)) {
+        for (name, record) in parent.subcommands_where(|initials| first.may_start(initials)) {
+            for spelling in
+                pieces(name, b'|').filter(|spelling| first.may_start(spelling.as_bytes().get(..1).unwrap_or_default()))
+            {
                 let mut taken = Vec::new();
                 if let Some(passed_over) = matcher.take(spelling, &candidates, &mut taken) {
                     let route = self.with(name, spelling, record(), &taken, passed_over).extend(argv);
@@ -95,9 +97,9 @@ impl<'t> Route<'t> {
 
 impl Candidate<'_> {
     /// A quick test that rules out most of a program's subcommands.
-    fn may_start(&self, name: &str) -> bool {
-        let initial = |text: &str| text.bytes().next().map(|byte| byte.to_ascii_lowercase());
-        self.may_be_value || name.starts_with('*') || initial(name) == initial(self.word)
+    fn may_start(&self, initials: &[u8]) -> bool {
+        let own = self.word.bytes().next().unwrap_or_default();
+        self.may_be_value || initials.iter().any(|initial| *initial == b'*' || initial.eq_ignore_ascii_case(&own))
     }
 
     fn is_hidden(&self) -> bool {

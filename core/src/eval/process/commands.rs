@@ -5,7 +5,7 @@ use super::state::dirs::Outcome;
 use super::state::scope::Slot;
 use super::unknowns::perhaps;
 use crate::base::text::{self, Hole};
-use crate::facts::effects::{Action, Command, Hazard};
+use crate::facts::effects::{Action, Command, Hazard, Reading};
 use crate::parse::syntax::Span;
 
 /// How far evaluation had come.
@@ -86,6 +86,22 @@ impl Process<'_> {
             Some(false) => self.succeeds().negated(),
             None => self.may_fail(),
         }
+    }
+
+    /// With no budget left, a command that only looked at names is not tried in the other directories. If the one at this
+    /// index is such, it is recorded to look anywhere.
+    pub fn stands_for_every_directory(&mut self, command: usize) -> bool {
+        let Some([only]) = self.recorder.commands().get(command..).filter(|_| self.budget.is_spent()) else {
+            return false;
+        };
+        let is_known = only.unrecognised.is_none() && only.argv.first().is_some_and(|name| !name.contains('/'));
+        let only_looks =
+            only.purpose.is_none() && only.actions().all(|action| matches!(action, Action::Read(_, Reading::Names)));
+        if !is_known || !only_looks || self.streams.is_captured() {
+            return false;
+        }
+        self.read(&String::from(Hole::Unknown.char()), Reading::Names);
+        true
     }
 
     pub fn progress(&self) -> Progress {

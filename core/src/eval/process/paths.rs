@@ -58,7 +58,10 @@ impl Process<'_> {
         }
         let is_removed = matches!(self.disk.get(&named), Some(Made::Gone(by)) if self.recorder.has_surely_run(*by));
         let follow_last = (follow == Follow::Yes && !is_removed) || word.ends_with('/') || word.ends_with("/.");
-        let resolved = self.machine.resolve(&absolute, follow_last, &|at| self.disk.planned(at));
+        // Most paths lie in the project, whose own path need not be walked again.
+        let is_in_project = !self.disk.has_links() && absolute.starts_with(&self.machine.location.root);
+        let plain = if is_in_project { self.machine.root() } else { "" };
+        let resolved = self.machine.resolve(plain, &absolute, follow_last, &|at| self.disk.planned(at));
         let has_turned = resolved.turned_inside || (!path::is_absolute(word) && self.disk.was_climbed_to(self.cwd()));
         let climbed = has_turned && !self.machine.roots().iter().any(|root| path::is_within(&resolved.path, root));
         Target { fresh: self.disk.is_fresh(&resolved.path), path: resolved.path, named, climbed }

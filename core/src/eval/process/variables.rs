@@ -12,6 +12,9 @@ use crate::catalog::variables::INJECTING;
 use crate::facts::effects::{REMOTE_HOME, Secret};
 use crate::world::machine::is_secret_variable;
 
+/// How many values a variable keeps apart once the budget is spent.
+const FEW_ALTERNATIVES: usize = 4;
+
 fn injects(name: &str, values: &[Value]) -> bool {
     // `GIT_EDITOR=true` and `PAGER=cat` switch a program off, and `ENV=test` is no start-up file.
     let is_inert = |value: &Value| match value.first().map(String::as_str) {
@@ -199,12 +202,13 @@ impl Process<'_> {
         if values.len() == 1 {
             return values;
         }
+        let most = if self.budget.is_spent() { FEW_ALTERNATIVES } else { MAX_ALTERNATIVES };
         let (mut kept, mut rest) = (Vec::new(), None::<Vec<String>>);
         for value in values {
             if kept.contains(&value) {
                 continue;
             }
-            if kept.len() + 1 < MAX_ALTERNATIVES {
+            if kept.len() + 1 < most || (!matches!(value, Value::Elements(_)) && kept.len() + 1 < MAX_ALTERNATIVES) {
                 kept.push(value);
             } else if value != Value::Empty {
                 rest.get_or_insert_default().extend_from_slice(&value);

@@ -7,9 +7,7 @@ use super::paths::Follow;
 use crate::base::host::FileKind;
 use crate::base::path;
 use crate::base::text::{self, Hole, pattern};
-
-/// How many directories one pattern may lead into.
-const MAX_DIRECTORIES: usize = 4096;
+use crate::world::effort::{Cost, Exhausted};
 
 /// Which directories `**` goes into.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,20 +27,18 @@ impl Process<'_> {
         }
         let wanted: Vec<&str> = path::components(&glob).collect();
         let mut pending = VecDeque::from([(path::split_root(&glob).0.to_owned(), 0)]);
-        let (mut found, mut listings) = (BTreeSet::new(), 0);
+        let mut found = BTreeSet::new();
         while let Some((at, depth)) = pending.pop_front() {
             match wanted.get(depth) {
                 None if self.exists(&at) => _ = found.insert(at),
                 None => {}
                 Some(name) if text::is_known(name) => pending.push_front((path::join(&at, name), depth + 1)),
-                Some(_) if listings >= MAX_DIRECTORIES || self.budget.is_spent() => {
-                    self.unknown("the files of so many directories");
-                    break;
-                }
                 Some(name) => {
-                    listings += 1;
-                    pending
-                        .extend(self.next_steps(&at, name, descent).into_iter().map(|(next, by)| (next, depth + by)));
+                    let Ok(steps) = self.next_steps(&at, name, descent) else {
+                        self.unfollowed(&format!("the files that {glob} stands for"));
+                        break;
+                    };
+                    pending.extend(steps.into_iter().map(|(next, by)| (next, depth + by)));
                 }
             }
         }
@@ -50,17 +46,22 @@ impl Process<'_> {
     }
 
     /// Where one component of a pattern leads from a directory, each with how many components that uses up.
-    fn next_steps(&mut self, directory: &str, wanted: &str, descent: Descent) -> Vec<(String, usize)> {
-        let entries = self.machine.host.list(directory).unwrap_or_default();
-        self.budget.spend(1 + entries.len() / 32);
+    fn next_steps(
+        &mut self,
+        directory: &str,
+        wanted: &str,
+        descent: Descent,
+    ) -> Result<Vec<(String, usize)>, Exhausted> {
+        let entries = self.entries(directory)?;
+        self.machine.effort.spend(Cost::List(entries.len()))?;
         let inside = |name: &str| path::join(directory, &text::sanitize(name));
         if Hole::AnyDepth.is_in(wanted) {
             let is_entered =
                 |name: &str| descent == Descent::Everywhere || !(name.starts_with('.') || name == "node_modules");
             let below = entries.iter().filter(|entry| entry.kind == FileKind::Directory && is_entered(&entry.name));
-            return below.map(|entry| (inside(&entry.name), 0)).chain([(directory.into(), 1)]).collect();
+            return Ok(below.map(|entry| (inside(&entry.name), 0)).chain([(directory.into(), 1)]).collect());
         }
         let names = entries.iter().map(|entry| entry.name.as_str()).chain(self.disk.names_in(directory));
-        names.filter(|name| pattern::matches_name(wanted, name)).map(|name| (inside(name), 1)).collect()
+        Ok(names.filter(|name| pattern::matches_name(wanted, name)).map(|name| (inside(name), 1)).collect())
     }
 }

@@ -18,7 +18,7 @@ mod zones;
 
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 pub use guarded::Guarded;
@@ -49,7 +49,7 @@ pub struct Machine<'a> {
     /// Whatever walks directories or reads many files pays here first.
     pub effort: Rc<Effort>,
     pub repositories: Rc<Repositories>,
-    kinds: RefCell<BTreeMap<String, Option<FileKind>>>,
+    kinds: RefCell<HashMap<String, Option<FileKind>>>,
     roots: OnceCell<Vec<String>>,
     home: OnceCell<Option<String>>,
     repository: OnceCell<Option<Rc<Repository>>>,

@@ -24,13 +24,20 @@ pub struct Resolved {
 impl Machine<'_> {
     /// The real location of an absolute path.
     pub fn real(&self, absolute: &str) -> String {
-        self.walk(absolute, true, &|_| Planned::Nothing, &mut |_| {})
+        self.walk("", absolute, true, &|_| Planned::Nothing, &mut |_| {})
     }
 
     /// The same, where `planned` knows better than the disk. A name with a hole is taken as it stands.
-    pub fn resolve<'p>(&self, absolute: &str, follow_last: bool, planned: &dyn Fn(&str) -> Planned<'p>) -> Resolved {
+    /// `plain` is a directory whose own path is known to hold no link, or else empty.
+    pub fn resolve<'p>(
+        &self,
+        plain: &str,
+        absolute: &str,
+        follow_last: bool,
+        planned: &dyn Fn(&str) -> Planned<'p>,
+    ) -> Resolved {
         let mut turned_inside = false;
-        let path = self.walk(absolute, follow_last, planned, &mut |at| {
+        let path = self.walk(plain, absolute, follow_last, planned, &mut |at| {
             turned_inside = turned_inside || self.roots().iter().any(|root| path::is_within(at, root));
         });
         Resolved { path, turned_inside }
@@ -38,6 +45,7 @@ impl Machine<'_> {
 
     fn walk<'p>(
         &self,
+        plain: &str,
         absolute: &str,
         follow_last: bool,
         planned: &dyn Fn(&str) -> Planned<'p>,
@@ -50,8 +58,11 @@ impl Machine<'_> {
             return path::normalize(absolute);
         }
         let mut real = String::with_capacity(absolute.len());
-        real.push_str(path::split_root(absolute).0);
-        let mut rest = std::borrow::Cow::Borrowed(path::split_root(absolute).1);
+        let below_plain =
+            path::relative_to(absolute, plain).filter(|_| !plain.is_empty() && absolute.starts_with(plain));
+        let (start, rest) = below_plain.map_or_else(|| path::split_root(absolute), |below| (plain, below));
+        real.push_str(start);
+        let mut rest = std::borrow::Cow::Borrowed(rest);
         // Nothing can exist under a missing name, so the disk is not asked while `real` is longer than this.
         let mut missing_from = usize::MAX;
         for _ in 0..MAX_LINKS {

@@ -80,9 +80,20 @@ impl<'t> Record<'t> {
 
     /// Each subcommand's spellings, and a way to fetch its record.
     pub fn subcommands(&self) -> impl Iterator<Item = (&'t str, impl Fn() -> Self + use<'t>)> + use<'t> {
+        self.subcommands_where(|_| true)
+    }
+
+    /// The same for those whose initials pass a test. Each spelling gives one, in lower case.
+    pub fn subcommands_where<F: Fn(&[u8]) -> bool>(
+        &self,
+        is_wanted: F,
+    ) -> impl Iterator<Item = (&'t str, impl Fn() -> Self + use<'t, F>)> + use<'t, F> {
         let text = self.text;
-        counted(self.sub).map(move |item| {
-            let [name, offset] = first(counted(item));
+        let wanted = counted(self.sub)
+            .map(counted)
+            .filter_map(move |mut fields| is_wanted(fields.next()?.as_bytes()).then_some(fields));
+        wanted.map(move |fields| {
+            let [name, offset] = first(fields);
             (name, move || Self::at(text, offset.parse().unwrap_or(usize::MAX)))
         })
     }
@@ -161,7 +172,9 @@ impl Writer {
             when,
             subcommands
                 .iter()
-                .map(|(name, offset)| with_counts(&[with_counts(&[tidy(name), offset.to_string()])]))
+                .map(|(name, offset)| {
+                    with_counts(&[with_counts(&[initials(&tidy(name)), tidy(name), offset.to_string()])])
+                })
                 .collect(),
         ];
         let offset = *self.offsets.entry(with_counts(&line)).or_insert_with_key(|line| {
@@ -182,6 +195,10 @@ impl Writer {
 /// The text with single spaces between its words.
 pub(super) fn tidy(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn initials(name: &str) -> String {
+    name.split('|').filter_map(|spelling| spelling.chars().next()).map(|initial| initial.to_ascii_lowercase()).collect()
 }
 
 /// Each field after the count of its bytes.

@@ -1,6 +1,6 @@
 //! What earlier steps of the command have done to the disk. It only grows: a step that may have run, has.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use crate::base::host::{Entry, Host};
@@ -21,9 +21,13 @@ pub enum Made {
 
 #[derive(Default)]
 pub struct Disk {
-    made: BTreeMap<String, Made>,
+    made: HashMap<String, Made>,
+    /// By directory, the paths in it that have been given content.
+    written: HashMap<String, Vec<String>>,
+    has_links: bool,
+    has_removals: bool,
     /// Paths that did not exist before the command.
-    fresh: BTreeSet<String>,
+    fresh: HashSet<String>,
     /// Where each moved thing came from.
     moved_from: BTreeMap<String, String>,
     /// Working directories that were reached by climbing out of the workspace.
@@ -43,16 +47,24 @@ impl Disk {
 
     /// The files that have been made directly in a directory.
     pub fn names_in(&self, directory: &str) -> impl Iterator<Item = &str> {
-        let later = self.made.range(format!("{directory}/")..).take_while(|(at, _)| path::is_within(at, directory));
-        let files = later.filter(|(at, made)| matches!(made, Made::File(_)) && path::parent(at) == Some(directory));
-        files.map(|(at, _)| path::name(at))
+        let written = self.written.get(directory).into_iter().flatten();
+        written.filter(|at| matches!(self.get(at), Some(Made::File(_)))).map(|at| path::name(at))
     }
 
     pub fn put(&mut self, at: &str, made: Made, is_fresh: bool) {
         if is_fresh {
             self.fresh.insert(at.into());
         }
-        self.made.insert(at.into(), made);
+        self.has_links |= matches!(made, Made::Link(_));
+        self.has_removals |= matches!(made, Made::Gone(_));
+        let is_file = matches!(made, Made::File(_));
+        let was_file = matches!(self.made.insert(at.into(), made), Some(Made::File(_)));
+        if is_file
+            && !was_file
+            && let Some(directory) = path::parent(at)
+        {
+            self.written.entry(directory.into()).or_default().push(at.into());
+        }
     }
 
     pub fn put_file(&mut self, at: &str, content: String) {
@@ -90,13 +102,17 @@ impl Disk {
         }
     }
 
+    pub fn has_links(&self) -> bool {
+        self.has_links
+    }
+
     pub fn is_fresh(&self, at: &str) -> bool {
         !self.fresh.is_empty() && path::ancestors(at).any(|above| self.fresh.contains(above))
     }
 
     pub fn is_gone(&self, at: &str) -> bool {
-        let nearest = path::ancestors(at).find_map(|above| self.made.get(above));
-        matches!(nearest, Some(Made::Gone(_)))
+        let nearest = || path::ancestors(at).find_map(|above| self.made.get(above));
+        self.has_removals && matches!(nearest(), Some(Made::Gone(_)))
     }
 
     pub fn note_climb(&mut self, directory: String) {

@@ -85,6 +85,8 @@ impl Recorder {
         if let Some(command) = self.command_mut()
             && !command.effects.iter().rev().take(4).any(|known| known.action == action && known.place == place)
         {
+            // Most commands have one effect, and a long script has many commands.
+            command.effects.reserve_exact(usize::from(command.effects.is_empty()));
             command.effects.push(Effect { action, place, span });
         }
     }

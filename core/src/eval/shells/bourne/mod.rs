@@ -22,6 +22,7 @@ impl<'m> Interpreter<'m> for Bourne<'_, 'm> {
     }
 
     fn interpret(&mut self, code: &str) -> Outcome {
+        self.reads_last_word |= self.dialect != Shell::Sh && (code.contains("$_") || code.contains("${_"));
         self.run_script(&match self.dialect {
             Shell::Sh => syntax::parse_sh(code),
             Shell::Zsh => syntax::parse_zsh(code),

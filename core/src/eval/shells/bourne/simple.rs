@@ -85,6 +85,10 @@ impl Bourne<'_, '_> {
         let saved = self.process.scope.before(mark);
         let outcome = self.run_each(&lists, &environment, &redirections, span);
         self.process.scope.restore(saved);
+        if self.reads_last_word {
+            let last_words = lists.iter().filter_map(|list| list.argv.last()).map(scalar).collect::<Vec<_>>();
+            self.process.bind("_", if last_words.is_empty() { vec![scalar("")] } else { last_words }, Export::No);
+        }
         for (name, values) in arrays {
             self.process.assign(name, values);
         }
@@ -102,6 +106,7 @@ impl Bourne<'_, '_> {
         let (dirs, streams, start) = (self.process.dirs.clone(), self.process.streams.clone(), self.process.progress());
         let is_certain = lists.len() == 1 && dirs.len() == 1;
         let (mut outcome, mut changes, mut outputs) = (Outcome::default(), Vec::new(), Vec::new());
+        let first = self.process.recorder.commands().len();
         for dir in self.process.affordable_dirs().iter() {
             for words in lists {
                 if !is_certain {
@@ -123,6 +128,9 @@ impl Bourne<'_, '_> {
                     outputs.push(self.process.take_output(start));
                     self.process.scope.undo(mark);
                 }
+            }
+            if dirs.len() > 1 && changes.iter().all(Vec::is_empty) && self.process.stands_for_every_directory(first) {
+                break;
             }
         }
         if !is_certain {

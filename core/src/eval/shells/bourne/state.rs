@@ -80,6 +80,8 @@ pub struct Bourne<'p, 'm> {
     /// How many times anything has exited, returned or broken out.
     pub(super) jumps: usize,
     pub(super) substitution_may_fail: bool,
+    /// Some of its code reads `$_`, which is otherwise not worth keeping.
+    pub(super) reads_last_word: bool,
 }
 
 impl<'p, 'm> Bourne<'p, 'm> {
@@ -95,6 +97,7 @@ impl<'p, 'm> Bourne<'p, 'm> {
             testing: 0,
             jumps: 0,
             substitution_may_fail: false,
+            reads_last_word: false,
         }
     }
 

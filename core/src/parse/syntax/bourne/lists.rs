@@ -63,6 +63,7 @@ impl BourneReader<'_> {
         loop {
             self.skip_lines()?;
             if self.peek().is_none() || self.closer().is_some() {
+                nodes.shrink_to_fit();
                 return Ok(nodes);
             }
             nodes.push(self.list_item()?);
@@ -134,7 +135,7 @@ impl BourneReader<'_> {
             let nothing = Simple { span: self.span_from(self.at), ..Simple::default() };
             return Ok(pipeline(negated, vec![Node::Simple(nothing)]));
         }
-        let mut stages = Vec::new();
+        let mut stages = Vec::with_capacity(1);
         loop {
             if self.closer().is_some() {
                 return Err(self.unexpected());

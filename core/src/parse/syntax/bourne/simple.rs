@@ -30,6 +30,10 @@ impl BourneReader<'_> {
         }
         self.lower_file_words(&mut simple.words);
         self.join_outputs_for_pipe(&mut simple.redirects);
+        // The tree of a long script is most of the memory that judging it takes.
+        simple.words.shrink_to_fit();
+        simple.assignments.shrink_to_fit();
+        simple.redirects.shrink_to_fit();
         simple.span = self.span(start, end);
         Ok(simple)
     }

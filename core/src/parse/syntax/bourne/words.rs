@@ -66,7 +66,7 @@ impl BourneReader<'_> {
         if self.is_word_end(self.at) && !starts_group {
             Ok(None)
         } else {
-            self.finish_word(Vec::new(), self.at).map(Some)
+            self.finish_word(Vec::with_capacity(1), self.at).map(Some)
         }
     }
 
@@ -84,6 +84,7 @@ impl BourneReader<'_> {
                 if self.grammar == Grammar::Zsh {
                     self.give_back_brace(&mut parts, start);
                 }
+                parts.shrink_to_fit();
                 return Ok(Word { parts, span: self.span_from(start) });
             }
         }

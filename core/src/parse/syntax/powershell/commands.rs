@@ -28,7 +28,7 @@ impl PowerShellReader<'_> {
             let value = self.nested(Self::statement)?.into();
             return Ok(Node::Assign { target: first.head.into(), operator: operator.replace('=', ""), value });
         }
-        let mut stages = Vec::new();
+        let mut stages = Vec::with_capacity(1);
         while self.pipe() {
             stages.push(std::mem::replace(&mut first, self.stage()?));
         }
@@ -77,6 +77,7 @@ impl PowerShellReader<'_> {
             let argument_start = self.at;
             if !self.redirect(&mut stage.redirects)? {
                 if matches!(self.peek(), None | Some('\n' | ';' | '|' | '&' | ')' | '}')) {
+                    stage.arguments.shrink_to_fit();
                     return Ok(stage);
                 }
                 if kind == StageKind::Expression {

@@ -56,11 +56,18 @@ pub fn pop(shell: &mut Bourne<'_, '_>, _: &[String], _: &[Span]) -> Outcome {
     go_to_one_of(shell, &tops)
 }
 
-/// What the directory stack may hold. With no budget left, one unknown entry stands for several possible stacks.
+/// What the directory stack may hold. With no budget left, one unknown entry stands for several possible stacks,
+/// or for all but the top of a deep one.
 fn stacks(shell: &mut Bourne<'_, '_>) -> Vec<Value> {
     let stacks = shell.process.lookup(STACK).unwrap_or_else(|| vec![Value::Empty]);
     shell.process.budget.spend(stacks.len() * stacks.len());
-    if shell.process.budget.is_spent() && stacks.len() > 1 { vec![scalar(Hole::Unknown.char())] } else { stacks }
+    let unknown = String::from(Hole::Unknown.char());
+    match stacks.as_slice() {
+        _ if !shell.process.budget.is_spent() => stacks,
+        [only] if only.len() <= 2 => stacks,
+        [only] => vec![Value::new([unknown].into_iter().chain(only.last().cloned()).collect())],
+        _ => vec![scalar(unknown)],
+    }
 }
 
 /// Goes back to where the shell has been. With an unset value there is nowhere to go.
