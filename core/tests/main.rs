@@ -7,6 +7,7 @@ pub mod support;
 #[cfg(unix)]
 mod against_bash;
 mod cases;
+mod disks;
 mod documented;
 mod evaluation;
 mod git_rules;

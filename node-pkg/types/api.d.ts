@@ -69,7 +69,7 @@ export interface BrowserGuard extends Guard {
   request(request: Request, options?: Options): unknown;
 }
 
-/** A machine: its variables and a few read-only file calls. Paths are absolute and `/`-separated. */
+/** A machine: its variables and a few read-only file calls. Paths start with `/`, `C:/` or `\\server\share/`. */
 export interface Host {
   env: Record<string, string | undefined>;
   /** Describes the entry itself: a final symlink is not followed. */

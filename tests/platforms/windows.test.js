@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -21,7 +21,7 @@ function rulings(shell, commands) {
 function denial(call) {
   const { status, stdout, stderr } = run(["check", "--claude-hook"], { input: claudePayload({ cwd: APP, ...call }) });
   assert.deepEqual({ status, stderr }, { status: 0, stderr: "" });
-  return stdout && JSON.parse(stdout).hookSpecificOutput.permissionDecisionReason;
+  return JSON.parse(stdout || "{}").hookSpecificOutput?.permissionDecisionReason ?? "";
 }
 
 test("it carries the package's module, and passes its self-test", () => {
@@ -43,6 +43,8 @@ for (const [shell, cases] of Object.entries({
     [String.raw`Remove-Item ..\other -Recurse`]: "delete-outside",
     [String.raw`Remove-Item $env:TEMP\job -Recurse`]: "allow",
     [String.raw`Get-Content ~\.ssh\id_ed25519`]: "show-secret",
+    [String.raw`Remove-Item SRC -Recurse`]: "delete-unsaved",
+    [String.raw`Remove-Item C:src. -Recurse`]: "delete-unsaved",
     "git reset --hard": "git-discard",
   },
   cmd: {
@@ -68,6 +70,35 @@ test("the hook judges commands and file tools", () => {
   assert.match(denial({ shell: "powershell", command: String.raw`ri ..\other -r` }), /C:\/users\/Dev Eloper\/other/);
   assert.equal(denial({ tool: "Read", input: { file_path: `${APP}\\README.md` } }), "");
   assert.match(denial({ tool: "Write", input: { file_path: `${HOME}\\other\\report.pdf`, content: "" } }), /outside/);
+});
+
+test("a path in 8.3 form is the long one", () => {
+  const short = run(["/c", "for", "%I", "in", "(", APP, ")", "do", "@echo", "%~sI"], { program: "cmd" }).stdout.trim();
+  assert.match(short, /~/);
+  assert.deepEqual(rulings("cmd", [`rd /s /q ${short}\\build`, `rd /s /q ${short}\\src`]), ["allow", "delete-unsaved"]);
+});
+
+test("the hook keeps copies in the user's AppData, and undo brings them back", () => {
+  const [notes, main] = [String.raw`${APP}\notes.txt`, String.raw`${APP}\src\main.py`];
+  const read = () => [notes, main].map((path) => existsSync(local(path)) && readFileSync(local(path), "utf8"));
+  const before = read();
+  const input = claudePayload({ cwd: APP, shell: "powershell", command: String.raw`ri NOTES.txt; Set-Content src\main.py new` });
+  assert.match(run(["check", "--claude-hook"], { input }).stdout, /bashguard undo/);
+  assert(existsSync(local(String.raw`${HOME}\AppData\Local\bashguard`)));
+  rmSync(local(notes));
+  write(main, "new\r\n");
+
+  assert.equal(JSON.parse(run(["history", "--json"]).stdout)[0].copy.count, 2);
+  const { status, stderr } = run(["undo"]);
+  assert.deepEqual({ status, stderr }, { status: 0, stderr: "" });
+  assert.deepEqual(read(), before);
+});
+
+test("a person's yes lets a stopped call through, once", () => {
+  const call = { shell: "powershell", command: "git reset --hard" };
+  assert.match(denial(call), /main\.py/);
+  assert.equal(run(["allow"]).status, 0);
+  assert.deepEqual([denial(call), denial(call)].map(Boolean), [false, true]);
 });
 
 test("the deepest nesting fits the stack", () => {

@@ -1,13 +1,21 @@
 //! Paths as text, the same on every host.
 //!
-//! The one form is absolute and `/`-separated, with no `.`, `..` or trailing slash. Its root is `/`, or `C:/` for
-//! a Windows drive. Paths on a drive compare without regard to case.
+//! The one form is absolute and `/`-separated, with no `.`, `..` or trailing slash. Its root is `/`, `C:/` for a
+//! Windows drive, or `\\server\share/` for a share: elsewhere `//server/share` is just `/server/share`. Paths on a
+//! drive, and the roots of shares, compare without regard to case.
 
-/// The length of the leading `/` or `C:/`, or 0 for a relative path.
+const WSL: &str = "wsl.localhost";
+
+/// The length of the root, or 0 for a relative path.
 pub fn root_len(path: &str) -> usize {
     match path.as_bytes() {
         [b'/', ..] => 1,
         [drive, b':', b'/', ..] if drive.is_ascii_alphabetic() => 3,
+        [b'\\', b'\\', rest @ ..] => {
+            let share = rest.split(|&byte| byte == b'/').next().unwrap_or_default();
+            let is_whole = share.len() < rest.len() && share.iter().filter(|&&byte| byte == b'\\').count() == 1;
+            if is_whole { share.len() + 3 } else { 0 }
+        }
         _ => 0,
     }
 }
@@ -24,16 +32,32 @@ pub fn is_on_drive(path: &str) -> bool {
     root_len(path) == 3
 }
 
-/// Whether the text starts as only a Windows path can: `C:`, `C:\`, `C:/` or `\\`.
+pub fn is_on_share(path: &str) -> bool {
+    root_len(path) > 3
+}
+
+pub fn is_windows(path: &str) -> bool {
+    root_len(path) > 1
+}
+
+/// Whether it lies in a Linux distribution of this Windows machine.
+pub fn is_in_wsl(path: &str) -> bool {
+    is_on_share(path) && path.split('\\').nth(2) == Some(WSL)
+}
+
+/// Whether the text starts as only a Windows path can: `C:`, `C:\`, `C:/`, `\\` or `//wsl.localhost/`.
 pub fn looks_windows(path: &str) -> bool {
     match path.as_bytes() {
         [drive, b':'] | [drive, b':', b'\\' | b'/', ..] => drive.is_ascii_alphabetic(),
-        bytes => bytes.starts_with(br"\\"),
+        bytes => [br"\\".as_slice(), b"//wsl.localhost/", b"//wsl$/"].iter().any(|start| bytes.starts_with(start)),
     }
 }
 
-/// Rewrites backslashes, the `\\?\` prefix and a bare or lower-case drive.
+/// Rewrites backslashes, the `\\?\` prefix, a share, and a bare or lower-case drive.
 pub fn from_windows(path: &str) -> String {
+    if let Some(on_share) = from_share(path) {
+        return on_share;
+    }
     let mut path = path.strip_prefix(r"\\?\").unwrap_or(path).replace('\\', "/");
     if let [drive, b':'] = path.as_bytes()
         && drive.is_ascii_alphabetic()
@@ -46,6 +70,36 @@ pub fn from_windows(path: &str) -> String {
         drive.make_ascii_uppercase();
     }
     path
+}
+
+fn from_share(path: &str) -> Option<String> {
+    const SLASHES: [char; 2] = ['\\', '/'];
+    let rest = path.strip_prefix(r"\\?\UNC\").or_else(|| path.strip_prefix(SLASHES)?.strip_prefix(SLASHES))?;
+    let mut names = rest.splitn(3, SLASHES);
+    let (server, share) = (names.next()?, names.next()?);
+    // `\\.\` and `\\?\` lead to devices and drives.
+    if matches!(server, "" | "." | "?") || share.is_empty() {
+        return None;
+    }
+    let server = if ["wsl$", WSL].iter().any(|name| name.eq_ignore_ascii_case(server)) { WSL } else { server };
+    Some(format!(r"\\{server}\{share}/{}", names.next().unwrap_or_default().replace('\\', "/")))
+}
+
+/// A share's root as `//server/share/`, for a glob, in which a backslash is an escape. Those may be doubled already.
+pub fn with_slashed_root(path: &str) -> String {
+    let Some((root, below)) = path.strip_prefix(r"\\").and_then(|rest| rest.split_once('/')) else {
+        return path.into();
+    };
+    let names: Vec<_> = root.split('\\').filter(|name| !name.is_empty()).collect();
+    format!("//{}/{below}", names.join("/"))
+}
+
+/// `D:Documents` lies under that drive's own working directory: `cwd` if that is on the drive, and else its root.
+pub fn from_drive_relative(path: &str, cwd: &str) -> Option<String> {
+    let (drive, below) = path.split_at_checked(2).filter(|(drive, _)| looks_windows(drive) && drive.ends_with(':'))?;
+    let root = from_windows(drive);
+    let base = if is_within(cwd, &root) { cwd } else { &root };
+    (!below.starts_with('/')).then(|| format!("{}/{below}", base.trim_end_matches('/')))
 }
 
 /// `/c/Users` (Git Bash), `/cygdrive/c/Users` or `/mnt/c/Users` (WSL) as `C:/Users`.
@@ -136,10 +190,15 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 /// What follows `base` in `path`: empty where they are the same, `None` where `path` is elsewhere.
 pub fn relative_to<'a>(path: &'a str, base: &str) -> Option<&'a str> {
     let (head, rest) = path.split_at_checked(base.len())?;
-    if head != base && !(is_on_drive(base) && head.eq_ignore_ascii_case(base)) {
+    if head != base && !(is_windows(base) && is_same_on_windows(head, base)) {
         return None;
     }
     if rest.is_empty() || is_root(base) { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+/// A share may well tell case apart, as WSL's do.
+fn is_same_on_windows(path: &str, other: &str) -> bool {
+    path.eq_ignore_ascii_case(other) && (is_on_drive(other) || split_root(path).1 == split_root(other).1)
 }
 
 /// Whether `path` is `base` or lies under it.

@@ -1,6 +1,6 @@
 //! What a host supplies: its environment variables and a few read-only file calls.
 //!
-//! Paths are absolute and `/`-separated; a Windows path is written `C:/Users/dev`.
+//! Paths are absolute and `/`-separated; a Windows path is written `C:/Users/dev`, or `\\server\share/dev`.
 
 mod disk;
 mod memory;

@@ -177,7 +177,7 @@ impl Interpreter<'_> {
     pub fn temp_directory(&self) -> String {
         Some((self.surroundings.variable)("TMPDIR"))
             .filter(|path| text::is_known(path) && !path.is_empty())
-            .unwrap_or_else(|| "/tmp".into())
+            .map_or_else(|| "/tmp".into(), |directory| crate::base::path::normalize(&directory))
     }
 
     /// `map`, `filter` and their kin.

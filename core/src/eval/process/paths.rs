@@ -38,6 +38,9 @@ impl Process<'_> {
         if on_windows && let Some(on_drive) = path::from_mounted_drive(&word) {
             return on_drive;
         }
+        if on_windows && let Some(on_drive) = path::from_drive_relative(&word, self.cwd()) {
+            return on_drive;
+        }
         if path::is_absolute(&word) || word.chars().next().and_then(Hole::of).is_some_and(Hole::is_opaque) {
             return word;
         }

@@ -61,7 +61,7 @@ impl Process<'_> {
         if ["nul", "nul:", "con", "//./nul"].iter().any(|device| device.eq_ignore_ascii_case(&word)) {
             return if word.eq_ignore_ascii_case("con") { "/dev/tty" } else { "/dev/null" }.into();
         }
-        let drive = self.cwd().get(..2).filter(|_| path::is_on_drive(self.cwd()));
+        let drive = path::split_root(self.cwd()).0.strip_suffix('/').filter(|_| path::is_windows(self.cwd()));
         match drive {
             Some(drive) if word.starts_with('/') && !word.starts_with("//") => format!("{drive}{word}"),
             _ => word,

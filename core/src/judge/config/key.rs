@@ -67,7 +67,7 @@ fn mode(host: &dyn Host, file: &str) -> Option<u32> {
     for _ in 0..MAX_LINKS {
         let found = host.stat(&file).ok()?;
         if found.kind != FileKind::Symlink {
-            return found.mode.filter(|_| !path::is_on_drive(&file));
+            return found.mode.filter(|_| !path::is_windows(&file));
         }
         let target = host.read_link(&file).ok()?;
         // Left for the host to resolve: a `..` may cross a linked directory.

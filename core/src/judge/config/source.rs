@@ -155,7 +155,7 @@ pub(crate) fn is_switched_on(host: &dyn Host, name: &str) -> bool {
 
 /// A path as a user writes it: absolute, under `~`, or else under `base`. `None` for a `~` with no home.
 pub(crate) fn locate(written: &str, base: &str, home: Option<&str>) -> Option<String> {
-    let on_windows = path::is_on_drive(base) || path::looks_windows(written);
+    let on_windows = path::looks_windows(base) || path::looks_windows(written);
     let written = if on_windows { path::from_windows(written) } else { written.into() };
     match written.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')) {
         Some(rest) => Some(path::join(home?, rest.trim_start_matches('/'))),

@@ -6,7 +6,7 @@ use crate::base::mask::{hide, mask};
 use crate::base::text::printable;
 use crate::judge::config::{ApiKey, Config, CopyLimits, FailMode, Log, Mistake, is_switched_on, locate, variable};
 use crate::judge::policy::{Policy, PolicyScope, layers};
-use crate::world::machine::{Additions, Location, Machine};
+use crate::world::machine::{Additions, KnownShares, Location, Machine};
 
 /// These could loosen the guard, so an immutable policy at the system path hides them.
 const LOCKED_VARIABLES: [&str; 5] =
@@ -119,7 +119,11 @@ impl Settings {
             additions.guard_files.extend(provider.api_key_file.iter().chain(&log.file).cloned());
             additions.key_file.clone_from(&provider.api_key_file);
         }
-        work(&Machine::new(context.host, context.workspace, &self.location, &additions))
+        let Location { cwd, root, home } = &self.location;
+        let known = [cwd, root].into_iter().chain(home).chain(&additions.roots).map(String::as_str);
+        let shares = self.location.is_windows().then(|| KnownShares { host: context.host, known: known.collect() });
+        let host = shares.as_ref().map_or(context.host, |shares| shares as &dyn Host);
+        work(&Machine::new(host, context.workspace, &self.location, &additions))
     }
 
     /// The lines for `BASHGUARD_DEBUG`.

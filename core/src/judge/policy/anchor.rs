@@ -1,5 +1,6 @@
 //! Places what a policy file writes: its relative paths, and `~`.
 
+use crate::base::path;
 use crate::base::text::glob::{TextGlob, escape};
 use crate::judge::config::locate;
 use crate::world::machine::{Machine, PathGlob};
@@ -47,7 +48,7 @@ impl Anchor<'_> {
         if is_name || written.starts_with('*') {
             return Some(written.trim_end_matches('/').into());
         }
-        locate(written, &escape(self.base), self.home.map(escape).as_deref())
+        locate(written, &escape(self.base), self.home.map(escape).as_deref()).map(|it| path::with_slashed_root(&it))
     }
 }
 
@@ -62,7 +63,8 @@ impl DirectoryGlobs {
 }
 
 fn spellings(directory: &str) -> [String; 2] {
-    [directory.to_lowercase(), directory.to_lowercase() + "/"]
+    let directory = path::with_slashed_root(directory).to_lowercase();
+    [directory.clone(), directory + "/"]
 }
 
 /// Where a glob has no slash, its backslashes part directories. Beside slashes, one before a `[` is an escape.

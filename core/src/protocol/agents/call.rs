@@ -177,7 +177,7 @@ fn runs_zsh(host: &dyn Host, agent: Agent) -> bool {
 
 fn native_shell(host: &dyn Host, agent: Agent, cwd: &str) -> Shell {
     let is_chosen = || agent == Agent::OpenCode && host.var("SHELL").is_some_and(|shell| shell.contains("bash"));
-    if path::is_on_drive(cwd) && !is_chosen() { Shell::PowerShell } else { Shell::Bash }
+    if path::is_windows(cwd) && !is_chosen() { Shell::PowerShell } else { Shell::Bash }
 }
 
 /// A directory as an agent spells it, seen from `base`.
@@ -186,11 +186,11 @@ fn directory(host: &dyn Host, base: &str, given: Option<&str>) -> String {
     // Cursor writes a Windows root as `/c:/work`.
     let given = given.strip_prefix('/').filter(|rest| path::looks_windows(rest)).unwrap_or(given);
     let given =
-        if path::looks_windows(given) || path::is_on_drive(base) { path::from_windows(given) } else { given.into() };
+        if path::looks_windows(given) || path::is_windows(base) { path::from_windows(given) } else { given.into() };
     let below_home = given.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/'));
     match below_home.and_then(|below| Some(host.var("HOME").or_else(|| host.var("USERPROFILE"))? + below)) {
         Some(expanded) => path::from_host(&expanded),
-        None => path::join(base, &given),
+        None => path::join(base, &path::from_drive_relative(&given, base).filter(|_| path::is_windows(base)).unwrap_or(given)),
     }
 }
 

@@ -39,7 +39,7 @@ impl Location {
     }
 
     pub fn is_windows(&self) -> bool {
-        path::is_on_drive(&self.cwd)
+        path::is_windows(&self.cwd)
     }
 
     /// A path from a variable or a setting, in the one form.
@@ -50,7 +50,7 @@ impl Location {
 
 fn absolute(cwd: &str, given: &str) -> String {
     match path::from_mounted_drive(given) {
-        Some(on_drive) if path::is_on_drive(cwd) => path::normalize(&on_drive),
+        Some(on_drive) if path::is_windows(cwd) => path::normalize(&on_drive),
         _ => path::join(cwd, &path::from_host(given)),
     }
 }

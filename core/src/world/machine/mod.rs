@@ -10,6 +10,8 @@ mod path_glob;
 mod resolve;
 mod secret_names;
 mod secrets;
+mod shares;
+mod spelling;
 mod store;
 mod system;
 mod target;
@@ -27,6 +29,7 @@ pub use path_glob::PathGlob;
 pub use resolve::{MAX_PATH_BYTES, Planned};
 pub use secret_names::{is_secret_variable, is_template};
 pub use secrets::Secrecy;
+pub use shares::KnownShares;
 pub use store::{STORE_VARIABLES, store_directory};
 pub use system::{is_disk_device, is_system_directory, is_system_program};
 pub use target::Target;
@@ -50,6 +53,7 @@ pub struct Machine<'a> {
     pub effort: Rc<Effort>,
     pub repositories: Rc<Repositories>,
     kinds: RefCell<HashMap<String, Option<FileKind>>>,
+    spellings: spelling::Spellings,
     roots: OnceCell<Vec<String>>,
     home: OnceCell<Option<String>>,
     repository: OnceCell<Option<Rc<Repository>>>,
@@ -77,6 +81,7 @@ impl<'a> Machine<'a> {
             repositories: Rc::new(Repositories::new(effort.clone())),
             effort,
             kinds: RefCell::default(),
+            spellings: spelling::Spellings::default(),
             roots: OnceCell::new(),
             home: OnceCell::new(),
             repository: OnceCell::new(),

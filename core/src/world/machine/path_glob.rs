@@ -16,7 +16,7 @@ pub struct PathGlob {
 impl PathGlob {
     /// A glob that is not absolute is tried on what lies below `base`, or else on the whole path.
     pub fn new(glob: &str, base: &str) -> Self {
-        let glob = if path::is_on_drive(base) { glob.to_ascii_lowercase() } else { glob.into() };
+        let glob = if path::is_windows(base) { glob.to_ascii_lowercase() } else { glob.into() };
         let fixed = path::is_absolute(&glob).then(|| {
             let wanted = pattern::from_glob(&glob);
             path::ancestors(&wanted).find(|at| text::is_known(at)).unwrap_or_default().to_owned()
@@ -52,13 +52,13 @@ impl PathGlob {
 
     /// Whether all that it names lies under the directory.
     pub fn lies_within(&self, directory: &str) -> bool {
-        self.fixed.as_ref().is_some_and(|fixed| path::is_within(fixed, directory))
+        self.fixed.as_ref().is_some_and(|fixed| path::is_within(fixed, &self.subject(directory)))
     }
 
     /// A glob that is not absolute must not match the directories that the project happens to lie in.
     fn subject(&self, at: &str) -> String {
         let below = path::relative_to(at, &self.base).filter(|_| self.fixed.is_none());
-        let subject = below.map_or_else(|| at.into(), |below| format!("/{below}"));
-        if path::is_on_drive(&self.base) { subject.to_ascii_lowercase() } else { subject }
+        let subject = below.map_or_else(|| path::with_slashed_root(at), |below| format!("/{below}"));
+        if path::is_windows(&self.base) { subject.to_ascii_lowercase() } else { subject }
     }
 }

@@ -1,4 +1,4 @@
-//! Follows `..` and symlinks as the kernel would.
+//! Follows `..` and symlinks as the kernel would, and spells each name as the disk does.
 
 use super::Machine;
 use crate::base::host::FileKind;
@@ -78,6 +78,12 @@ impl Machine<'_> {
                     missing_from = usize::MAX;
                 }
                 path::push(&mut real, name);
+                if missing_from == usize::MAX
+                    && let Some(spelled) = self.spelling(&real)
+                {
+                    path::pop(&mut real);
+                    path::push(&mut real, &spelled);
+                }
                 if names.peek().is_none() && !follow_last {
                     return real;
                 }
@@ -98,9 +104,11 @@ impl Machine<'_> {
             };
             path::pop(&mut real);
             on_turn(&real);
-            let link = if path::is_on_drive(&real) { path::from_windows(&link) } else { link };
+            let link = if path::is_windows(&real) && !path::is_in_wsl(&real) { path::from_windows(&link) } else { link };
             let (root, below) = path::split_root(&link);
-            if !root.is_empty() {
+            if root == "/" && path::is_in_wsl(&real) {
+                real.truncate(path::root_len(&real));
+            } else if !root.is_empty() {
                 real = root.into();
             }
             rest = names.fold(below.to_owned(), |joined, name| joined + "/" + name).into();

@@ -18,7 +18,7 @@ pub fn store_directory(host: &dyn Host, home: Option<&str>) -> Option<String> {
         return Some(moved);
     }
     let home = home?;
-    if path::is_on_drive(home) {
+    if path::is_windows(home) {
         return under_variable(host, "LOCALAPPDATA").or_else(|| Some(path::join(home, ON_WINDOWS)));
     }
     Some(path::join(home, if host.stat(SIGN_OF_MACOS).is_ok() { ON_MACOS } else { USUAL }))

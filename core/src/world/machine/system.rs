@@ -18,7 +18,7 @@ pub fn is_system_directory(at: &str) -> bool {
         || if path::is_on_drive(at) {
             places::WINDOWS_DIRECTORIES.iter().copied().any(is)
         } else {
-            places::SYSTEM_DIRECTORIES.iter().copied().any(is)
+            (!path::is_on_share(at) || path::is_in_wsl(at)) && places::SYSTEM_DIRECTORIES.iter().copied().any(is)
         }
 }
 

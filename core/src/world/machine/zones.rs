@@ -43,9 +43,13 @@ impl Machine<'_> {
         self.roots().iter().find(holds).or_else(|| self.other_worktrees().iter().find(holds)).map(String::as_str)
     }
 
-    /// The directory that `mktemp` uses.
+    /// What `$TMPDIR` stands for. On macOS it ends in a slash, and commands count on that.
     pub fn temp_directory(&self) -> String {
-        self.temp_variables().next().unwrap_or_else(|| "/tmp".into())
+        let mut directory = self.temp_variables().next().unwrap_or_else(|| "/tmp".into());
+        if self.host.var("TMPDIR").is_some_and(|value| value.ends_with('/')) {
+            path::push(&mut directory, "");
+        }
+        directory
     }
 
     fn temp_variables(&self) -> impl Iterator<Item = String> {

@@ -122,6 +122,14 @@ pub fn wsl(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome {
 
 /// Runs `cmd` with this text after its name.
 pub fn start_cmd(runner: &mut Runner<'_, '_>, line: &str) -> Outcome {
+    // cmd cannot start on a share, and goes on in the Windows directory instead.
+    if path::is_on_share(runner.process.cwd()) {
+        let before = runner.process.dirs.clone();
+        runner.process.dirs = before.moved_to(vec!["C:/Windows".into()]);
+        start_cmd(runner, line);
+        runner.process.dirs = before;
+        return runner.process.may_fail();
+    }
     let mut rest = line.trim_start();
     // Git Bash needs the slash doubled.
     while let Some(switch) = rest.strip_prefix("//").or(rest.strip_prefix('/')) {
