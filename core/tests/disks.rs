@@ -30,7 +30,15 @@ struct Modelled {
 fn linux() -> Modelled {
     let files = after(SETUP).with_directory(MAC_TEMP.trim_end_matches('/'));
     let (variables, aliases) = (vec![("HOME", "/home/dev")], Vec::new());
-    Modelled { files, root: "/", cwd: "/home/dev/app", ignores_case: false, variables, aliases, asked: RefCell::default() }
+    Modelled {
+        files,
+        root: "/",
+        cwd: "/home/dev/app",
+        ignores_case: false,
+        variables,
+        aliases,
+        asked: RefCell::default(),
+    }
 }
 
 fn macos() -> Modelled {
@@ -218,7 +226,8 @@ fn an_agent_on_a_share_writes_powershell() {
 
 #[test]
 fn a_policy_names_paths_on_a_share() {
-    let policy = "version = 1\n[workspace]\nprotected = ['docs/guide.md', '\\\\wsl$\\Ubuntu\\home\\dev\\app\\README.md']\n";
+    let policy =
+        "version = 1\n[workspace]\nprotected = ['docs/guide.md', '\\\\wsl$\\Ubuntu\\home\\dev\\app\\README.md']\n";
     let files = linux().files.with_file("/home/dev/app/.bashguard/policy.toml", policy);
     let cases = [(r"ri docs\guide.md", "protected-path"), ("ri README.md", "protected-path"), ("ri package.json", "")];
     Modelled { files, ..wsl() }.assert_rules(PowerShell, &cases);

@@ -105,7 +105,7 @@ fn is_empty_folder(judge: &Judge<'_>, target: &Target) -> bool {
     // The system's programs count on their folders being there.
     if !is_in_home
         && !["/mnt", "/media", "/Volumes"].iter().any(|mount| path::is_within(&target.path, mount))
-        && !path::is_on_drive(&target.path)
+        && !path::is_windows(&target.path)
     {
         return false;
     }

@@ -190,7 +190,10 @@ fn directory(host: &dyn Host, base: &str, given: Option<&str>) -> String {
     let below_home = given.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/'));
     match below_home.and_then(|below| Some(host.var("HOME").or_else(|| host.var("USERPROFILE"))? + below)) {
         Some(expanded) => path::from_host(&expanded),
-        None => path::join(base, &path::from_drive_relative(&given, base).filter(|_| path::is_windows(base)).unwrap_or(given)),
+        None => path::join(
+            base,
+            &path::from_drive_relative(&given, base).filter(|_| path::is_windows(base)).unwrap_or(given),
+        ),
     }
 }
 

@@ -110,7 +110,7 @@ impl Reader<'_> {
 
     fn locate(&self, written: &str) -> String {
         let written = text::sanitize(written);
-        let written = if path::is_on_drive(self.project) { path::from_windows(&written) } else { written.into_owned() };
+        let written = if path::is_windows(self.project) { path::from_windows(&written) } else { written.into_owned() };
         let below_home = ["~", "$HOME"].iter().find_map(|home| path::relative_to(&written, home));
         below_home.map_or_else(|| path::join(self.project, &written), |below| path::join(self.home, below))
     }

@@ -104,7 +104,8 @@ impl Machine<'_> {
             };
             path::pop(&mut real);
             on_turn(&real);
-            let link = if path::is_windows(&real) && !path::is_in_wsl(&real) { path::from_windows(&link) } else { link };
+            let link =
+                if path::is_windows(&real) && !path::is_in_wsl(&real) { path::from_windows(&link) } else { link };
             let (root, below) = path::split_root(&link);
             if root == "/" && path::is_in_wsl(&real) {
                 real.truncate(path::root_len(&real));
