@@ -21,5 +21,5 @@ mod unsaved;
 
 pub use at_risk::{AtRisk, Caps, Endangered, Shortfall, Threat};
 pub use losses::Losses;
-pub use lost::{Gap, Loss, LostRef, RefName, State};
+pub use lost::{Gap, Loss, LostFile, LostRef, RefName, State};
 pub use scan::{Extent, Scan};
