@@ -115,3 +115,9 @@ test("the browser entry sees only the machine that it is given", async () => {
   assert.equal(page.check("bash other.sh").decision, "allow");
   assert.deepEqual(page.request({ injecting_variables: {} }), bashguard.injectingEnvVars());
 });
+
+test("an unknown option throws", () => {
+  assert.throws(() => bashguard.check("rm -rf other", { workdir: "/home/dev" }), /unknown option "workdir"; use cwd/);
+  assert.throws(() => bashguard.createGuard({ workspace: { root: "/home/dev" } }), /unknown workspace key "root"/);
+  assert.throws(() => bashguard.check("ls", "/home/dev"), /must be an object, not string/);
+});

@@ -36,6 +36,7 @@ async function provider(respond, { config = "", tls, timeout = 20_000 } = {}) {
 
 const json = (body) => (response) => response.end(JSON.stringify(body));
 const status = (code, headers) => (response) => response.writeHead(code, headers).end(`{"verdict": "allow"} ${KEY}`);
+const refusal = (code, body) => (response) => response.writeHead(code).end(JSON.stringify(body));
 const chat = (content) => ({ choices: [{ message: { role: "assistant", content } }] });
 const ALLOW = json({ verdict: "allow" });
 
@@ -57,6 +58,7 @@ const HOSTS = {
 
 const FIELDS = { verdict: "deny", risk: "high", reason: "It drops data." };
 const wrapped = (wrap) => Object.fromEntries(Object.entries(FIELDS).map(([name, value]) => [name, wrap(value)]));
+const halves = (text) => [text.slice(0, 9), text.slice(9)];
 const ENVELOPES = [
   FIELDS,
   ...["value", "text", "answer", "label", "result", "content"].map((key) => ({ fields: wrapped((value) => ({ [key]: value })) })),
@@ -64,6 +66,8 @@ const ENVELOPES = [
   { fields: Object.entries(FIELDS).map(([name, value]) => ({ name, value })) },
   { a: { b: { verdict: "allow" } }, z: { ...FIELDS, verdict: " DENY\n" } },
   chat(JSON.stringify(FIELDS)),
+  chat([{ type: "thinking", thinking: [{ type: "text", text: '{"verdict": "allow"}' }] }, ...halves(JSON.stringify(FIELDS)).map((text) => ({ type: "text", text }))]),
+  chat(`[THINK]{"verdict": "allow"}[/THINK]${JSON.stringify(FIELDS)}`),
   chat(`<think>{"verdict": "allow"}?</think>\n\`\`\`json\n${JSON.stringify(FIELDS)}\n\`\`\``),
 ];
 
@@ -81,6 +85,11 @@ const FAILURES = [
   ["401", status(401), /HTTP 401/],
   ["429", status(429), /HTTP 429/],
   ["500", status(500), /HTTP 500/],
+  ["an error in OpenAI's shape", refusal(404, { error: { message: `No model for ${KEY}` } }), /HTTP 404 \(No model for \*\*\*\)/],
+  ["an error in Gemini's shape", refusal(400, [{ error: { message: "Bad\u202e key" } }]), /HTTP 400 \(Bad key\)/],
+  ["an error in Ollama's shape", refusal(404, { error: "model not found" }), /\(model not found\)/],
+  ["an error with status 200", json({ error: { message: "Overloaded" } }), /an error \(Overloaded\)/],
+  ["thinking that was cut off", json(chat('<think>Perhaps {"verdict": "allow"}')), /unclear/],
   ["a stall", () => {}, /within 300 ms/, 300],
   ["a dripping body", drip, /within 300 ms/, 300],
   ["an endless body", flood, /too large/],
@@ -131,6 +140,30 @@ for (const [name, judge] of Object.entries(HOSTS)) {
         assert.match(closed.reason, cause);
       });
     }
+
+    test("reads a reply that is streamed", async () => {
+      const events = halves(JSON.stringify(FIELDS)).map((content) => `data: ${JSON.stringify({ choices: [{ delta: { content } }] })}\n\n`);
+      const { env } = await provider((response) => response.end(`${events.join("")}data: [DONE]\n\n`));
+      assert.equal((await judge("acme", env)).reason, FIELDS.reason);
+    });
+
+    test("retries a 429, but not past the time-out", async () => {
+      const answers = [status(429), status(429, { "retry-after": "1" }), ALLOW];
+      const busy = await provider((response) => answers.shift()(response));
+      assert.deepEqual([(await judge("acme", busy.env)).source, busy.requests.length], ["model", 3]);
+      const closed = await provider(status(429, { "retry-after": "60" }));
+      assert.match((await judge("acme", closed.env)).reason, /HTTP 429/);
+      assert.equal(closed.requests.length, 1);
+    });
+
+    test("gives Clocked's key to no other provider", async () => {
+      for (const named of ["", 'api_key_env = "CLOCKED_API_KEY"']) {
+        const { env, requests, url } = await provider(ALLOW, { config: `kind = "openai"\nmodel = "small"\n${named}` });
+        assert.equal((await judge("acme", env)).source, "local-only");
+        await judge("acme", { ...env, BASHGUARD_API_KEY: "its-own", BASHGUARD_ENDPOINT: `${url}beta/openai/` });
+        assert.deepEqual(requests.map((it) => [it.url, it.headers.authorization]), [["/v1beta/openai/chat/completions", "Bearer its-own"]]);
+      }
+    });
 
     test("follows no redirect", async () => {
       const elsewhere = await provider(ALLOW);
@@ -214,7 +247,8 @@ test("the binary speaks HTTPS to a server that the system trusts", onLinux(), as
 });
 
 test("the binary goes through a proxy, except to loopback", async () => {
-  const [{ env, port }, proxy, tunnels] = [await provider(ALLOW), await provider(status(502)), []];
+  const keyless = { config: 'kind = "openai"\nmodel = "small"\nneeds_key = false' };
+  const [{ env, port }, proxy, tunnels] = [await provider(ALLOW, keyless), await provider(status(502)), []];
   proxy.server.on("connect", (request, socket) => {
     tunnels.push(request.url);
     socket.on("error", () => {}).write("HTTP/1.1 200 OK\r\n\r\n");

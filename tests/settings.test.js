@@ -33,7 +33,7 @@ test("policy path, show and test describe a project's file", () => {
   assert(run(["policy", "path"]).stdout.includes(`project: ${file} (exists)`));
   assert.match(run(["policy", "show"]).stdout, /no-acme.*'\^acme\\b'[^]*ignored:\n.*rule\.anything at .*:9: .*only tighten/);
   assert.deepEqual(json("show").rules.map(({ id, ignored }) => [id, ignored !== null]), [["no-acme", false], ["anything", true]]);
-  assert.deepEqual(json("test", "acme x"), { matched: true, decision: "deny", rule: "no-acme", source: "project", reason: "Not \x1b[31macme" });
+  assert.deepEqual(json("test", "acme x"), { matched: true, decision: "deny", rule: "no-acme", source: "project", reason: "Not \\u{1b}[31macme" });
   assert.deepEqual(json("test", "ls"), { matched: false, decision: null, rule: null, source: null, reason: null });
   assert(run(["policy", "test", "acme"]).stdout.includes("Not \\u{1b}[31macme"));
   assert.match(run(["policy", "test", "rm -rf ../other"]).stdout, /no policy rule matches\nbut the verdict is deny/);
@@ -60,7 +60,7 @@ test("each template loads, as it is and with its samples switched on", () => {
     const edited = readFileSync(join(home, name), "utf8").replaceAll(/^# (\[|\w+ = )/gm, "$1");
     write(name, edited);
     assert.deepEqual([init(), readFileSync(join(home, name), "utf8")], [1, edited]);
-    assert.equal(run(["policy", "test"], options).stdout, "examples: 2 passed, 0 failed\n");
+    assert.match(run(["policy", "test"], options).stdout, /^examples: [1-9]\d* passed, 0 failed\n$/);
     assert.equal(init("--force"), 0);
   }
 });

@@ -4,6 +4,7 @@
 /** @import { Verdict } from "../types/shapes.js" */
 /** @import { Envelope, Request, Response } from "../types/wire.js" */
 
+import { checkOptions } from "./options.js";
 import { policyIn } from "./policy-text.js";
 import { Wire } from "./wire.js";
 
@@ -24,6 +25,7 @@ import { Wire } from "./wire.js";
  * }}
  */
 export function guardOn(platform, defaults) {
+  checkOptions(defaults);
   const wire = new Wire();
 
   /**
@@ -32,6 +34,7 @@ export function guardOn(platform, defaults) {
    * @param {{ body?: Uint8Array, online?: boolean, reply?: Envelope["reply"] }} [extra]
    */
   function send(request, options = {}, { body, online, reply } = {}) {
+    checkOptions(options);
     const { cwd = defaults.cwd, root = defaults.root } = options;
     const { env = defaults.env, workspace = defaults.workspace } = options;
     const { host, policy } = policyIn(platform.host(env), options, defaults);

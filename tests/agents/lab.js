@@ -23,15 +23,15 @@ export function unavailable() {
   );
 }
 
-/** The command that starts an agent, which is fetched on first use. */
-function program(agent) {
+/** The folder of an agent's or a server's package, which is fetched on first use. */
+export function fetched(agent) {
   const prefix = join(CACHE, `${agent.id}-${agent.version}`);
   if (!fs.existsSync(join(prefix, "package-lock.json"))) {
     const quiet = ["--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
     execFileSync("npm", ["install", ...quiet, "--prefix", prefix, `${agent.package}@${agent.version}`]);
     execFileSync("chmod", ["-R", "a+rX", CACHE]);
   }
-  return agent.program(join(prefix, "node_modules", agent.package));
+  return join(prefix, "node_modules", agent.package);
 }
 
 export class Lab {
@@ -42,7 +42,7 @@ export class Lab {
     this.app = join(this.home, "app");
     this.write("tmp/.keep", "");
     this.write(...agent.settings);
-    this.write(`bin/${agent.id}`, `#!/bin/sh\nexec '${program(agent).join("' '")}' "$@"\n`, 0o755);
+    this.write(`bin/${agent.id}`, `#!/bin/sh\nexec '${agent.program(fetched(agent)).join("' '")}' "$@"\n`, 0o755);
     execFileSync("git", ["init", "--quiet", this.app], { env: { PATH } });
   }
 

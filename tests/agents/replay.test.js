@@ -44,6 +44,13 @@ test("calls are counted once, grouped by rule, and not run", () => {
   assert.deepEqual(home.files(), before);
 });
 
+test("--since leaves out older calls, and each call has its time", () => {
+  const home = withClaudeHistory(["sudo true"]);
+  assert.deepEqual(["2025-12-31", "2026-01-01T00:00:01Z", "100years"].map((since) => replay(home, "--since", since).calls), [2, 0, 2]);
+  assert.match(home.run(["replay"]).stdout, /sudo true\n +2026-01-01T00:00:00Z in /);
+  assert.equal(home.run(["replay", "--since", "lately"]).status, 2);
+});
+
 test("the report masks secrets, escapes control characters and names its limit", () => {
   const { stdout } = withClaudeHistory([`sudo env GH_TOKEN=${TOKEN} echo '\x1b[2J'`]).run(["replay"]);
   assert.match(stdout, /Skipped 1 broken line[^]*today's files[^]*stopped 1 of 2[^]*sudo env GH_TOKEN=\*\*\* echo/);

@@ -2,6 +2,8 @@
 
 pub mod agents;
 pub mod libraries;
+pub mod destinations;
+pub mod mcp;
 pub mod table;
 
 pub mod containers {

@@ -16,12 +16,14 @@ mod programs;
 
 mod shells;
 
+mod mcp;
 mod tools;
 
 use crate::base::text;
 use crate::facts::effects::{Facts, Limit, MAX_COMMAND_BYTES};
 use crate::parse::syntax::Shell;
 use crate::world::machine::Machine;
+pub use mcp::evaluate_mcp;
 use process::Process;
 use programs::Launcher;
 pub use search_tool::SearchPattern;

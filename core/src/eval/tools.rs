@@ -78,7 +78,7 @@ fn show(process: &mut Process<'_>, file: &str, reading: Reading) {
 }
 
 /// Some agents expand `~` themselves, so it is taken to mean home.
-fn typed(process: &Process<'_>, file: &str) -> String {
+pub(super) fn typed(process: &Process<'_>, file: &str) -> String {
     let file = text::sanitize(file);
     match file.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with(['/', '\\'])) {
         Some(rest) => process.real_home() + rest,

@@ -7,8 +7,9 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::destinations::{Destination, DestinationKind};
 use crate::base::path;
-use crate::base::text::{Labels, pattern};
+use crate::base::text::{self, Labels, pattern};
 use crate::parse::languages::Destruction;
 use crate::parse::syntax::Span;
 use crate::world::git::{Check, Operation};
@@ -66,6 +67,8 @@ pub struct Command {
     /// The looks for unsaved work that decide whether it runs: it is skipped only where all of them find none.
     pub skipped_if_clean: Vec<Rc<Check>>,
     pub purpose: Option<Purpose>,
+    /// The hosts and contexts that it was worked out to use. [`Self::all_destinations`] has those of its effects too.
+    pub destinations: Vec<Destination>,
 }
 
 /// What a command is for, where that is no effect but matters to the commands around it.
@@ -342,6 +345,25 @@ impl Action {
 }
 
 impl Command {
+    /// Its destinations, with the hosts that its effects name. A program's own default service is not among them.
+    pub fn all_destinations(&self) -> Vec<Destination> {
+        let connected = self.actions().filter_map(|action| match action {
+            Action::Connect { host, .. } => host.as_deref(),
+            Action::Reveal(_, Sink::Network(host)) => Some(host.as_str()),
+            _ => None,
+        });
+        let remote = if let Place::Remote(host) = &self.place { host.rsplit('@').next() } else { None };
+        let hosts = connected.chain(remote).filter(|host| !host.is_empty());
+        // Where a host is not written out, the destinations have what is known of it.
+        let is_worked_out = self.destinations.iter().any(|it| it.kind == DestinationKind::Host && !it.is_implied);
+        let hosts = hosts.filter(|host| !is_worked_out || text::is_known(host));
+        let mut all: Vec<_> = hosts.map(|host| Destination::new(DestinationKind::Host, host)).collect();
+        all.extend(self.destinations.iter().cloned());
+        all.sort();
+        all.dedup_by(|later, first| (later.kind, &later.name) == (first.kind, &first.name));
+        all
+    }
+
     /// `argv` with wrappers peeled.
     pub fn program(&self) -> &[String] {
         self.argv.get(self.starts.last().copied().unwrap_or(0)..).unwrap_or_default()

@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use crate::base::text::{self, Labels};
+use crate::base::mask::mask;
 use crate::facts::describe;
+use crate::facts::destinations::DestinationKind;
 use crate::facts::effects::{Action, Class, Command, Facts, Place};
 use crate::judge::config::Mistake;
 use crate::judge::guard::{Call, Context, Guard};
@@ -53,6 +55,14 @@ pub struct CommandAnalysis {
     pub writes: Vec<String>,
     pub deletes: Vec<String>,
     pub network: bool,
+    /// The hosts that it would reach, where it names any. A program's own default service is not among them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub hosts: Option<Vec<String>>,
+    /// The kube context, cloud profile, workspace and the like that it would use, where there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub contexts: Option<Vec<String>>,
     pub installs: bool,
     /// Start and end, as byte offsets into the command's UTF-8.
     pub span: [usize; 2],
@@ -119,7 +129,13 @@ impl CommandAnalysis {
             let local = effects().filter(|effect| effect.place == Place::Local);
             distinct(local.filter_map(|effect| pick(&effect.action)).map(|at| labels.show(at)))
         };
+        let destinations = |is_kind: fn(DestinationKind) -> bool| {
+            let all = runs.iter().flat_map(|run| run.all_destinations()).filter(|it| is_kind(it.kind));
+            Some(distinct(all.map(|it| mask(&labels.show(&it.name))))).filter(|names| !names.is_empty())
+        };
         Self {
+            hosts: destinations(|kind| kind == DestinationKind::Host),
+            contexts: destinations(DestinationKind::is_context),
             argv: show(&command.argv),
             env: command.env.iter().map(|(name, value)| (labels.show(name), labels.show(value))).collect(),
             class: runs.iter().map(|run| run.class()).max().unwrap_or_default(),

@@ -118,6 +118,12 @@ impl ExplainedCommand {
             class: effect.action.class(),
             span: offsets(effect.span),
         });
+        let destinations = runs.iter().flat_map(|run| &run.destinations).map(|destination| ExplainedEffect {
+            text: format!("uses {}", destination.describe(&facts.labels)),
+            class: Class::SafeRead,
+            span: offsets(command.span),
+        });
+        let effects = effects.chain(destinations);
         Some(Self {
             text: command.program().iter().map(show).collect::<Vec<_>>().join(" "),
             wrappers: wrappers.iter().filter_map(|&start| command.argv.get(start)).map(show).collect(),

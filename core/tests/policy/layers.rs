@@ -79,6 +79,21 @@ fn a_locked_endpoint_variable_sends_the_command_nowhere() {
 }
 
 #[test]
+fn a_key_does_not_travel_in_clear() {
+    for (endpoint, is_sent) in [
+        ("https://models.example.com/v1", true),
+        ("http://localhost:8080", true),
+        ("http://[::1]:8080", true),
+        ("http://models.example.com/v1", false),
+        ("http://127.0.0.1.example.com", false),
+    ] {
+        let host = machine(&[]).with_var("CLOCKED_API_KEY", "placeholder").with_var("BASHGUARD_ENDPOINT", endpoint);
+        let Judgement { question, notes, .. } = judge(&host, "acme");
+        assert_eq!((question.is_some(), notes.concat().contains("https://")), (is_sent, !is_sent), "{endpoint}");
+    }
+}
+
+#[test]
 fn windows_has_its_own_system_path() {
     let policy = format!("version = 1{}", rule("deny", "prefix = 'acme'"));
     let host = MemoryHost::default().with_var("ProgramData", r"D:\Data").with_directory("C:/app");

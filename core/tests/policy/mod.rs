@@ -1,6 +1,7 @@
 //! Policy files and the config, through the guard, on the sample machine.
 
 mod approving;
+mod destinations;
 mod exceptions;
 mod files;
 mod layers;

@@ -63,7 +63,8 @@ impl Hook<'_> {
                 let plain =
                     |event| Entry { event, value: json!({ "command": line, "timeout": timeout, "failClosed": true }) };
                 let value = json!({ "command": line, "matcher": matcher, "timeout": timeout, "failClosed": true });
-                vec![plain("beforeShellExecution"), plain("beforeReadFile"), Entry { event: "preToolUse", value }]
+                let events = ["beforeShellExecution", "beforeReadFile", "beforeMCPExecution"];
+                events.map(plain).into_iter().chain([Entry { event: "preToolUse", value }]).collect()
             }
             Agent::Copilot if cfg!(windows) => {
                 vec![Entry {
@@ -98,10 +99,10 @@ pub fn arguments(agent: Agent) -> [&'static str; 2] {
 /// The tools that are judged, so that no other call pays for a process.
 fn matcher(agent: Agent) -> &'static str {
     match agent {
-        Agent::Claude => "Bash|PowerShell|Monitor|Read|Write|Edit|MultiEdit|NotebookEdit|Grep|Glob",
-        Agent::Codex => "Bash|apply_patch|view_image",
+        Agent::Claude => "Bash|PowerShell|Monitor|Read|Write|Edit|MultiEdit|NotebookEdit|Grep|Glob|mcp__.*",
+        Agent::Codex => "Bash|apply_patch|view_image|mcp__.*",
         Agent::Gemini => {
-            "run_shell_command|read_file|read_many_files|write_file|replace|grep_search|search_file_content|glob|list_directory"
+            "run_shell_command|read_file|read_many_files|write_file|replace|grep_search|search_file_content|glob|list_directory|mcp_.*"
         }
         Agent::Cursor => "Write|Edit|StrReplace|Delete|ApplyPatch|Grep",
         Agent::Copilot | Agent::OpenCode => "",
@@ -115,6 +116,16 @@ pub fn shell_call(agent: Agent) -> (&'static str, &'static str) {
         Agent::Gemini => ("BeforeTool", "run_shell_command"),
         Agent::Cursor => ("beforeShellExecution", "Shell"),
         Agent::Copilot | Agent::OpenCode => ("preToolUse", "bash"),
+    }
+}
+
+/// The same for some MCP tool.
+pub fn mcp_call(agent: Agent) -> (&'static str, &'static str) {
+    match agent {
+        Agent::Claude | Agent::Codex => ("PreToolUse", "mcp__server__tool"),
+        Agent::Gemini => ("BeforeTool", "mcp_server_tool"),
+        Agent::Cursor => ("beforeMCPExecution", "tool"),
+        Agent::Copilot | Agent::OpenCode => ("preToolUse", "server-tool"),
     }
 }
 

@@ -37,7 +37,7 @@ enum Action {
     },
     /// Say which rule matches a command. With no command, run the examples of the rules and programs, and exit 1 if one fails
     Test {
-        /// The command to try. It is never run
+        /// The command to try, or an MCP tool's name and its arguments as JSON. It is never run
         #[arg(value_parser = lossy())]
         command: Option<String>,
         #[command(flatten)]
@@ -100,6 +100,7 @@ fn show(report: &PolicyReport, json: bool) -> Result<Code> {
         ("builtin", settings(json!(report.builtin))),
         ("workspace", settings(json!(report.workspace))),
         ("programs", report.programs.clone()),
+        ("tools", report.tools.clone()),
         ("ignored", ignored.collect()),
     ];
     if json {
@@ -120,7 +121,7 @@ fn describe_source(source: &PolicySource) -> String {
 fn describe_rule(rule: &RuleReport) -> String {
     let words =
         json!({"match": rule.r#match, "contains": rule.contains, "prefix": rule.prefix, "command": rule.command});
-    let place = json!({"cwd": rule.cwd, "project": rule.project});
+    let place = json!({"cwd": rule.cwd, "project": rule.project, "tool": rule.tool});
     let reach = json!({"overrides": rule.overrides, "lifts": rule.lifts, "path": rule.lifts_at});
     let conditions = [words, json!(rule.effects), place, reach].map(settings);
     format!("{:<5} {} ({}): {}", rule.action.as_str(), rule.id, rule.source.as_str(), conditions.concat().join(", "))

@@ -5,6 +5,7 @@
 
 mod commands;
 mod globs;
+mod hidden;
 mod moving;
 mod output;
 mod paths;
@@ -27,8 +28,9 @@ use crate::world::secrets::Lookout;
 pub use moving::{Copying, Existing};
 pub use paths::Follow;
 pub use scopes::{HasProcess, Scopes};
-use state::budget::Budget;
-pub use state::budget::Depth;
+pub use state::budget::{Budget, Depth};
+use state::choices::Choices;
+pub use state::choices::Switched;
 use state::control::Control;
 pub use state::control::Routine;
 pub use state::dirs::{Dirs, Outcome, union};
@@ -70,6 +72,7 @@ pub struct Process<'m> {
     pub listings: Listings,
     pub lookout: Lookout,
     pub repositories: GitNotes,
+    pub choices: Choices,
 }
 
 impl<'m> Process<'m> {
@@ -91,6 +94,7 @@ impl<'m> Process<'m> {
             listings: Listings::default(),
             lookout: Lookout::default(),
             repositories: GitNotes::default(),
+            choices: Choices::default(),
         }
     }
 

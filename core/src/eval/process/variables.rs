@@ -10,7 +10,6 @@ use crate::base::address;
 use crate::base::text::{self, Hole};
 use crate::catalog::variables::INJECTING;
 use crate::facts::effects::{REMOTE_HOME, Secret};
-use crate::world::machine::is_secret_variable;
 
 /// How many values a variable keeps apart once the budget is spent.
 const FEW_ALTERNATIVES: usize = 4;
@@ -93,14 +92,18 @@ impl Process<'_> {
             "TMPDIR" => Some(self.machine.temp_directory()),
             _ if !self.scope.has_host_environment() => return None,
             // The guard may run with less of the environment than the command, so a secret counts as set.
-            _ if is_secret_variable(name) => Some(self.holes.secret(Secret::Variable(name.into()))),
-            _ => self.machine.host.var(name).map(|value| self.environment_value(name, &value)),
+            _ if self.machine.is_secret_variable(name) => Some(self.holes.secret(Secret::Variable(name.into()))),
+            _ => self.machine.host.var(name).map(|value| {
+                let kept = self.environment_value(name, &value);
+                self.note_hidden(&kept, &text::sanitize(&value));
+                kept
+            }),
         };
         value.map(scalar)
     }
 
     pub fn environment_value(&self, name: &str, value: &str) -> String {
-        if is_secret_variable(name) || address::holds_password(value) {
+        if self.machine.is_secret_variable(name) || address::holds_password(value) {
             self.holes.secret(Secret::Variable(name.into()))
         } else {
             text::sanitize(value).into_owned()

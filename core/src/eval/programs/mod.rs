@@ -6,6 +6,7 @@
 
 mod call;
 mod disguises;
+mod destinations;
 mod handlers;
 mod interpreter;
 mod lines;
@@ -17,6 +18,7 @@ mod scripts;
 
 pub use call::ProgramCall;
 pub use disguises::mark_wrapped;
+pub use destinations::note as note_destinations;
 pub use handlers::conditions::{Equality, test_words};
 pub use handlers::run_entry;
 pub use handlers::shells::{set_options, switch_named_option};

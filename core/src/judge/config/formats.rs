@@ -47,6 +47,7 @@ static POLICY: ValueShape = Table(&[
     optional("workspace", Table(WORKSPACE), "Adds to what the built-in rules know of this machine."),
     optional("project", Tables(PROJECT), "The keys of `[workspace]`, for one project."),
     optional("programs", Map(&Table(PROGRAM)), "In-house programs, in the format of the program table."),
+    optional("tools", Map(&Table(TOOL)), "In-house MCP tools, each by a glob for `mcp__SERVER__TOOL`."),
     optional("mode", Table(MODE), "How strict to be, and what to approve."),
 ]);
 
@@ -69,12 +70,14 @@ const RULE: &[Field] = &[
     optional("command", Text, "The exact text of the command, or of the whole call."),
     optional("cwd", Text, "A glob for the working directory."),
     optional("project", Texts, "Globs for the roots of the projects where the rule applies."),
+    optional("tool", Texts, "Globs for the tool that is called, such as `mcp__billing__*`."),
     optional("class", Choices(&["safe-read", "mutating", "network", "destructive", "privilege"]), "Its class."),
     optional("reads", Texts, "Globs for the paths that it reads."),
     optional("writes", Texts, "Globs for the paths that it writes."),
     optional("deletes", Texts, "Globs for the paths that it deletes or moves away."),
     optional("network", Flag, "Whether it connects anywhere."),
     optional("host", Texts, "Globs for the hosts that it connects to."),
+    optional("context", Texts, "Globs for the kube context, cloud profile, project or workspace that it uses."),
     optional("installs", Flag, "Whether it installs software outside the workspace."),
     optional("branch", Texts, "Globs for the git branches that it changes."),
     optional("overrides", Texts, "The ids of floor rules that an allow rule lifts too."),
@@ -109,6 +112,12 @@ const PROGRAM: &[Field] = &[
     optional("handler", Any, "A built-in function that works out the rest."),
     optional("sub", Map(&Any), "Subcommands, with these same keys."),
     optional("examples", Map(&Text), "Commands and their complete effects."),
+];
+
+const TOOL: &[Field] = &[
+    optional("arguments", Text, "Its arguments, each with a role: `query=@sql path=write`."),
+    optional("effects", Text, "What it does besides."),
+    optional("runs", Text, "A command that does the same, with `{argument}` for each value."),
 ];
 
 const MODE: &[Field] = &[

@@ -8,7 +8,7 @@ use super::{
 use crate::facts::effects::{Action, Class, Command, Facts, Limit};
 use crate::judge::config::{ApiKey, Config, Consult, FailMode};
 use crate::judge::model::ModelRequest;
-use crate::judge::policy::{self, Approval, Hit, PolicyScope, Ruling, Softened, Subject, Uncertain};
+use crate::judge::policy::{self, Approval, CalledTool, Hit, PolicyScope, Ruling, Softened, Subject, Uncertain};
 use crate::judge::rules::Objection;
 use crate::parse::syntax::Span;
 use crate::world::machine::Machine;
@@ -50,7 +50,7 @@ impl Case<'_> {
             );
             return Judgement { grounds: vec![Ground { is_by_rule: false, ..ground }], ..verdict.into() };
         }
-        let subject = Subject::new(self.machine, self.facts, self.call.text());
+        let subject = self.subject();
         let ruling = self.settings.policy.rule_on(&subject);
         let standing = self.standing(&ruling);
         let (by_rule, confinement, uncertainty) =
@@ -61,13 +61,13 @@ impl Case<'_> {
         let only_reads =
             self.objections.is_empty() && self.facts.commands.iter().all(|it| it.class() == Class::SafeRead);
         let is_settled = allowed.is_some() || (only_reads && self.config.policy.allowlist);
-        let mut judgement = match objection.or(allowed.or(self.exception(&ruling)).map(|hit| self.opinion(hit))) {
+        let mut judgement = match objection.or(allowed.or(self.exception(&ruling)).map(|hit| self.opinion(&ruling, hit))) {
             Some(Opinion { verdict, cause, .. }) => Judgement { cause, ..verdict.into() },
             None if is_settled => Verdict::new(Decision::Allow, Source::Allowlist, "It only reads.").into(),
             None => Verdict::new(Decision::Allow, Source::LocalOnly, "No rule objects.").into(),
         };
         judgement.grounds = grounds;
-        if matches!(self.call, Call::Command(..)) && self.settings.policy.approves() {
+        if !matches!(self.call, Call::Files(_)) && self.settings.policy.approves() {
             judgement.verdict.approval = Some(match judgement.verdict.decision {
                 Decision::Allow => self.settings.policy.approval(&ruling, self.objections),
                 Decision::Ask | Decision::Deny => Approval::stopped(),
@@ -79,12 +79,21 @@ impl Case<'_> {
         judgement
     }
 
+    fn subject(&self) -> Subject<'_> {
+        let tool = match (self.call, self.context.tool) {
+            (Call::Mcp(call), _) => CalledTool::Mcp(call),
+            (_, Some(name)) => CalledTool::Own(name),
+            (_, None) => CalledTool::None,
+        };
+        Subject::new(self.machine, self.facts, self.call.text(), tool)
+    }
+
     /// What the policy files alone say, if anything.
     pub fn policy_opinion(&self) -> Option<Opinion> {
-        let subject = Subject::new(self.machine, self.facts, self.call.text());
+        let subject = self.subject();
         let ruling = self.settings.policy.rule_on(&subject);
         strictest([self.rule_objection(&ruling), self.confinement(), self.uncertainty(&ruling)])
-            .or_else(|| ruling.allowed().or(self.exception(&ruling)).or(ruling.approved()).map(|hit| self.opinion(hit)))
+            .or_else(|| ruling.allowed().or(self.exception(&ruling)).or(ruling.approved()).map(|hit| self.opinion(&ruling, hit)))
     }
 
     /// The first rule that lifts a built-in one by its id.
@@ -93,16 +102,17 @@ impl Case<'_> {
     }
 
     fn rule_objection(&self, ruling: &Ruling<'_>) -> Option<Opinion> {
-        ruling.stop.map(|hit| self.opinion(hit))
+        ruling.stop.map(|hit| self.opinion(ruling, hit))
     }
 
-    fn opinion(&self, Hit { rule, layer, command, .. }: Hit<'_>) -> Opinion {
+    fn opinion(&self, ruling: &Ruling<'_>, hit: Hit<'_>) -> Opinion {
+        let Hit { rule, layer, command, .. } = hit;
         let decision = rule.action.decision();
         let hint = rule.hint.clone().or((decision == Decision::Deny).then(|| ASK_THE_USER.into()));
         let whole = Span { start: 0, end: self.call.text().len() };
         let span = command.and_then(|index| self.facts.commands.get(index)).map_or(whole, |command| command.span);
         Opinion {
-            verdict: Verdict { hint, ..Verdict::new(decision, Source::Policy, rule.reason()).with_rule(&rule.id) },
+            verdict: Verdict { hint, ..Verdict::new(decision, Source::Policy, ruling.reason(hit)).with_rule(&rule.id) },
             cause: Some(Cause { command, span }),
             scope: Some(layer.scope),
         }

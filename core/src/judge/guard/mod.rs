@@ -13,6 +13,7 @@ pub use settings::Bearings;
 pub use verdict::{Source, Verdict};
 
 use crate::base::host::Host;
+use crate::catalog::mcp::McpCall;
 use crate::eval::{self, FileAccess};
 use crate::facts::effects::Facts;
 use crate::judge::config::{Cache, Config, FailMode, Log, Mistake, is_switched_on};
@@ -39,6 +40,8 @@ pub struct Context<'a> {
     /// Whether the caller can put a [`Question`] to the model.
     pub online: bool,
     pub caller: Caller,
+    /// The name of the agent's tool that is called, for a policy's `tool`.
+    pub tool: Option<&'a str>,
     /// More directories that count as the workspace.
     pub roots: &'a [String],
     /// The places that a person has opened.
@@ -73,6 +76,7 @@ impl<'a> Context<'a> {
             policy: None,
             online: false,
             caller: Caller::Direct,
+            tool: None,
             roots: &[],
             consent: &[],
             foresight: Foresight::Never,
@@ -85,6 +89,7 @@ impl<'a> Context<'a> {
 pub enum Call<'a> {
     Command(&'a str, Shell),
     Files(&'a [FileAccess]),
+    Mcp(&'a McpCall),
 }
 
 /// A verdict, and how it was reached.
@@ -194,6 +199,7 @@ impl Call<'_> {
         match self {
             Self::Command(text, _) => (*text).into(),
             Self::Files(accesses) => accesses.iter().map(FileAccess::to_string).collect::<Vec<_>>().join("; "),
+            Self::Mcp(call) => call.written(),
         }
     }
 
@@ -201,10 +207,11 @@ impl Call<'_> {
         match self {
             Self::Command(text, shell) => eval::evaluate(machine, text, shell),
             Self::Files(accesses) => eval::evaluate_accesses(machine, accesses),
+            Self::Mcp(call) => eval::evaluate_mcp(machine, call),
         }
     }
 
-    /// Empty for a file tool.
+    /// Empty for any tool but a shell.
     fn text(&self) -> &str {
         if let Self::Command(text, _) = self { text } else { "" }
     }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::approval::{Doubt, Unproven, doubts};
+use super::matcher::CalledTool;
 use super::ruling::Ruling;
 use super::{Approve, Policy, RuleAction};
 use crate::base::mask::mask;
@@ -53,6 +54,10 @@ impl Policy {
             return Approval::refused(&format!("It passes only as an exception to the rule `{}`.", objection.rule.id));
         }
         let (by_rule, setting) = (ruling.approvals.first(), self.mode().approve);
+        // What an MCP tool does is only read off names that its server chose, which proves nothing.
+        if matches!(ruling.subject.tool, CalledTool::Mcp(_)) && by_rule.is_none_or(|hit| hit.rule.tool.is_empty()) {
+            return Approval::refused("No rule approves this tool by its name.");
+        }
         // Beside a command that a rule approves, one that only reads needs no rule of its own.
         let level = if by_rule.is_some() { setting.max(Approve::ReadOnly) } else { setting };
         let is_met = |doubt: &Doubt<'_>| matches!(doubt.verdict, Unproven::Below(needed) if needed <= level);

@@ -4,8 +4,8 @@ use super::anchor::Anchor;
 use super::rule::RuleEffects;
 use super::tree_search::TreeSearch;
 use crate::base::path;
-use crate::base::text::Hole;
 use crate::base::text::glob::TextGlob;
+use crate::facts::destinations::{Destination, DestinationKind};
 use crate::facts::effects::{Action, Class, Command, Deleting, Place, Reading, Secret, Sink, Target, Writing};
 use crate::world::machine::{Machine, Zone};
 
@@ -17,6 +17,7 @@ pub struct Conditions<'a> {
     writes: Vec<TreeSearch>,
     deletes: Vec<TreeSearch>,
     hosts: Vec<TextGlob>,
+    contexts: Vec<TextGlob>,
     branches: Vec<TextGlob>,
 }
 
@@ -46,6 +47,7 @@ impl<'a> Conditions<'a> {
             writes: paths(&effects.writes),
             deletes: paths(&effects.deletes),
             hosts: effects.host.iter().map(|glob| TextGlob::new(glob)).collect(),
+            contexts: effects.context.iter().map(|glob| TextGlob::new(glob)).collect(),
             branches: effects.branch.iter().map(|glob| TextGlob::new(glob)).collect(),
         }
     }
@@ -60,7 +62,8 @@ impl<'a> Conditions<'a> {
         };
         self.flags_hold(command)
             && (effects.class.is_empty() || effects.class.iter().any(has_class))
-            && (effects.host.is_empty() || any_named(&self.hosts, hosts(command)))
+            && (effects.host.is_empty() || any_named(&self.hosts, all_names(command, is_host)))
+            && (effects.context.is_empty() || any_named(&self.contexts, all_names(command, DestinationKind::is_context)))
             && (effects.branch.is_empty() || any_named(&self.branches, self.branches(command)))
             && self.stated().all(|kind| {
                 accesses(command).any(|(access, target, extent)| access == kind && self.may_touch(kind, target, extent))
@@ -76,7 +79,8 @@ impl<'a> Conditions<'a> {
         command.unrecognised.is_none()
             && self.flags_hold(command)
             && (effects.class.is_empty() || effects.class.contains(&command.class()))
-            && (effects.host.is_empty() || all_named(&self.hosts, hosts(command)))
+            && (effects.host.is_empty() || all_named(&self.hosts, chosen_names(command, is_host)))
+            && (effects.context.is_empty() || all_named(&self.contexts, chosen_names(command, DestinationKind::is_context)))
             && (effects.branch.is_empty() || all_named(&self.branches, self.branches(command)))
             && (!self.names_paths() || self.surely_cover_paths(command))
     }
@@ -112,7 +116,7 @@ impl<'a> Conditions<'a> {
 
     fn flags_hold(&self, command: &Command) -> bool {
         let installs = || command.actions().any(|action| *action == Action::Install);
-        self.effects.network.is_none_or(|wanted| wanted != hosts(command).is_empty())
+        self.effects.network.is_none_or(|wanted| wanted == connects(command))
             && self.effects.installs.is_none_or(|wanted| wanted == installs())
     }
 
@@ -151,7 +155,8 @@ impl<'a> Conditions<'a> {
             }
             _ => Vec::new(),
         };
-        command.actions().flat_map(of).collect()
+        let hosted = command.destinations.iter().filter(|it| it.kind == DestinationKind::Branch).map(|it| it.name.clone());
+        command.actions().flat_map(of).chain(hosted).collect()
     }
 }
 
@@ -170,18 +175,36 @@ fn accesses(command: &Command) -> impl Iterator<Item = (Access, &Target, Extent)
     })
 }
 
-/// Where a command connects, in small letters. A host that is not known is a hole.
-fn hosts(command: &Command) -> Vec<String> {
-    let connections = command.actions().filter_map(|action| match action {
-        Action::Connect { host, .. } => Some(host.as_deref().unwrap_or_default()),
-        Action::Reveal(_, Sink::Network(host)) => Some(host.as_str()),
-        _ => None,
-    });
-    let remote = if let Place::Remote(host) = &command.place { Some(host.as_str()) } else { None };
-    let mut hosts: Vec<_> = connections.chain(remote).map(str::to_lowercase).collect();
-    // A program's own "connects" says nothing more where an argument names the host.
-    if hosts.iter().any(|host| !host.is_empty()) {
-        hosts.retain(|host| !host.is_empty());
-    }
-    hosts.into_iter().map(|host| if host.is_empty() { Hole::Unknown.char().into() } else { host }).collect()
+/// The destination for which a rule's `context`, or else its `host`, may hold.
+pub fn fenced(effects: &RuleEffects, command: &Command) -> Option<Destination> {
+    let find = |globs: &[String], is_kind: fn(DestinationKind) -> bool| {
+        let globs: Vec<_> = globs.iter().map(|glob| TextGlob::new(glob)).collect();
+        destinations(command, is_kind).find(|it| globs.iter().any(|glob| glob.may_match(&it.name.to_lowercase())))
+    };
+    find(&effects.context, DestinationKind::is_context).or_else(|| find(&effects.host, is_host))
+}
+
+fn is_host(kind: DestinationKind) -> bool {
+    kind == DestinationKind::Host
+}
+
+fn destinations(command: &Command, is_kind: fn(DestinationKind) -> bool) -> impl Iterator<Item = Destination> {
+    command.all_destinations().into_iter().filter(move |destination| is_kind(destination.kind))
+}
+
+/// Every name, in small letters, by which a rule that stops may know where a command points.
+fn all_names(command: &Command, is_kind: fn(DestinationKind) -> bool) -> Vec<String> {
+    destinations(command, is_kind).map(|destination| destination.name.to_lowercase()).collect()
+}
+
+/// The names that a rule that lets through must cover: those that were chosen, or else the defaults.
+fn chosen_names(command: &Command, is_kind: fn(DestinationKind) -> bool) -> Vec<String> {
+    let chosen: Vec<_> = destinations(command, is_kind).filter(|it| !it.is_implied).map(|it| it.name.to_lowercase()).collect();
+    if chosen.is_empty() { all_names(command, is_kind) } else { chosen }
+}
+
+fn connects(command: &Command) -> bool {
+    let is_connection = |action: &Action| matches!(action, Action::Connect { .. } | Action::Reveal(_, Sink::Network(_)));
+    let names_host = || command.destinations.iter().any(|it| is_host(it.kind) && !it.is_implied);
+    matches!(command.place, Place::Remote(_)) || command.actions().any(is_connection) || names_host()
 }

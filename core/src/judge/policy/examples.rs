@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::Policy;
 use super::file::PolicyFile;
 use super::layers::{Layer, PolicyScope};
-use super::matcher::RuleMatcher;
+use super::matcher::{CalledTool, RuleMatcher};
 use super::rule::PolicyRule;
 use super::ruling::{Ruling, Subject};
 use crate::base::host::MemoryHost;
+use crate::catalog::mcp::McpCall;
 use crate::eval;
 use crate::facts::notation;
 use crate::judge::rules;
@@ -75,9 +76,16 @@ impl Example {
 }
 
 fn matches(machine: &Machine<'_>, layer: &Layer, rule: &PolicyRule, command: &str) -> bool {
-    let facts = eval::evaluate(machine, command, Shell::Bash);
+    let call = McpCall::from_text(command);
+    let (facts, text, tool) = match &call {
+        Some(call) => (eval::evaluate_mcp(machine, call), "", CalledTool::Mcp(call)),
+        None => (eval::evaluate(machine, command, Shell::Bash), command, CalledTool::Own("Bash")),
+    };
+    if !tool.is_among(&rule.tool) {
+        return false;
+    }
     let machine = &*machine.with_worktrees(&facts.new_worktrees);
-    let subject = Subject::new(machine, &facts, command);
+    let subject = Subject::new(machine, &facts, text, tool);
     let mut ruling = Ruling::new(&subject);
     ruling.apply(layer, rule, &RuleMatcher::anywhere(machine, rule, layer.anchor(machine.location)));
     if rule.lifts.is_empty() {

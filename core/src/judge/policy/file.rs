@@ -6,7 +6,10 @@ use std::rc::Rc;
 use serde::Deserialize;
 
 use super::rule::{PolicyRule, built_in, globs};
-use super::workspace::WorkspaceLists;
+use super::anchor::Anchor;
+use super::workspace::{WorkspaceList, WorkspaceLists};
+use crate::catalog::mcp::ToolEntry;
+use crate::world::machine::Machine;
 use super::{Approve, Flags, Softened, Uncertain, written};
 use crate::catalog::table::{Entry, Table};
 use crate::judge::config::document::{self, Misfit, Setting};
@@ -22,6 +25,8 @@ pub struct PolicyFile {
     /// Each `[[project]]`, and then `[workspace]`.
     pub workspaces: Vec<WorkspaceLists>,
     pub programs: Option<Placed<TaughtPrograms>>,
+    /// Each by a glob for its name.
+    pub tools: Vec<Placed<(String, ToolEntry)>>,
     pub uncertain: Option<Placed<Uncertain>>,
     pub confined: Option<Placed<bool>>,
     pub approve: Option<Placed<Approve>>,
@@ -62,10 +67,16 @@ impl PolicyFile {
             builtin: root.get("builtin").entries().map(softened).collect::<Result<_, _>>()?,
             workspaces,
             programs: programs(root.get("programs"))?,
+            tools: tools(root.get("tools"))?,
             uncertain: placed(mode.get("uncertain"), Setting::choice),
             confined: placed(mode.get("confined"), Setting::flag),
             approve: placed(mode.get("approve"), Setting::choice),
         })
+    }
+
+    /// The lists that apply in the machine's project.
+    pub(super) fn workspace_lists(&self, anchor: Anchor<'_>, machine: &Machine<'_>) -> Vec<&WorkspaceList> {
+        self.workspaces.iter().filter(|it| it.apply_on(machine, anchor)).flat_map(|it| &it.lists).collect()
     }
 
     /// A table that only an org may have, and its offset.
@@ -114,6 +125,20 @@ fn softened((id, at, setting): (&str, usize, Setting<'_>)) -> Result<Placed<(&'s
         return Err(Misfit::new(at, format!("`{id}` is part of the floor, and cannot be softened; {advice}")));
     }
     Ok(Placed { at, value: (rule.id, setting.choice().unwrap_or(Softened::Ask)) })
+}
+
+fn tools(tables: Setting<'_>) -> Result<Vec<Placed<(String, ToolEntry)>>, Misfit> {
+    let mut tools = Vec::new();
+    for (name, at, table) in tables.entries() {
+        let text = |key| table.get(key).text().unwrap_or_default();
+        let wrong = |cause| Misfit::new(at, cause);
+        let entry = ToolEntry::read(text("arguments"), text("effects"), text("runs")).map_err(wrong)?;
+        let globs = written::tools(name).map_err(wrong)?;
+        tools.extend(globs.into_iter().map(|glob| Placed { at, value: (glob, entry.clone()) }));
+    }
+    // The first that fits counts, so their order must be the file's.
+    tools.sort_by_key(|tool| tool.at);
+    Ok(tools)
 }
 
 fn programs(table: Setting<'_>) -> Result<Option<Placed<TaughtPrograms>>, Misfit> {

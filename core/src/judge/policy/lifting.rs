@@ -1,25 +1,13 @@
 //! Which of the built-in rules' objections an allow rule lifts.
 
-use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
-use super::ruling::{Claims, Hit, Ruling, Subject};
+use super::ruling::{Exception, Hit, Ruling, Subject};
 use crate::facts::effects::{Action, Effect, Place, Secret};
 use crate::judge::rules::{self, Objection};
 use crate::world::machine::PathGlob;
 
-/// An allow rule with `lifts`, and the commands that it covers.
-pub(super) struct Exception<'a> {
-    claims: Claims<'a>,
-    /// What is still objected to when all that is done to the rule's `path` is left out, by command and rule.
-    elsewhere: OnceCell<BTreeSet<(usize, &'static str)>>,
-}
-
 impl<'a> Exception<'a> {
-    pub fn new(claims: Claims<'a>) -> Self {
-        Self { claims, elsewhere: OnceCell::new() }
-    }
-
     fn lifting(&self, subject: &Subject<'_>, objection: &Objection) -> Option<Hit<'a>> {
         let hit = self.claims.get(objection.command)?;
         if !hit.rule.lifts.iter().any(|id| id == objection.rule.id) || !subject.is_covered(hit, objection.span) {

@@ -4,8 +4,32 @@ use super::anchor::{Anchor, DirectoryGlobs};
 use super::conditions::Conditions;
 use super::rule::{PolicyRule, WordCondition};
 use super::wording::{Coverage, Wording};
+use crate::base::text::glob::TextGlob;
+use crate::catalog::mcp::{McpCall, plain_name};
 use crate::facts::effects::Command;
 use crate::world::machine::Machine;
+
+/// The tool that an agent calls.
+#[derive(Clone, Copy)]
+pub enum CalledTool<'a> {
+    /// No agent is calling.
+    None,
+    /// One of the agent's own, by its name.
+    Own(&'a str),
+    Mcp(&'a McpCall),
+}
+
+impl CalledTool<'_> {
+    /// Whether a rule's `tool` names it. A rule without one is for every tool.
+    pub fn is_among(self, globs: &[String]) -> bool {
+        let names = |glob: &String| match self {
+            Self::None => false,
+            Self::Own(name) => TextGlob::new(glob).matches(&plain_name(name)),
+            Self::Mcp(call) => call.is_named_by(glob),
+        };
+        globs.is_empty() || globs.iter().any(names)
+    }
+}
 
 /// One rule, made ready for one call.
 pub struct RuleMatcher<'a> {

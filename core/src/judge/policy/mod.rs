@@ -4,10 +4,12 @@
 //! |---|---|
 //! | Find the files | `layers` |
 //! | Read one | `file`, `rule`, `workspace`, and `written` for its globs |
+//! | Tell the machine what they add | `additions` |
 //! | Match one rule | `matcher`, over `wording` (with `prefix` and `regex`) and `conditions` |
 //! | Run them all | `ruling`, then `lifting`, `confinement` and `approving`, which has its proof from `approval` |
 //! | Tell a person | `report`, `examples` |
 
+mod additions;
 mod anchor;
 mod approval;
 mod approving;
@@ -38,6 +40,7 @@ pub(crate) use file::PolicyFile;
 pub use layers::PolicyScope;
 pub use report::{PolicyReport, PolicySource, RuleReport};
 pub(crate) use ruling::{Hit, Ruling, Subject};
+pub(crate) use matcher::CalledTool;
 pub use values::{Approve, Decision, Flags, PolicyMode, RuleAction, Softened, Uncertain};
 pub use written::escape_glob;
 

@@ -232,9 +232,7 @@ fn program_name(word: &str) -> &str {
 fn ends_in_path(words: &[String]) -> bool {
     let table = Table::default();
     let role = table.invocation(words).and_then(|call| Some(call.operands().last()?.role));
-    role.is_some_and(|role| {
-        !matches!(role, Role::Text | Role::Task | Role::Subject | Role::Connect) && !role.is_command()
-    })
+    role.is_some_and(Role::is_path)
 }
 
 /// Whether a list such as `["kubectl", "helm"]` names programs, of which the first makes no sense of the second.

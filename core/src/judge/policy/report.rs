@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::file::PolicyFile;
+use super::file::{Placed, PolicyFile};
 use super::layers::{Layer, PolicyScope};
 use super::rule::{PolicyRule, RuleEffects, WordCondition};
 use super::{Flags, Policy, PolicyMode, RuleAction, Softened};
@@ -26,6 +26,8 @@ pub struct PolicyReport {
     /// By key of `[workspace]`, with those of this project's `[[project]]`.
     pub workspace: BTreeMap<String, Vec<String>>,
     pub programs: Vec<String>,
+    /// Globs for the MCP tools that are taught.
+    pub tools: Vec<String>,
     pub ignored: Vec<Ignored>,
     /// While there is one, every call is denied.
     pub mistakes: Vec<Mistake>,
@@ -54,6 +56,7 @@ pub struct RuleReport {
     pub command: Option<String>,
     pub cwd: Option<String>,
     pub project: Vec<String>,
+    pub tool: Vec<String>,
     pub effects: Option<RuleEffects>,
     pub overrides: Vec<String>,
     pub lifts: Vec<String>,
@@ -93,6 +96,7 @@ impl Policy {
             part.add_builtin();
             part.add_workspace(machine);
             part.add_programs();
+            part.add_tools();
             part.add_mode();
         }
         report
@@ -136,7 +140,7 @@ impl FileReport<'_> {
 
     fn add_workspace(&mut self, machine: &Machine<'_>) {
         for list in self.file.workspace_lists(self.layer.anchor(machine.location), machine) {
-            let (key, counted) = (list.key.name(), list.counted(self.layer).map(String::from).collect::<Vec<_>>());
+            let (key, counted) = (list.key.name(), list.counted(self.layer.restriction).map(String::from).collect::<Vec<_>>());
             match self.layer.restriction.filter(|_| counted.len() < list.items.len()) {
                 Some(why) if counted.is_empty() => self.ignore(list.at, format!("workspace.{key}"), why),
                 Some(why) => self.ignore(list.at, format!("each `!` in workspace.{key}"), why),
@@ -155,6 +159,15 @@ impl FileReport<'_> {
             match self.layer.restriction.or(built_in).or(earlier) {
                 Some(why) => self.ignore(at, format!("programs.{name}"), why),
                 None => self.report.programs.push(name.clone()),
+            }
+        }
+    }
+
+    fn add_tools(&mut self) {
+        for Placed { at, value: (name, _) } in &self.file.tools {
+            match self.layer.restriction {
+                Some(why) => self.ignore(*at, format!("tools.{name}"), why),
+                None => self.report.tools.push(name.clone()),
             }
         }
     }
@@ -188,6 +201,7 @@ impl RuleReport {
             command: None,
             cwd: as_choice(&rule.cwd),
             project: rule.project.clone(),
+            tool: rule.tool.clone(),
             effects: rule.effects.as_deref().cloned(),
             overrides: rule.overrides.clone(),
             lifts: rule.lifts.clone(),

@@ -22,6 +22,7 @@ pub struct PolicyRule {
     pub words: Option<WordCondition>,
     pub cwd: Vec<String>,
     pub project: Vec<String>,
+    pub tool: Vec<String>,
     pub effects: Option<Box<RuleEffects>>,
     pub overrides: Vec<String>,
     /// The only built-in rules that it lifts, where it names any.
@@ -50,6 +51,7 @@ pub struct RuleEffects {
     pub deletes: Vec<String>,
     pub network: Option<bool>,
     pub host: Vec<String>,
+    pub context: Vec<String>,
     pub installs: Option<bool>,
     pub branch: Vec<String>,
 }
@@ -65,6 +67,7 @@ impl PolicyRule {
             words: None,
             cwd: Vec::new(),
             project: Vec::new(),
+            tool: Vec::new(),
             effects: None,
             overrides: Vec::new(),
             lifts: Vec::new(),
@@ -93,6 +96,7 @@ impl PolicyRule {
             "lifts" => self.lifts = built_in_ids(value)?,
             "cwd" => self.cwd = globs(value, written::paths)?,
             "project" => self.project = globs(value, written::paths)?,
+            "tool" => self.tool = globs(value, written::tools)?,
             "path" => self.path = globs(value, written::paths)?,
             "match" | "contains" | "prefix" | "command" if self.words.is_some() => {
                 return Err(Misfit::new(at, "a rule takes only one of `match`, `contains`, `prefix` and `command`"));
@@ -118,8 +122,8 @@ impl PolicyRule {
             }
         }
         let is_placed = is_exception && !(self.path.is_empty() && self.project.is_empty());
-        if self.words.is_none() && self.effects.is_none() && !is_placed {
-            let wanted = "`match`, `contains`, `prefix`, `command`, or an effect such as `writes`";
+        if self.words.is_none() && self.effects.is_none() && self.tool.is_empty() && !is_placed {
+            let wanted = "`match`, `contains`, `prefix`, `command`, `tool`, or an effect such as `writes`";
             return Err(table.misfit(format!("the rule `{}` needs something to match: {wanted}", self.id)));
         }
         if self.effects.as_ref().is_some_and(|effects| effects.network == Some(false) && !effects.host.is_empty()) {
@@ -170,6 +174,7 @@ impl RuleEffects {
             "deletes" => self.deletes = globs(value, written::paths)?,
             "network" => self.network = value.flag(),
             "host" => self.host = globs(value, written::hosts)?,
+            "context" => self.context = globs(value, written::contexts)?,
             "installs" => self.installs = value.flag(),
             _ => self.branch = globs(value, written::branches)?,
         }

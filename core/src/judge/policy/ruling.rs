@@ -1,13 +1,16 @@
 //! Runs the rules over a call. For each command the first rule that matches wins; the strictest result stands.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
+use super::conditions::fenced;
 use super::layers::Layer;
-use super::lifting::Exception;
-use super::matcher::RuleMatcher;
+use super::matcher::{CalledTool, RuleMatcher};
 use super::rule::{PolicyRule, WordCondition};
 use super::wording::{Coverage, Wording};
 use super::{Policy, RuleAction, literals};
+use crate::base::text;
+use crate::facts::describe;
 use crate::facts::effects::{Class, Command, Facts};
 use crate::parse::syntax::Span;
 use crate::world::machine::Machine;
@@ -18,6 +21,7 @@ pub struct Subject<'a> {
     pub(super) facts: &'a Facts,
     /// Empty for a file tool.
     text: &'a str,
+    pub(super) tool: CalledTool<'a>,
     wordings: OnceCell<Vec<Wording<'a>>>,
     /// Every spelling at once, for ruling regexes out.
     folded: OnceCell<String>,
@@ -39,6 +43,13 @@ pub struct Hit<'a> {
 #[derive(Default)]
 pub(super) struct Claims<'a>(Vec<Option<Hit<'a>>>);
 
+/// An allow rule with `lifts`, and the commands that it covers.
+pub(super) struct Exception<'a> {
+    pub claims: Claims<'a>,
+    /// What is still objected to when all that is done to the rule's `path` is left out, by command and rule.
+    pub elsewhere: OnceCell<BTreeSet<(usize, &'static str)>>,
+}
+
 pub struct Ruling<'a> {
     pub(super) subject: &'a Subject<'a>,
     /// By allow, ask and deny rules.
@@ -51,8 +62,8 @@ pub struct Ruling<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(machine: &'a Machine<'a>, facts: &'a Facts, text: &'a str) -> Self {
-        Self { machine, facts, text, wordings: OnceCell::new(), folded: OnceCell::new() }
+    pub fn new(machine: &'a Machine<'a>, facts: &'a Facts, text: &'a str, tool: CalledTool<'a>) -> Self {
+        Self { machine, facts, text, tool, wordings: OnceCell::new(), folded: OnceCell::new() }
     }
 
     fn wordings(&self) -> &[Wording<'a>] {
@@ -94,6 +105,7 @@ impl Policy {
             let anchor = layer.anchor(subject.machine.location);
             for rule in &file.rules {
                 if self.why_ignored(layer, rule.action).is_none()
+                    && subject.tool.is_among(&rule.tool)
                     && !subject.rules_out(rule)
                     && let Some(matcher) = RuleMatcher::new(subject.machine, rule, anchor)
                 {
@@ -156,7 +168,7 @@ impl<'a> Ruling<'a> {
             RuleAction::Allow => {
                 let mut claims = Claims::default();
                 claims.cover(self.subject, matcher, hit);
-                self.exceptions.push(Exception::new(claims));
+                self.exceptions.push(Exception { claims, elsewhere: OnceCell::new() });
             }
             RuleAction::Ask | RuleAction::Deny => self.object(matcher, hit),
         }
@@ -195,6 +207,19 @@ impl<'a> Ruling<'a> {
     /// The allow rule that covers a command.
     pub fn allows(&self, command: usize) -> Option<Hit<'a>> {
         self.claims.get(command).filter(|hit| !hit.rule.stops())
+    }
+
+    /// The rule's reason, and where the command that it stopped would point.
+    pub fn reason(&self, hit: Hit<'_>) -> String {
+        let (reason, facts) = (hit.rule.reason(), self.subject.facts);
+        let command = hit.command.and_then(|index| facts.commands.get(index)).filter(|_| hit.rule.stops());
+        let Some(destination) = command.zip(hit.rule.effects.as_deref()).and_then(|(command, effects)| fenced(effects, command))
+        else {
+            return reason;
+        };
+        let stop = if reason.ends_with(['.', '!', '?']) { "" } else { "." };
+        let doubt = if text::is_known(&destination.name) { "" } else { ", which cannot be seen from here" };
+        format!("{reason}{stop} This would use {}{doubt}.", describe::one_line(&destination.describe(&facts.labels), 200))
     }
 
     /// Whether an approve rule covers a command.

@@ -1,13 +1,9 @@
-//! `[workspace]`, `[[project]]` and `[programs]`: what policy files add to the built-in rules' view of the machine.
+//! The lists of `[workspace]` and `[[project]]`.
 
-use super::Policy;
 use super::anchor::Anchor;
-use super::file::PolicyFile;
-use super::layers::Layer;
 use super::rule::globs;
 use super::written::{self, GlobReader};
 use crate::base::text::glob::TextGlob;
-use crate::catalog::table::Table;
 use crate::judge::config::document::{Misfit, Setting};
 use crate::world::machine::{Additions, Machine, SecretName};
 
@@ -62,18 +58,22 @@ impl WorkspaceLists {
         }
         Ok(Self { projects, lists })
     }
+
+    pub fn apply_on(&self, machine: &Machine<'_>, anchor: Anchor<'_>) -> bool {
+        self.projects.is_empty() || anchor.names_project(&self.projects, machine)
+    }
 }
 
 impl WorkspaceList {
-    /// Its items, less those that loosen where the layer can only tighten.
-    pub fn counted<'a>(&'a self, layer: &Layer) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
-        let may_loosen = layer.restriction.is_none();
+    /// Its items, less those that loosen where there is a reason why their file can only tighten.
+    pub fn counted<'a>(&'a self, restriction: Option<&str>) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+        let may_loosen = restriction.is_none();
         let loosens = matches!(self.key, WorkspaceKey::Roots | WorkspaceKey::Scratch | WorkspaceKey::Remotes);
         self.items.iter().map(String::as_str).filter(move |item| may_loosen || !(loosens || item.starts_with('!')))
     }
 
-    fn add_to(&self, additions: &mut Additions, layer: &Layer, anchor: Anchor<'_>) {
-        let items = self.counted(layer);
+    pub fn add_to(&self, additions: &mut Additions, restriction: Option<&str>, anchor: Anchor<'_>) {
+        let items = self.counted(restriction);
         match self.key {
             WorkspaceKey::Roots => additions.roots.extend(items.filter_map(|path| anchor.path(path))),
             WorkspaceKey::Scratch => additions.scratch.extend(items.filter_map(|path| anchor.path(path))),
@@ -97,47 +97,4 @@ fn secret_names<'a, G>(
     let added = items.filter(|item| !item.starts_with('!')).filter_map(&compile);
     let taken_out = taken_out.map(|glob| SecretName { glob, is_secret: false });
     taken_out.chain(added.map(|glob| SecretName { glob, is_secret: true })).collect()
-}
-
-impl PolicyFile {
-    /// The lists that apply in the machine's project.
-    pub(super) fn workspace_lists(&self, anchor: Anchor<'_>, machine: &Machine<'_>) -> Vec<&WorkspaceList> {
-        let applies = |it: &&WorkspaceLists| it.projects.is_empty() || anchor.names_project(&it.projects, machine);
-        self.workspaces.iter().filter(applies).flat_map(|workspace| &workspace.lists).collect()
-    }
-}
-
-impl Policy {
-    /// `machine` is the one that has no additions yet.
-    pub fn additions(&self, machine: &Machine<'_>) -> Additions {
-        let mut additions = Additions { programs: self.programs(), ..Additions::default() };
-        for (layer, file) in self.files() {
-            let anchor = layer.anchor(machine.location);
-            for list in file.workspace_lists(anchor, machine) {
-                list.add_to(&mut additions, layer, anchor);
-            }
-        }
-        // A project's file is guarded by its name, unless a variable gave it another.
-        let named = self.layers.iter().filter(|layer| layer.base.is_none());
-        additions.guard_files.extend(named.map(|layer| layer.path.clone()));
-        additions
-    }
-
-    /// Where two files teach one program, the earlier wins.
-    fn programs(&self) -> Table {
-        let taught: Vec<_> = self.trusted().filter_map(|file| Some(&file.programs.as_ref()?.value)).collect();
-        let Some((first, later)) = taught.split_first() else { return Table::default() };
-        if later.is_empty() {
-            return first.table.clone();
-        }
-        let mut entries = first.entries.clone();
-        for (name, entry) in later.iter().flat_map(|programs| &programs.entries) {
-            let shares_spelling =
-                |known: &String| known.split('|').any(|known| name.split('|').any(|own| own == known));
-            if !entries.keys().any(shares_spelling) {
-                entries.insert(name.clone(), entry.clone());
-            }
-        }
-        Table::new(&entries).unwrap_or_else(|_| first.table.clone())
-    }
 }

@@ -3,6 +3,7 @@
 
 use crate::base::address::Address;
 use crate::base::text::{glob, printable};
+use crate::catalog::mcp::{UNSEEN_TOOLS, plain_name};
 
 const MAX_ALTERNATIVES: usize = 256;
 const HOME_VARIABLES: [&str; 6] = ["$HOME", "${HOME}", "%USERPROFILE%", "%HOME%", "$env:USERPROFILE", "$env:HOME"];
@@ -43,6 +44,26 @@ pub fn branches(written: &str) -> Result<Vec<String>, String> {
 
 pub fn hosts(written: &str) -> Result<Vec<String>, String> {
     names(written)?.iter().map(|glob| host(glob)).collect()
+}
+
+/// A glob for contexts, in small letters.
+pub fn contexts(written: &str) -> Result<Vec<String>, String> {
+    Ok(names(written)?.iter().map(|glob| glob.to_lowercase()).collect())
+}
+
+/// A glob for tools' names, in the form of [`plain_name`]. As in Claude Code, `mcp__SERVER` names all of its tools.
+pub fn tools(written: &str) -> Result<Vec<String>, String> {
+    let tool = |glob: &String| {
+        if glob.contains('(') {
+            return Err(format!("`tool` takes a tool's name alone; match the rest of `{glob}` with `prefix` or a path"));
+        }
+        if UNSEEN_TOOLS.iter().any(|unseen| unseen.eq_ignore_ascii_case(glob)) {
+            return Err(format!("the hook is not given `{glob}`; use the agent's own permission rules for it"));
+        }
+        let is_server = glob.strip_prefix("mcp__").is_some_and(|rest| !rest.contains("__") && !rest.ends_with('*'));
+        Ok(plain_name(glob) + if is_server { "__*" } else { "" })
+    };
+    names(written)?.iter().map(tool).collect()
 }
 
 /// A glob for anything else that has a name.

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 
 use super::payload::{self, Object};
 use super::tools::{self, Tool};
-use super::{Agent, patch, search};
+use super::{Agent, mcp, patch, search};
 use crate::base::host::Host;
 use crate::base::mask::mask;
 use crate::base::path;
 use crate::base::text::encoding;
+use crate::catalog::mcp::McpCall;
 use crate::eval::FileAccess;
 use crate::judge::guard::{Call, Caller, Context};
 use crate::parse::syntax::Shell;
@@ -54,6 +55,7 @@ pub enum Moment {
 pub enum Work {
     Command(String, Shell),
     Files(Vec<FileAccess>),
+    Mcp(McpCall),
 }
 
 impl ToolCall {
@@ -70,7 +72,9 @@ impl ToolCall {
         };
         // Cursor's shell and read events name no tool, and hold the arguments themselves.
         let name = payload.text(&["tool_name", "toolName", "hook_event_name"])?;
-        let tool = agent.tool(&name)?;
+        // Cursor gives an MCP tool's name bare, so it may be that of one of its own.
+        let is_mcp = payload.text(&["hook_event_name"]).is_some_and(|event| event == mcp::CURSOR_EVENT);
+        let tool = agent.tool(&name).filter(|_| !is_mcp);
         let given = payload.input.as_deref().unwrap_or(&payload);
         let decoded = given.string.as_deref().and_then(Object::parse);
         let input = decoded.as_ref().unwrap_or(given);
@@ -78,10 +82,14 @@ impl ToolCall {
         let roots = payload.texts("workspace_roots");
         let session = payload.text(&["cwd"]).or_else(|| roots.first().cloned());
         let session = directory(host, &path::from_host(cwd), session.as_deref());
+        let work = match tool {
+            Some(tool) => work(agent, tool, input, native_shell(host, agent, &session))?,
+            None => Work::Mcp(mcp::call(agent, &name, &payload, input)?),
+        };
         let mut call = Self {
             agent,
             conversation: payload.text(&["session_id", "sessionId", "conversation_id"]).map(Cow::into_owned),
-            work: match work(agent, tool, input, native_shell(host, agent, &session))? {
+            work: match work {
                 Work::Command(command, Shell::Bash) if runs_zsh(host, agent) => Work::Command(command, Shell::Zsh),
                 work => work,
             },
@@ -105,17 +113,17 @@ impl ToolCall {
             transcript: payload.text(&["transcript_path"]).map(|file| path::from_host(&file)),
             can_ask: match agent {
                 Agent::Claude | Agent::Copilot => true,
-                Agent::Cursor => name == "beforeShellExecution",
+                Agent::Cursor => name == "beforeShellExecution" || is_mcp,
                 // OpenCode V2 has a prompt, but under `--auto` it answers that itself, and a plugin cannot tell.
                 Agent::Codex | Agent::Gemini | Agent::OpenCode => false,
             },
             can_approve: matches!(agent, Agent::Claude | Agent::Cursor | Agent::Copilot)
-                && matches!(tool, Tool::Run(_) | Tool::RunNative)
+                && matches!(tool, None | Some(Tool::Run(_) | Tool::RunNative))
                 && !input.is_true("dangerouslyDisableSandbox"),
             tool: name.into_owned(),
         };
         match (&call.work, agent) {
-            (Work::Files(_), _) | (_, Agent::Claude) => {}
+            (Work::Files(_) | Work::Mcp(_), _) | (_, Agent::Claude) => {}
             (Work::Command(command, _), Agent::Codex) => {
                 if let Some((directory, patch)) = patch::in_command(command) {
                     let (directory, accesses) = (directory.map(str::to_owned), patch::accesses(patch));
@@ -131,7 +139,7 @@ impl ToolCall {
     /// The host's context, moved to where this call is made.
     pub fn context<'a>(&'a self, host: &Context<'a>) -> Context<'a> {
         let caller = if self.agent == Agent::OpenCode { Caller::OpenCodePlugin } else { Caller::Hook };
-        Context { caller, cwd: &self.cwd, project: host.project.or(self.project.as_deref()), ..*host }
+        Context { caller, tool: Some(&self.tool), cwd: &self.cwd, project: host.project.or(self.project.as_deref()), ..*host }
     }
 
     /// Moves to a directory that the model chose, which must not move the project too.
@@ -214,6 +222,7 @@ impl Work {
         match self {
             Self::Command(text, shell) => Call::Command(text, *shell),
             Self::Files(accesses) => Call::Files(accesses),
+            Self::Mcp(call) => Call::Mcp(call),
         }
     }
 

@@ -5,6 +5,7 @@ mod envelope;
 mod given;
 mod hook;
 mod log;
+mod mcp;
 mod patch;
 mod payload;
 mod review;

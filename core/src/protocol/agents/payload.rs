@@ -40,6 +40,19 @@ impl<'a> Object<'a> {
         self.get(key)?.trim_matches('"').parse().ok()
     }
 
+    pub fn object(&self, key: &str) -> Option<Self> {
+        Self::parse(self.get(key)?)
+    }
+
+    /// Each string, number and flag with its key, whether it stands alone or in a list.
+    pub fn plain_values(&self) -> impl Iterator<Item = (String, String)> {
+        self.fields.iter().flat_map(|(key, value)| {
+            let items: Vec<&RawValue> = serde_json::from_str(value.get()).unwrap_or_else(|_| vec![*value]);
+            let plain = items.into_iter().map(RawValue::get).filter(|json| !json.starts_with(['{', '[', 'n']));
+            plain.map(move |json| (key.to_string(), leading_text(json).unwrap_or(json.into()).into_owned()))
+        })
+    }
+
     pub fn has(&self, key: &str) -> bool {
         self.get(key).is_some()
     }

@@ -48,6 +48,7 @@ pub fn review(
         |(judgement, _)| judgement,
     )?;
     unseen::tighten(&call, &mut judgement);
+    let is_command = matches!(call.work, Work::Command(..));
     let approved = judgement.verdict.is_approved() && call.can_approve;
     Ok(Some(Reviewed {
         call: call.work.shown(),
@@ -56,9 +57,9 @@ pub fn review(
         source: judgement.verdict.source,
         rule: judgement.verdict.rule,
         reason: mask(&judgement.verdict.reason),
-        is_command: matches!(call.work, Work::Command(..)),
-        can_approve: call.can_approve,
+        is_command,
+        can_approve: call.can_approve && is_command,
         approved,
-        approved_from: approval.filter(|_| call.can_approve),
+        approved_from: approval.filter(|_| call.can_approve && is_command),
     }))
 }

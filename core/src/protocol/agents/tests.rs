@@ -24,7 +24,7 @@ fn tool(agent: Agent, name: &str, input: &str) -> Option<ToolCall> {
 fn shown(call: Option<ToolCall>) -> String {
     call.map_or("nothing".into(), |call| match &call.work {
         Work::Command(text, shell) => format!("{shell:?} {text}"),
-        Work::Files(_) => call.work.shown(),
+        Work::Files(_) | Work::Mcp(_) => call.work.shown(),
     })
 }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Failure, Handle, Session};
+use crate::catalog::mcp::McpCall;
 use crate::judge::guard::reports::{ConfigReport, Example, KeyStatus, PolicyMatch, PolicyReport};
 use crate::judge::guard::{Call, Verdict};
 use crate::parse::syntax::Shell;
@@ -31,7 +32,9 @@ impl Handle for TestPolicy {
 
     fn handle(self, session: &mut Session<'_>) -> Result<PolicyMatch, Failure> {
         let context = session.context();
-        Ok(session.guard.test_policy(&context, Call::Command(&self.command, self.shell))?)
+        let tool = McpCall::from_text(&self.command);
+        let call = tool.as_ref().map_or(Call::Command(&self.command, self.shell), Call::Mcp);
+        Ok(session.guard.test_policy(&context, call)?)
     }
 }
 

@@ -3,6 +3,7 @@
 use super::PathGlob;
 use crate::base::path;
 use crate::base::text::glob::TextGlob;
+use crate::catalog::mcp::TaughtTools;
 use crate::catalog::table::Table;
 
 /// Lets a caller answer the workspace questions itself. `None` leaves a question to bashguard.
@@ -64,6 +65,7 @@ pub struct Additions {
     /// The policy, config, key and log files in use, wherever they are.
     pub guard_files: Vec<String>,
     pub programs: Table,
+    pub tools: TaughtTools,
 }
 
 /// A name that a policy adds to the secrets, or takes out of them.

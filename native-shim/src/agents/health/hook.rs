@@ -20,9 +20,12 @@ pub fn examine(places: &Places, site: &Site, timeout_s: u64) -> Result<Option<Ve
     let Some(Registered { program: named, .. }) = registered.first() else { return Ok(None) };
     let mut findings = vec![Diagnosis::ok(format!("registered in {}", site.file.display()))];
 
-    let (event, tool) = registration::shell_call(agent);
-    if !registered.iter().any(|entry| entry.event == event && may_match(&entry.matcher, tool)) {
+    let covers =
+        |(event, tool): (&str, &str)| registered.iter().any(|it| it.event == event && may_match(&it.matcher, tool));
+    if !covers(registration::shell_call(agent)) {
         findings.push(Diagnosis::fault("its entry does not cover shell commands", reinstall(site)));
+    } else if !covers(registration::mcp_call(agent)) {
+        findings.push(Diagnosis::warning("its entry does not cover MCP tools, so they are not judged", reinstall(site)));
     } else if settings.register(&Hook { agent, program: named, timeout_s })? {
         findings.push(Diagnosis::warning("its entry is not the one that this version writes", reinstall(site)));
     }
@@ -47,10 +50,11 @@ pub fn examine(places: &Places, site: &Site, timeout_s: u64) -> Result<Option<Ve
     Ok(Some(findings))
 }
 
-/// A pattern that is more than a list of names gets the benefit of the doubt.
+/// A pattern that is more than a list of names, of which some may end in `.*`, gets the benefit of the doubt.
 fn may_match(matcher: &str, tool: &str) -> bool {
-    let is_list = !matcher.is_empty() && matcher.chars().all(|c| c.is_alphanumeric() || "_|".contains(c));
-    !is_list || matcher.split('|').any(|name| name == tool)
+    let is_list = !matcher.is_empty() && matcher.replace(".*", "").chars().all(|c| c.is_alphanumeric() || "_|".contains(c));
+    let fits = |name: &str| name.split_once(".*").map_or(name == tool, |(start, _)| tool.starts_with(start));
+    !is_list || matcher.split('|').any(fits)
 }
 
 /// The file that the agent's shell would run.

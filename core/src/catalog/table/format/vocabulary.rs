@@ -51,6 +51,7 @@ vocabulary! {
         Connect = "connect",
         Database = "database",
         Subject = "subject",
+        Context = "context",
         Env = "env",
         Command = "command",
         PackageCommand = "package-command",
@@ -151,7 +152,14 @@ fn language(word: &str) -> Option<Language> {
 
 impl Role {
     pub fn only_reads(self) -> bool {
-        matches!(self, Self::Text | Self::Read | Self::ReadTree | Self::Load | Self::List | Self::Chdir | Self::Subject)
+        matches!(self, Self::Text | Self::Read | Self::ReadTree | Self::Load | Self::List | Self::Chdir | Self::Subject | Self::Context)
+    }
+
+    /// Whether the word is the path of a file or a directory.
+    pub fn is_path(self) -> bool {
+        let is_read = matches!(self, Self::Read | Self::ReadTree | Self::Load | Self::List | Self::Upload | Self::Chdir);
+        let is_written = matches!(self, Self::Write | Self::Edit | Self::Append | Self::Create | Self::WriteInto | Self::Mode | Self::ModeTree);
+        is_read || is_written || matches!(self, Self::Delete | Self::DeleteTree | Self::Script | Self::SourceFile(_))
     }
 
     /// Whether the word starts a command that takes all the words after it.

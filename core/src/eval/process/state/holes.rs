@@ -12,6 +12,7 @@ use crate::world::git::{Check, Reach, Site};
 
 /// Each list takes a label, and other holes need them too.
 const MAX_LISTS: usize = 1024;
+const MAX_REMEMBERED: usize = 4;
 
 /// What a hole stands for, where a later step can make use of that.
 #[derive(Clone)]
@@ -46,6 +47,8 @@ pub struct Holes {
     origins: RefCell<BTreeMap<char, Origin>>,
     listed_file: OnceCell<char>,
     lists: Cell<usize>,
+    /// The values behind some holes, for working out where a command points.
+    hidden: RefCell<BTreeMap<char, Vec<String>>>,
 }
 
 impl Holes {
@@ -143,6 +146,20 @@ impl Holes {
             _ => None,
         };
         taints(content).chars().filter_map(secret).collect()
+    }
+
+    /// A hole may stand for several values. Past a few, it also stands for itself.
+    pub fn remember(&self, hole: char, value: String) {
+        let mut hidden = self.hidden.borrow_mut();
+        let values = hidden.entry(hole).or_default();
+        let value = if values.len() < MAX_REMEMBERED { value } else { hole.into() };
+        if Hole::of(hole).is_some_and(|kind| kind.char() != hole) && !values.contains(&value) {
+            values.push(value);
+        }
+    }
+
+    pub fn remembered(&self, hole: char) -> Vec<String> {
+        self.hidden.borrow().get(&hole).cloned().unwrap_or_default()
     }
 
     pub fn into_labels(self) -> Labels {

@@ -1,6 +1,7 @@
 //! The parts of a process. Each keeps its own fields private, and none knows the process that holds it.
 
 pub mod budget;
+pub mod choices;
 pub mod control;
 pub mod dirs;
 pub mod disk;

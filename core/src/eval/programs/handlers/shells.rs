@@ -4,6 +4,7 @@ use crate::base::address::host_of;
 use crate::catalog::table::Role;
 use crate::eval::process::{Outcome, Process, Scopes, ShellOption};
 use crate::eval::programs::call::ProgramCall;
+use crate::eval::programs::destinations;
 use crate::eval::programs::interpreter::Interpreter;
 use crate::eval::programs::roles::apply;
 use crate::eval::programs::runner::Runner;
@@ -63,7 +64,10 @@ fn start(started: &mut dyn Interpreter<'_>, call: &ProgramCall<'_>, words: &[Str
 
 pub fn ssh(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome {
     match host_last(runner.process, call).as_ref().and_then(|argv| call.respelled(runner.process.machine, argv)) {
-        Some(mut call) => connect(runner, &mut call),
+        Some(mut call) => {
+            destinations::note(runner.process, call.argv, Some(&call.invocation));
+            connect(runner, &mut call)
+        }
         None => connect(runner, call),
     }
 }

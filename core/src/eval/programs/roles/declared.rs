@@ -2,7 +2,6 @@
 
 use super::databases::database;
 use super::{filters, searches};
-use crate::base::address::host_of;
 use crate::base::text::Hole;
 use crate::catalog::table::{DeclaredEffect, Output, Role};
 use crate::eval::process::{Follow, Process, Scopes, perhaps, taints, unknown_from};
@@ -15,9 +14,8 @@ pub fn record_declared(process: &mut Process<'_>, call: &ProgramCall<'_>) {
         && (call.declares(DeclaredEffect::Query) || call.declares(DeclaredEffect::Inspect));
     let mut is_connected = false;
     for argument in call.with_role(Role::Connect).chain(call.with_role(Role::Remote)) {
-        let connect =
-            Action::Connect { host: host_of(&argument.value), read_only: read_only && argument.role == Role::Connect };
-        process.because_of(call.span(argument.word), |process| process.record(connect));
+        let is_query = read_only && argument.role == Role::Connect;
+        process.because_of(call.span(argument.word), |process| process.connect(&argument.value, is_query));
         is_connected = true;
     }
     let subjects = || {

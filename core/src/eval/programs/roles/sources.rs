@@ -2,7 +2,6 @@
 
 use super::databases::{change_data, database, destroy_data, with_files_located};
 use super::dumps;
-use crate::base::address::host_of;
 use crate::base::text;
 use crate::catalog::table::{Argument, DeclaredEffect, Role};
 use crate::eval::code;
@@ -124,7 +123,7 @@ fn perform(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, language: Langua
             runner.process.may_fail()
         })),
         CodeEffect::Connect(address) => {
-            runner.process.record(Action::Connect { host: host_of(&address), read_only: false })
+            runner.process.connect(&address, false)
         }
         CodeEffect::ShowVariable(name) => runner.process.emit_unknown(&runner.process.variable(&name)),
         CodeEffect::ShowEnvironment => runner.process.emit_unknown(&runner.process.holes.secret(Secret::Environment)),

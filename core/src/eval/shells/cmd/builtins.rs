@@ -11,7 +11,6 @@ use crate::eval::shells::windows::programs::{found_here, run_windows_program, wi
 use crate::facts::effects::{Purpose, Secret};
 use crate::parse::syntax::Shell;
 use crate::parse::syntax::cmd::split_arguments;
-use crate::world::machine::is_secret_variable;
 
 /// The built-in commands that steer the shell itself. The rest are in the table.
 const STEERING: &str = "echo set path cd chdir pushd popd call start goto exit setlocal endlocal";
@@ -123,7 +122,7 @@ impl Cmd<'_, '_> {
             if !text::is_known(name) || sum.is_some() {
                 return self.process.emit_unknown("");
             }
-            let is_one = self.process.windows_variable(name).is_some() || is_secret_variable(name);
+            let is_one = self.process.windows_variable(name).is_some() || self.process.machine.is_secret_variable(name);
             let shown = if is_one { self.variable(name, None) } else { self.process.holes.secret(Secret::Environment) };
             return self.process.emit_unknown(&shown);
         };

@@ -61,7 +61,7 @@ impl PowerShell<'_, '_> {
             "streamreader" | "memorystream" | "gzipstream" | "deflatestream" => {
                 return Value::List(arguments.to_vec()).derived();
             }
-            "tcpclient" => self.process.record(Action::Connect { host: host_of(&first), read_only: false }),
+            "tcpclient" => self.process.connect(&first, false),
             "xml" | "xmldocument" => return Hole::Unknown.into(),
             known if is_among(known, PURE_TYPES) || is_among(known, "webclient httpclient filesystemobject") => {}
             _ => self.process.record(Action::Change),
@@ -258,7 +258,7 @@ impl PowerShell<'_, '_> {
         if !read_only && !starts(&["upload", "post", "put", "send", "delete", "patch"]) {
             return starts(&["add", "dispose"]).then_some(Value::Null);
         }
-        self.process.record(Action::Connect { host: host.clone(), read_only });
+        self.process.connect(address, read_only);
         let (last, downloaded) = (arguments.last()?.text(), Value::from(Hole::Downloaded));
         if name.starts_with("downloadfile") {
             self.process.write_content(&self.process.windows_path(&last), Writing::Replace, &downloaded.shown());

@@ -4,12 +4,11 @@ use std::rc::Rc;
 
 use super::command_line::CommandLine;
 use super::repository::Git;
-use crate::base::address::host_of;
 use crate::base::path;
 use crate::base::text::{self, Hole};
 use crate::catalog::table::DeclaredEffect;
 use crate::eval::process::{Follow, Scopes};
-use crate::facts::effects::{Action, Reading, Writing};
+use crate::facts::effects::{Reading, Writing};
 use crate::parse::syntax::Shell;
 use crate::world::git::{Pathspec, Push, PushRequest, Site, Step, UpdateKind, split_url};
 
@@ -44,8 +43,8 @@ impl Git<'_, '_> {
             if url.starts_with('.') || path::is_absolute(url) {
                 self.process.read(url, Reading::Names);
             } else {
-                self.process
-                    .record(Action::Connect { host: split_url(url).and_then(|(host, _)| host_of(host)), read_only });
+                let unseen = Some(url.as_str()).filter(|url| text::has_opaque(url));
+                self.process.connect(split_url(url).map(|(host, _)| host).or(unseen).unwrap_or_default(), read_only);
             }
         }
         !urls.is_empty()

@@ -130,6 +130,7 @@ impl Bourne<'_, '_> {
                 } else {
                     self.process.holes.labelled(Hole::Unknown, &format!("${name}"))
                 };
+                self.process.note_hidden(&hidden, &self.process.setting(name, value));
                 self.process.assign(name, vec![scalar(hidden)]);
             }
             if setting.is_none() || line.contains("$(") || line.contains('`') {

@@ -1,6 +1,6 @@
 //! Cmdlets that change the session, or run code and programs.
 
-use crate::base::address::{Address, host_of};
+use crate::base::address::{Address};
 use crate::base::text::Hole;
 use crate::eval::process::Scopes;
 use crate::eval::programs::Interpreter;
@@ -99,7 +99,7 @@ impl PowerShell<'_, '_> {
             self.run_as_block(&first);
         }
         let Some(host) = host.map(|host| host.text()) else { return self.call(&code, call) };
-        self.process.record(Action::Connect { host: host_of(&host), read_only: false });
+        self.process.connect(&host, false);
         self.elsewhere(Place::Remote(host), Vec::new(), |shell| shell.call(&code, call));
         Hole::Unknown.into()
     }
@@ -116,7 +116,7 @@ impl PowerShell<'_, '_> {
                 shell.prepare_start(cmdlet);
                 for program in programs.words() {
                     if Address::url(&program).is_some() {
-                        shell.process.record(Action::Connect { host: host_of(&program), read_only: false });
+                        shell.process.connect(&program, false);
                         continue;
                     }
                     for line in lines.texts() {
