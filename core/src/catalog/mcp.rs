@@ -154,7 +154,8 @@ impl McpCall {
 impl ToolEntry {
     /// The arguments that have a meaning, which leaves out a file's content.
     pub fn meant_text(&self, call: &McpCall) -> String {
-        let in_command = self.runs.iter().flat_map(|word| word.split('{').skip(1)).filter_map(|it| it.split('}').next());
+        let in_command =
+            self.runs.iter().flat_map(|word| word.split('{').skip(1)).filter_map(|it| it.split('}').next());
         let mut names: Vec<&str> = self.arguments.iter().map(|(name, _)| name.as_str()).chain(in_command).collect();
         names.dedup();
         names.into_iter().flat_map(|name| call.values(name)).collect::<Vec<_>>().join(" ")
@@ -166,7 +167,9 @@ impl ToolEntry {
             let (name, role) = written.split_once('=').ok_or_else(|| format!("`{written}` must be `argument=role`"))?;
             match Role::from_word(role) {
                 None if role == "branch" => Ok((name.to_owned(), ArgumentRole::Branch)),
-                Some(role) if !role.is_command() && role != Role::Task => Ok((name.to_owned(), ArgumentRole::Word(role))),
+                Some(role) if !role.is_command() && role != Role::Task => {
+                    Ok((name.to_owned(), ArgumentRole::Word(role)))
+                }
                 _ => Err(format!("`{role}` is not a role that a tool's argument can have")),
             }
         };

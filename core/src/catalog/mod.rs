@@ -1,8 +1,8 @@
 //! Knowledge as data: the program table, and the lists in `core/knowledge`, where each one is described.
 
 pub mod agents;
-pub mod libraries;
 pub mod destinations;
+pub mod libraries;
 pub mod mcp;
 pub mod table;
 

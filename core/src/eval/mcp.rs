@@ -46,7 +46,12 @@ fn perform(runner: &mut Runner<'_, '_>, name: String, entry: &ToolEntry, call: &
                 ArgumentRole::Branch => branches.push(value.clone()),
                 ArgumentRole::Word(Role::Shell) => scripts.push(value.clone()),
                 ArgumentRole::Word(role) => {
-                    invocation.arguments.push(Argument { role, value: value.clone(), word: argv.len(), is_operand: false });
+                    invocation.arguments.push(Argument {
+                        role,
+                        value: value.clone(),
+                        word: argv.len(),
+                        is_operand: false,
+                    });
                 }
             }
             argv.push(value);
@@ -73,7 +78,8 @@ fn perform(runner: &mut Runner<'_, '_>, name: String, entry: &ToolEntry, call: &
 
 /// A word of `runs`. One that is only an argument stands for each of its values, and so for none where it has none.
 fn filled(process: &Process<'_>, word: &str, call: &McpCall) -> Vec<String> {
-    let value = |text: &str| if text.starts_with("~/") { typed(process, text) } else { text::sanitize(text).into_owned() };
+    let value =
+        |text: &str| if text.starts_with("~/") { typed(process, text) } else { text::sanitize(text).into_owned() };
     if let Some(name) = word.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).filter(|it| !it.contains('}')) {
         return call.values(name).map(value).collect();
     }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::base::text::{self, Labels};
 use crate::base::mask::mask;
+use crate::base::text::{self, Labels};
 use crate::facts::describe;
 use crate::facts::destinations::DestinationKind;
 use crate::facts::effects::{Action, Class, Command, Facts, Place};

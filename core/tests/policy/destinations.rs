@@ -28,11 +28,14 @@ fn a_denial_names_the_destination() {
 fn analyze_and_explain_show_it_and_no_secret() {
     let host = pointed();
     let command = "source .env; psql $DATABASE_URL; helm list; psql -h $API_TOKEN; aws --profile $DATABASE_URL s3 ls";
-    let analysis = Analysis::of(&mut Guard::new(), &Context::new(&host, APP), Call::Command(command, Shell::Bash)).unwrap();
+    let analysis =
+        Analysis::of(&mut Guard::new(), &Context::new(&host, APP), Call::Command(command, Shell::Bash)).unwrap();
     assert_eq!(analysis.commands[1].hosts.as_deref().unwrap(), ["db.prod.example.com"]);
     assert_eq!(analysis.commands[2].contexts.as_deref().unwrap(), ["prod-eu"]);
     let explained = serde_json::to_string(&Explanation::new(&judge(&host, command))).unwrap();
-    assert!(explained.contains("uses the host db.prod.example.com") && explained.contains("uses the kube context prod-eu"));
+    assert!(
+        explained.contains("uses the host db.prod.example.com") && explained.contains("uses the kube context prod-eu")
+    );
     assert!(!(explained + &serde_json::to_string(&analysis).unwrap()).contains("hunter2"));
 }
 

@@ -99,7 +99,12 @@ fn the_example_policies_pass_their_own_examples() {
 
 #[test]
 fn the_manuals_samples_load() {
-    for (page, file, start) in [("policy.md", ORG, "version = 1\n"), ("configuration.md", CONFIG, "")] {
+    for (page, file, start) in [
+        ("policy.md", ORG, "version = 1\n"),
+        ("team.md", ORG, "version = 1\n"),
+        ("mcp.md", ORG, "version = 1\n"),
+        ("configuration.md", CONFIG, ""),
+    ] {
         let page = fs::read_to_string(format!("{DOCS}/{page}")).unwrap();
         let samples: Vec<_> = page.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
         assert!(!samples.is_empty());

@@ -60,7 +60,8 @@ impl Process<'_> {
             if values.is_empty() || values.len() * readings.len() > MAX_READINGS {
                 values = vec![hole.into()];
             }
-            let extend = |start: &String| values.iter().map(|value| format!("{start}{before}{value}")).collect::<Vec<_>>();
+            let extend =
+                |start: &String| values.iter().map(|value| format!("{start}{before}{value}")).collect::<Vec<_>>();
             readings = readings.iter().flat_map(extend).collect();
         }
         readings

@@ -1,8 +1,8 @@
 //! Finds what a program's name stands for: an entry in the table, a script, or something that we cannot see.
 
 use super::call::ProgramCall;
-use super::disguises::unmask;
 use super::destinations;
+use super::disguises::unmask;
 use super::handlers::run_entry;
 use super::runner::Runner;
 use super::scripts::run_as_script;

@@ -5,8 +5,8 @@
 //! [`Interpreter`] trait, so nothing here knows any one shell.
 
 mod call;
-mod disguises;
 mod destinations;
+mod disguises;
 mod handlers;
 mod interpreter;
 mod lines;
@@ -17,8 +17,8 @@ mod runner;
 mod scripts;
 
 pub use call::ProgramCall;
-pub use disguises::mark_wrapped;
 pub use destinations::note as note_destinations;
+pub use disguises::mark_wrapped;
 pub use handlers::conditions::{Equality, test_words};
 pub use handlers::run_entry;
 pub use handlers::shells::{set_options, switch_named_option};

@@ -61,11 +61,12 @@ impl Case<'_> {
         let only_reads =
             self.objections.is_empty() && self.facts.commands.iter().all(|it| it.class() == Class::SafeRead);
         let is_settled = allowed.is_some() || (only_reads && self.config.policy.allowlist);
-        let mut judgement = match objection.or(allowed.or(self.exception(&ruling)).map(|hit| self.opinion(&ruling, hit))) {
-            Some(Opinion { verdict, cause, .. }) => Judgement { cause, ..verdict.into() },
-            None if is_settled => Verdict::new(Decision::Allow, Source::Allowlist, "It only reads.").into(),
-            None => Verdict::new(Decision::Allow, Source::LocalOnly, "No rule objects.").into(),
-        };
+        let mut judgement =
+            match objection.or(allowed.or(self.exception(&ruling)).map(|hit| self.opinion(&ruling, hit))) {
+                Some(Opinion { verdict, cause, .. }) => Judgement { cause, ..verdict.into() },
+                None if is_settled => Verdict::new(Decision::Allow, Source::Allowlist, "It only reads.").into(),
+                None => Verdict::new(Decision::Allow, Source::LocalOnly, "No rule objects.").into(),
+            };
         judgement.grounds = grounds;
         if !matches!(self.call, Call::Files(_)) && self.settings.policy.approves() {
             judgement.verdict.approval = Some(match judgement.verdict.decision {
@@ -92,8 +93,9 @@ impl Case<'_> {
     pub fn policy_opinion(&self) -> Option<Opinion> {
         let subject = self.subject();
         let ruling = self.settings.policy.rule_on(&subject);
-        strictest([self.rule_objection(&ruling), self.confinement(), self.uncertainty(&ruling)])
-            .or_else(|| ruling.allowed().or(self.exception(&ruling)).or(ruling.approved()).map(|hit| self.opinion(&ruling, hit)))
+        strictest([self.rule_objection(&ruling), self.confinement(), self.uncertainty(&ruling)]).or_else(|| {
+            ruling.allowed().or(self.exception(&ruling)).or(ruling.approved()).map(|hit| self.opinion(&ruling, hit))
+        })
     }
 
     /// The first rule that lifts a built-in one by its id.

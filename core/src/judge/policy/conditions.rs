@@ -63,7 +63,8 @@ impl<'a> Conditions<'a> {
         self.flags_hold(command)
             && (effects.class.is_empty() || effects.class.iter().any(has_class))
             && (effects.host.is_empty() || any_named(&self.hosts, all_names(command, is_host)))
-            && (effects.context.is_empty() || any_named(&self.contexts, all_names(command, DestinationKind::is_context)))
+            && (effects.context.is_empty()
+                || any_named(&self.contexts, all_names(command, DestinationKind::is_context)))
             && (effects.branch.is_empty() || any_named(&self.branches, self.branches(command)))
             && self.stated().all(|kind| {
                 accesses(command).any(|(access, target, extent)| access == kind && self.may_touch(kind, target, extent))
@@ -80,7 +81,8 @@ impl<'a> Conditions<'a> {
             && self.flags_hold(command)
             && (effects.class.is_empty() || effects.class.contains(&command.class()))
             && (effects.host.is_empty() || all_named(&self.hosts, chosen_names(command, is_host)))
-            && (effects.context.is_empty() || all_named(&self.contexts, chosen_names(command, DestinationKind::is_context)))
+            && (effects.context.is_empty()
+                || all_named(&self.contexts, chosen_names(command, DestinationKind::is_context)))
             && (effects.branch.is_empty() || all_named(&self.branches, self.branches(command)))
             && (!self.names_paths() || self.surely_cover_paths(command))
     }
@@ -155,7 +157,8 @@ impl<'a> Conditions<'a> {
             }
             _ => Vec::new(),
         };
-        let hosted = command.destinations.iter().filter(|it| it.kind == DestinationKind::Branch).map(|it| it.name.clone());
+        let hosted =
+            command.destinations.iter().filter(|it| it.kind == DestinationKind::Branch).map(|it| it.name.clone());
         command.actions().flat_map(of).chain(hosted).collect()
     }
 }
@@ -199,12 +202,14 @@ fn all_names(command: &Command, is_kind: fn(DestinationKind) -> bool) -> Vec<Str
 
 /// The names that a rule that lets through must cover: those that were chosen, or else the defaults.
 fn chosen_names(command: &Command, is_kind: fn(DestinationKind) -> bool) -> Vec<String> {
-    let chosen: Vec<_> = destinations(command, is_kind).filter(|it| !it.is_implied).map(|it| it.name.to_lowercase()).collect();
+    let chosen: Vec<_> =
+        destinations(command, is_kind).filter(|it| !it.is_implied).map(|it| it.name.to_lowercase()).collect();
     if chosen.is_empty() { all_names(command, is_kind) } else { chosen }
 }
 
 fn connects(command: &Command) -> bool {
-    let is_connection = |action: &Action| matches!(action, Action::Connect { .. } | Action::Reveal(_, Sink::Network(_)));
+    let is_connection =
+        |action: &Action| matches!(action, Action::Connect { .. } | Action::Reveal(_, Sink::Network(_)));
     let names_host = || command.destinations.iter().any(|it| is_host(it.kind) && !it.is_implied);
     matches!(command.place, Place::Remote(_)) || command.actions().any(is_connection) || names_host()
 }

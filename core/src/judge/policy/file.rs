@@ -5,16 +5,16 @@ use std::rc::Rc;
 
 use serde::Deserialize;
 
-use super::rule::{PolicyRule, built_in, globs};
 use super::anchor::Anchor;
+use super::rule::{PolicyRule, built_in, globs};
 use super::workspace::{WorkspaceList, WorkspaceLists};
-use crate::catalog::mcp::ToolEntry;
-use crate::world::machine::Machine;
 use super::{Approve, Flags, Softened, Uncertain, written};
+use crate::catalog::mcp::ToolEntry;
 use crate::catalog::table::{Entry, Table};
 use crate::judge::config::document::{self, Misfit, Setting};
 use crate::judge::config::formats::FileFormat;
 use crate::judge::config::{Log, Mistake, SettingsText};
+use crate::world::machine::Machine;
 
 pub struct PolicyFile {
     pub source: Rc<SettingsText>,

@@ -38,9 +38,9 @@ pub(crate) use confinement::escape_from_workspace;
 pub use examples::Example;
 pub(crate) use file::PolicyFile;
 pub use layers::PolicyScope;
+pub(crate) use matcher::CalledTool;
 pub use report::{PolicyReport, PolicySource, RuleReport};
 pub(crate) use ruling::{Hit, Ruling, Subject};
-pub(crate) use matcher::CalledTool;
 pub use values::{Approve, Decision, Flags, PolicyMode, RuleAction, Softened, Uncertain};
 pub use written::escape_glob;
 

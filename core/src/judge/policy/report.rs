@@ -140,7 +140,8 @@ impl FileReport<'_> {
 
     fn add_workspace(&mut self, machine: &Machine<'_>) {
         for list in self.file.workspace_lists(self.layer.anchor(machine.location), machine) {
-            let (key, counted) = (list.key.name(), list.counted(self.layer.restriction).map(String::from).collect::<Vec<_>>());
+            let (key, counted) =
+                (list.key.name(), list.counted(self.layer.restriction).map(String::from).collect::<Vec<_>>());
             match self.layer.restriction.filter(|_| counted.len() < list.items.len()) {
                 Some(why) if counted.is_empty() => self.ignore(list.at, format!("workspace.{key}"), why),
                 Some(why) => self.ignore(list.at, format!("each `!` in workspace.{key}"), why),

@@ -213,13 +213,17 @@ impl<'a> Ruling<'a> {
     pub fn reason(&self, hit: Hit<'_>) -> String {
         let (reason, facts) = (hit.rule.reason(), self.subject.facts);
         let command = hit.command.and_then(|index| facts.commands.get(index)).filter(|_| hit.rule.stops());
-        let Some(destination) = command.zip(hit.rule.effects.as_deref()).and_then(|(command, effects)| fenced(effects, command))
+        let Some(destination) =
+            command.zip(hit.rule.effects.as_deref()).and_then(|(command, effects)| fenced(effects, command))
         else {
             return reason;
         };
         let stop = if reason.ends_with(['.', '!', '?']) { "" } else { "." };
         let doubt = if text::is_known(&destination.name) { "" } else { ", which cannot be seen from here" };
-        format!("{reason}{stop} This would use {}{doubt}.", describe::one_line(&destination.describe(&facts.labels), 200))
+        format!(
+            "{reason}{stop} This would use {}{doubt}.",
+            describe::one_line(&destination.describe(&facts.labels), 200)
+        )
     }
 
     /// Whether an approve rule covers a command.

@@ -55,7 +55,9 @@ pub fn contexts(written: &str) -> Result<Vec<String>, String> {
 pub fn tools(written: &str) -> Result<Vec<String>, String> {
     let tool = |glob: &String| {
         if glob.contains('(') {
-            return Err(format!("`tool` takes a tool's name alone; match the rest of `{glob}` with `prefix` or a path"));
+            return Err(format!(
+                "`tool` takes a tool's name alone; match the rest of `{glob}` with `prefix` or a path"
+            ));
         }
         if UNSEEN_TOOLS.iter().any(|unseen| unseen.eq_ignore_ascii_case(glob)) {
             return Err(format!("the hook is not given `{glob}`; use the agent's own permission rules for it"));

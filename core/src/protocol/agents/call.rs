@@ -139,7 +139,13 @@ impl ToolCall {
     /// The host's context, moved to where this call is made.
     pub fn context<'a>(&'a self, host: &Context<'a>) -> Context<'a> {
         let caller = if self.agent == Agent::OpenCode { Caller::OpenCodePlugin } else { Caller::Hook };
-        Context { caller, tool: Some(&self.tool), cwd: &self.cwd, project: host.project.or(self.project.as_deref()), ..*host }
+        Context {
+            caller,
+            tool: Some(&self.tool),
+            cwd: &self.cwd,
+            project: host.project.or(self.project.as_deref()),
+            ..*host
+        }
     }
 
     /// Moves to a directory that the model chose, which must not move the project too.

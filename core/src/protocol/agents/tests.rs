@@ -128,7 +128,9 @@ fn only_codex_may_not_leave_a_shell_open() {
     let is_denied = |agent, command: &str| {
         let payload = serde_json::json!({ "tool_name": "Bash", "tool_input": { "command": command } }).to_string();
         let judge = |at: &Context<'_>, call: Call<'_>| Guard::new().check(at, call);
-        decide(&Context::new(&host, "/app"), agent, payload.as_bytes(), judge).stdout.contains("leave a shell open")
+        decide(&Context::new(&host, "/app"), None, agent, payload.as_bytes(), judge)
+            .stdout
+            .contains("leave a shell open")
     };
     for command in ["bash", "cd src && /bin/zsh -l", "env A=1 sh -i"] {
         assert!(is_denied(Codex, command) && !is_denied(Claude, command), "{command}");

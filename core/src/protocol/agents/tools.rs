@@ -69,7 +69,9 @@ impl Agent {
         match self {
             Self::Claude | Self::Codex => event == "PreToolUse",
             Self::Gemini => event == "BeforeTool",
-            Self::Cursor => matches!(event, "preToolUse" | "beforeShellExecution" | "beforeReadFile" | "beforeMCPExecution"),
+            Self::Cursor => {
+                matches!(event, "preToolUse" | "beforeShellExecution" | "beforeReadFile" | "beforeMCPExecution")
+            }
             Self::Copilot | Self::OpenCode => event == "preToolUse",
         }
     }

@@ -25,7 +25,8 @@ pub fn examine(places: &Places, site: &Site, timeout_s: u64) -> Result<Option<Ve
     if !covers(registration::shell_call(agent)) {
         findings.push(Diagnosis::fault("its entry does not cover shell commands", reinstall(site)));
     } else if !covers(registration::mcp_call(agent)) {
-        findings.push(Diagnosis::warning("its entry does not cover MCP tools, so they are not judged", reinstall(site)));
+        findings
+            .push(Diagnosis::warning("its entry does not cover MCP tools, so they are not judged", reinstall(site)));
     } else if settings.register(&Hook { agent, program: named, timeout_s })? {
         findings.push(Diagnosis::warning("its entry is not the one that this version writes", reinstall(site)));
     }
@@ -52,7 +53,8 @@ pub fn examine(places: &Places, site: &Site, timeout_s: u64) -> Result<Option<Ve
 
 /// A pattern that is more than a list of names, of which some may end in `.*`, gets the benefit of the doubt.
 fn may_match(matcher: &str, tool: &str) -> bool {
-    let is_list = !matcher.is_empty() && matcher.replace(".*", "").chars().all(|c| c.is_alphanumeric() || "_|".contains(c));
+    let is_list =
+        !matcher.is_empty() && matcher.replace(".*", "").chars().all(|c| c.is_alphanumeric() || "_|".contains(c));
     let fits = |name: &str| name.split_once(".*").map_or(name == tool, |(start, _)| tool.starts_with(start));
     !is_list || matcher.split('|').any(fits)
 }

@@ -152,13 +152,27 @@ fn language(word: &str) -> Option<Language> {
 
 impl Role {
     pub fn only_reads(self) -> bool {
-        matches!(self, Self::Text | Self::Read | Self::ReadTree | Self::Load | Self::List | Self::Chdir | Self::Subject | Self::Context)
+        matches!(
+            self,
+            Self::Text
+                | Self::Read
+                | Self::ReadTree
+                | Self::Load
+                | Self::List
+                | Self::Chdir
+                | Self::Subject
+                | Self::Context
+        )
     }
 
     /// Whether the word is the path of a file or a directory.
     pub fn is_path(self) -> bool {
-        let is_read = matches!(self, Self::Read | Self::ReadTree | Self::Load | Self::List | Self::Upload | Self::Chdir);
-        let is_written = matches!(self, Self::Write | Self::Edit | Self::Append | Self::Create | Self::WriteInto | Self::Mode | Self::ModeTree);
+        let is_read =
+            matches!(self, Self::Read | Self::ReadTree | Self::Load | Self::List | Self::Upload | Self::Chdir);
+        let is_written = matches!(
+            self,
+            Self::Write | Self::Edit | Self::Append | Self::Create | Self::WriteInto | Self::Mode | Self::ModeTree
+        );
         is_read || is_written || matches!(self, Self::Delete | Self::DeleteTree | Self::Script | Self::SourceFile(_))
     }
 

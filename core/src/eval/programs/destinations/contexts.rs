@@ -41,7 +41,9 @@ pub fn switch(process: &mut Process<'_>, words: &GivenWords<'_>) -> bool {
                 process.choices.switch(pointer.kind, place, Switched { command, names });
             }
             // `gcloud container clusters get-credentials` also uses a project.
-            return POINTERS.iter().any(|own| own.kind == pointer.kind && own.programs.contains(&words.invocation.name));
+            return POINTERS
+                .iter()
+                .any(|own| own.kind == pointer.kind && own.programs.contains(&words.invocation.name));
         }
     }
     false
@@ -95,7 +97,8 @@ fn find(process: &mut Process<'_>, pointer: &Pointer, words: &GivenWords<'_>, pr
         found.push(Destination::new(pointer.kind, &Hole::Unknown.char().to_string()));
     }
     for files in settings_files(process, pointer, words, previous) {
-        let mut chosen = files.iter().map(|file| files::look_up(process, file, pointer.key, |text| files::chosen(pointer, text)));
+        let mut chosen =
+            files.iter().map(|file| files::look_up(process, file, pointer.key, |text| files::chosen(pointer, text)));
         let names = chosen.find(|names| !names.is_empty()).unwrap_or_default();
         match names.split_first() {
             Some((name, others)) if name != pointer.default => {
@@ -138,7 +141,9 @@ fn settings_files(
     }
     let is_windows = process.machine.location.is_windows();
     let listed = variables::in_environment(process, pointer.file_variable);
-    let split = |list: &String| list.split(if is_windows { ';' } else { ':' }).filter(|it| !it.is_empty()).map(String::from).collect();
+    let split = |list: &String| {
+        list.split(if is_windows { ';' } else { ':' }).filter(|it| !it.is_empty()).map(String::from).collect()
+    };
     let mut lists: Vec<Vec<String>> = listed.values.iter().map(split).collect();
     if listed.is_set {
         return lists;
@@ -148,7 +153,10 @@ fn settings_files(
     if !moved.is_set {
         let base = if pointer.is_per_directory { working_directory(process, words) } else { process.real_home() };
         let is_moved_on_windows = is_windows && !pointer.windows_directory.is_empty();
-        directories.push(format!("{base}/{}", if is_moved_on_windows { pointer.windows_directory } else { pointer.directory }));
+        directories.push(format!(
+            "{base}/{}",
+            if is_moved_on_windows { pointer.windows_directory } else { pointer.directory }
+        ));
     }
     for directory in &directories {
         match pointer.file.strip_suffix('*') {

@@ -26,7 +26,8 @@ pub fn note(process: &mut Process<'_>, pointer: &Pointer, words: &GivenWords<'_>
             note_connection_string(process, &operand.value);
         }
         // `psql "$URL"`, and mongosh's `host/database`.
-        let may_be_address = |word: &&String| word.starts_with(is_opaque) || (word.contains('/') && !word.contains('='));
+        let may_be_address =
+            |word: &&String| word.starts_with(is_opaque) || (word.contains('/') && !word.contains('='));
         for word in readings.iter().filter(may_be_address) {
             note_each(process, word, Destination::new);
         }
@@ -67,9 +68,12 @@ fn is_opaque(character: char) -> bool {
 fn in_connection_string(text: &str) -> Option<Vec<&str>> {
     let Some(url) = Address::url(text) else {
         // Go's `user:password@tcp(host)/db`, Oracle's `user/password@host/service`, and `key=value` pairs.
-        let after_login = text.rsplit_once('@').map(|(_, rest)| rest.trim_start_matches("tcp(").trim_start_matches('/'));
+        let after_login =
+            text.rsplit_once('@').map(|(_, rest)| rest.trim_start_matches("tcp(").trim_start_matches('/'));
         let pairs = text.contains('=').then(|| in_pairs(text)).filter(|hosts| !hosts.is_empty());
-        return pairs.or_else(|| Some(in_list(after_login?.split([')', '/']).next()?))).or(text.contains('=').then(Vec::new));
+        return pairs
+            .or_else(|| Some(in_list(after_login?.split([')', '/']).next()?)))
+            .or(text.contains('=').then(Vec::new));
     };
     let scheme = url.scheme.unwrap_or_default().trim_start_matches("jdbc:").split('+').next().unwrap_or_default();
     if FILE_SCHEMES.contains(&scheme) {
@@ -94,10 +98,12 @@ fn in_list(text: &str) -> Vec<&str> {
     }
     let text = text.trim_start_matches("tcp:");
     let is_set = |(name, hosts): &(&str, &str)| !name.contains(['.', ':']) && hosts.contains(['.', ':', ',']);
-    let text = text.split_once('/').filter(is_set).filter(|(name, _)| text::is_known(name)).map_or(text, |(_, hosts)| hosts);
-    let hosts = text.split(',').filter_map(|item| item.trim().split('\\').next()).map(|item| match item.matches(':').count() {
-        2.. if !item.contains(['[', '/']) => item,
-        _ => Address::parse(item).host,
-    });
+    let text =
+        text.split_once('/').filter(is_set).filter(|(name, _)| text::is_known(name)).map_or(text, |(_, hosts)| hosts);
+    let hosts =
+        text.split(',').filter_map(|item| item.trim().split('\\').next()).map(|item| match item.matches(':').count() {
+            2.. if !item.contains(['[', '/']) => item,
+            _ => Address::parse(item).host,
+        });
     hosts.filter(|host| !host.bytes().all(|byte| byte.is_ascii_digit())).collect()
 }

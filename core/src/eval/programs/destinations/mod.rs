@@ -44,7 +44,9 @@ pub fn note(process: &mut Process<'_>, argv: &[String], invocation: Option<&Invo
 /// Some entries have another program as a subcommand: `yarn prisma`, `minikube kubectl`.
 fn is_for(pointer: &Pointer, invocation: &Invocation<'_>) -> bool {
     let is_listed = |name: &str| pointer.programs.contains(&name);
-    is_listed(invocation.name) || (matches!(invocation.name, "yarn" | "minikube" | "k3s") && invocation.prefix.iter().any(|word| is_listed(word)))
+    is_listed(invocation.name)
+        || (matches!(invocation.name, "yarn" | "minikube" | "k3s")
+            && invocation.prefix.iter().any(|word| is_listed(word)))
 }
 
 /// What the table's roles say, for any program.

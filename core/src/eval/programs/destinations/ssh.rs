@@ -11,10 +11,6 @@ use crate::facts::destinations::{Destination, DestinationKind};
 
 pub fn note(process: &mut Process<'_>, pointer: &Pointer, words: &GivenWords<'_>) {
     let mut written: Vec<String> = written_hosts(words).into_iter().flat_map(|host| process.readings(host)).collect();
-    for operand in words.invocation.operands().take(1).filter(|_| pointer.takes_operand) {
-        hosts::note_each(process, &operand.value, Destination::new);
-        written.extend(process.readings(&operand.value));
-    }
     // rsync has other meanings for these letters.
     let flag = |flag| if words.invocation.name == "rsync" { Vec::new() } else { words.values(flag) };
     let options = flag("-o").into_iter().filter_map(|option| option.split_once(['=', ' ']));

@@ -55,8 +55,14 @@ fn loaded_files(process: &Process<'_>) -> Vec<String> {
 fn in_env_file(process: &mut Process<'_>, file: &str, name: &str) -> Vec<String> {
     let lines = files::look_up(process, file, name, |text| {
         let settings = text.lines().filter_map(|line| line.trim().trim_start_matches("export ").split_once('='));
-        settings.filter(|(key, _)| key.trim() == name).map(|(_, value)| value.to_owned()).next_back().into_iter().collect()
+        settings
+            .filter(|(key, _)| key.trim() == name)
+            .map(|(_, value)| value.to_owned())
+            .next_back()
+            .into_iter()
+            .collect()
     });
-    let value = |written: &String| if Hole::Unknown.is_in(written) { written.clone() } else { process.setting(name, written) };
+    let value =
+        |written: &String| if Hole::Unknown.is_in(written) { written.clone() } else { process.setting(name, written) };
     lines.iter().map(value).filter(|value| !value.is_empty()).collect()
 }

@@ -44,7 +44,8 @@ impl GivenWords<'_> {
         let starts_with = |wanted: &&str| {
             let mut given = self.positional().skip(1).skip_while(|word| pointer.programs.contains(word));
             wanted.split(' ').all(|wanted| {
-                let fits = |word: &str| wanted.strip_suffix('*').map_or(word == wanted, |start| word.starts_with(start));
+                let fits =
+                    |word: &str| wanted.strip_suffix('*').map_or(word == wanted, |start| word.starts_with(start));
                 given.next().is_some_and(fits)
             })
         };

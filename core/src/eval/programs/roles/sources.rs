@@ -122,9 +122,7 @@ fn perform(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, language: Langua
             }
             runner.process.may_fail()
         })),
-        CodeEffect::Connect(address) => {
-            runner.process.connect(&address, false)
-        }
+        CodeEffect::Connect(address) => runner.process.connect(&address, false),
         CodeEffect::ShowVariable(name) => runner.process.emit_unknown(&runner.process.variable(&name)),
         CodeEffect::ShowEnvironment => runner.process.emit_unknown(&runner.process.holes.secret(Secret::Environment)),
         CodeEffect::ChangeData => change_data(runner.process, call),

@@ -1,6 +1,6 @@
 //! Cmdlets that change the session, or run code and programs.
 
-use crate::base::address::{Address};
+use crate::base::address::Address;
 use crate::base::text::Hole;
 use crate::eval::process::Scopes;
 use crate::eval::programs::Interpreter;
