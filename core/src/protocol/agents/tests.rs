@@ -117,7 +117,7 @@ fn only_a_plain_command_can_be_approved() {
 fn a_payload_past_the_limit_is_denied_by_name() {
     let host = host();
     let context = Context::new(&host, "/app");
-    let stdout = |size| decide(&context, Gemini, &vec![0; size], |at, call| Guard::new().check(at, call)).stdout;
+    let stdout = |size| decide(&context, None, Gemini, &vec![0; size], |at, call| Guard::new().check(at, call)).stdout;
     assert!(stdout(MAX_PAYLOAD_BYTES + 1).contains("64 MiB"));
     assert_eq!(stdout(MAX_PAYLOAD_BYTES), "");
 }

@@ -27,7 +27,7 @@ pub use guarded::Guarded;
 pub use location::Location;
 pub use path_glob::PathGlob;
 pub use resolve::{MAX_PATH_BYTES, Planned};
-pub use secret_names::{is_secret_variable, is_template};
+pub use secret_names::is_template;
 pub use secrets::Secrecy;
 pub use shares::KnownShares;
 pub use store::{STORE_VARIABLES, store_directory};
