@@ -15,7 +15,7 @@ pub mod config {
 }
 
 pub mod effects {
-    pub use crate::facts::effects::{Action, Class, Command, Facts, MAX_COMMAND_BYTES};
+    pub use crate::facts::effects::{Action, Class, Command, Deleting, Facts, MAX_COMMAND_BYTES, Writing};
 }
 
 pub mod eval {

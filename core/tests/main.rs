@@ -6,6 +6,8 @@ pub mod support;
 
 #[cfg(unix)]
 mod against_bash;
+#[cfg(unix)]
+mod against_powershell;
 mod cases;
 mod disks;
 mod documented;

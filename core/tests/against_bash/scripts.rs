@@ -3,7 +3,7 @@
 use bashguard_core::syntax::Shell;
 use fastrand::Rng;
 
-pub const STUBS: [&str; 3] = ["stub_ok", "stub_no", "stub_say"];
+use crate::support::stubs::STUBS;
 
 const WORDS: &[&str] = &[
     "a",

@@ -2,6 +2,8 @@
 
 mod machine;
 mod sandbox;
+#[cfg(unix)]
+pub mod stubs;
 
 pub use machine::{APP, HOME, Variation, after, clean, dirty};
 pub use sandbox::Sandbox;

@@ -22,7 +22,7 @@ const PROMPTS = [
 /** The prompt for a command's later lines. */
 const SECOND_PROMPT = /^\s*(>>?|More\?)( |$)/;
 
-const ESCAPES: Record<Shell, string> = { bash: "\\", sh: "\\", powershell: "`", cmd: "^" };
+const ESCAPES: Record<Shell, string> = { bash: "\\", sh: "\\", zsh: "\\", powershell: "`", cmd: "^" };
 
 export function commandsIn(list: string, shell: Shell): string[] {
   const lines = list.split("\n");

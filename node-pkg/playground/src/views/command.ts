@@ -13,7 +13,7 @@ import { h } from "./dom.ts";
 import type { Judged, Page } from "./page.ts";
 
 const BOURNE = StreamLanguage.define(bourne);
-const LANGUAGES = { bash: BOURNE, sh: BOURNE, powershell: StreamLanguage.define(powerShell), cmd: [] };
+const LANGUAGES = { bash: BOURNE, sh: BOURNE, zsh: BOURNE, powershell: StreamLanguage.define(powerShell), cmd: [] };
 
 export function commandView({ store }: Page): { element: HTMLElement; show(judged: Judged): void } {
   const language = new Compartment();

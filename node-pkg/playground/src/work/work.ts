@@ -5,7 +5,7 @@ import * as v from "valibot";
 
 import { Machine } from "../machine/model.ts";
 
-export const SHELLS = ["bash", "sh", "powershell", "cmd"] as const;
+export const SHELLS = ["bash", "sh", "zsh", "powershell", "cmd"] as const;
 /** The shells that the page offers. */
 export type Shell = (typeof SHELLS)[number];
 

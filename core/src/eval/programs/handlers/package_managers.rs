@@ -1,5 +1,6 @@
 //! npm, pnpm, Yarn, Bun and Lerna, where they run a script or a command in other packages of a monorepo.
 
+use crate::base::path;
 use crate::catalog::table::Role;
 use crate::eval::process::Outcome;
 use crate::eval::programs::call::ProgramCall;
@@ -22,7 +23,14 @@ const NPM_CHOICES: [(&str, bool); 8] = [
 ];
 
 pub fn in_workspaces(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome {
-    let argv = if call.invocation.name == "npm" { npm_choices_first(call) } else { None };
+    let argv = match (call.invocation.name, &call.invocation.verb[..]) {
+        ("npm", _) => npm_choices_first(call),
+        // With a filter, `test` and `build` are the packages' scripts, and not Bun's own commands.
+        ("bun", ["test" | "build"]) if call.invocation.has("--filter|--workspaces") => {
+            Some([&["bun".to_owned(), "run".to_owned()], call.tail(1).0].concat())
+        }
+        _ => None,
+    };
     match argv.as_ref().and_then(|argv| call.respelled(runner.process.machine, argv)) {
         Some(mut call) => in_chosen(runner, &mut call),
         None => in_chosen(runner, call),
@@ -132,7 +140,11 @@ pub fn find_monorepo(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) ->
     change_directories(runner.process, call);
     call.invocation.arguments.retain(|argument| argument.role != Role::Chdir);
     // Without a list, pnpm takes every package that it finds.
-    Monorepo::find(runner.process, if call.invocation.name == "pnpm" { &["**"] } else { &[] })
+    let is_pnpm = call.invocation.name == "pnpm";
+    let mut monorepo = Monorepo::find(runner.process, if is_pnpm { &["**"] } else { &[] });
+    let is_in_root_script = runner.process.frame.file().and_then(path::parent) == Some(&monorepo.root);
+    monorepo.patterns_take_root = is_pnpm && !is_in_root_script;
+    monorepo
 }
 
 /// Applies the call in each of the packages that has its script, or where none has, in all of them.

@@ -14,6 +14,8 @@ use crate::parse::languages::tasks::workspaces::{self, Selector};
 pub struct Monorepo {
     pub root: String,
     pub packages: Vec<Package>,
+    /// Whether a filter such as `*` picks the root's package too, as pnpm's does.
+    pub patterns_take_root: bool,
     /// Where the command runs.
     start: String,
 }
@@ -43,7 +45,7 @@ impl Monorepo {
         directories.remove(&root);
         let packages =
             [&root].into_iter().chain(&directories).map(|directory| Package::at(process, directory)).collect();
-        Self { root, packages, start }
+        Self { root, packages, patterns_take_root: false, start }
     }
 
     /// Adds each directory that has a `project.json`, as Nx does.
@@ -123,8 +125,7 @@ impl Monorepo {
         if wanted != "//" && (selector.is_directory || found.is_empty()) {
             found = those(&by_place);
         }
-        // A pattern is for the members. The root's own script is usually the one that started them.
-        if wanted.contains('*') && self.has_members() {
+        if wanted.contains('*') && self.has_members() && !self.patterns_take_root {
             found.remove(&Self::ROOT);
         }
         found

@@ -1,7 +1,7 @@
 //! A project's tasks, and the scripts of its `package.json`.
 
 use crate::base::{path, text};
-use crate::catalog::table::Argument;
+use crate::catalog::table::{Argument, DeclaredEffect};
 use crate::catalog::tasks::{BUILD_WORDS, OTHER_WORDS};
 use crate::eval::process::{Descent, Follow, Process};
 use crate::eval::programs::call::ProgramCall;
@@ -81,9 +81,14 @@ fn packages_here(process: &mut Process<'_>, call: &ProgramCall<'_>) -> Vec<Packa
 pub fn run_without_script(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, task: &Argument) {
     let (words, spans) = words_of(call, task);
     let program = runner.process.machine.additions.programs.invocation(words);
-    let is_program = program.is_some_and(|program| !program.verb.is_empty() || words.len() > 1);
+    let builds = program.as_ref().is_some_and(|program| program.effects.contains(&DeclaredEffect::Build));
+    let is_program = builds || program.is_some_and(|program| !program.verb.is_empty() || words.len() > 1);
     if is_program && call.invocation.name != "npm" && !is_build(&task.value) {
         runner.execute(words, spans);
+        // `pnpm vitest run` is as much a build as `vitest run` is.
+        if builds && text::is_known(runner.process.cwd()) {
+            return;
+        }
     }
     record_task(runner.process, &task.value);
 }

@@ -5,6 +5,9 @@ use crate::base::text::{self, Hole};
 use crate::eval::process::{Export, Outcome, Value, scalar, union};
 use crate::parse::syntax::{Node, Shell};
 
+/// How many names one `for` may have. Each of them may cost a copy of the items.
+const MAX_LOOP_NAMES: usize = 16;
+
 impl Bourne<'_, '_> {
     pub(super) fn is_zsh(&self) -> bool {
         self.dialect == Shell::Zsh
@@ -23,6 +26,10 @@ impl Bourne<'_, '_> {
     /// Gives each further name of `for a b in …` all the items that it takes, and returns those of the first name.
     pub(super) fn deal_out(&mut self, items: Vec<String>, further: &[String]) -> Vec<String> {
         if further.is_empty() {
+            return items;
+        }
+        if further.len() > MAX_LOOP_NAMES {
+            self.process.unknown("a loop with so many names");
             return items;
         }
         // An item with a hole may be any number of them.

@@ -9,7 +9,7 @@ use crate::eval::process::{Depth, Scopes, under, unknown_from};
 use crate::eval::shells::errors;
 use crate::eval::shells::windows::directories::Alternatives;
 use crate::facts::effects::Writing;
-use crate::parse::syntax::cmd::{self, Node, Redirect};
+use crate::parse::syntax::cmd::{self, CmdNode, CmdRedirect};
 use crate::parse::syntax::{Locator, Shell, Span};
 
 impl Cmd<'_, '_> {
@@ -35,28 +35,28 @@ impl Cmd<'_, '_> {
         }
     }
 
-    fn run(&mut self, node: &Node) {
+    fn run(&mut self, node: &CmdNode) {
         self.process.budget.spend(1);
 
         match node {
-            Node::Simple { text, redirects, span } => self.simple(text, redirects, *span),
-            Node::Steps { steps, redirects, span } => {
+            CmdNode::Simple { text, redirects, span } => self.simple(text, redirects, *span),
+            CmdNode::Steps { steps, redirects, span } => {
                 self.descend(Depth::LEVEL, (), |shell| shell.steps(steps, redirects, *span));
             }
-            Node::Pipeline(stages) => self.pipeline(stages),
-            Node::If { condition, then, otherwise } => self.condition(condition, then, otherwise.as_deref()),
-            Node::For { options, variable, set, body, span } => {
+            CmdNode::Pipeline(stages) => self.pipeline(stages),
+            CmdNode::If { condition, then, otherwise } => self.condition(condition, then, otherwise.as_deref()),
+            CmdNode::For { options, variable, set, body, span } => {
                 self.process.recorder.leave_command(self.process.frame.place_span(*span));
                 self.for_loop(options, *variable, set, body);
             }
         }
     }
 
-    fn run_optionally(&mut self, node: &Node) {
+    fn run_optionally(&mut self, node: &CmdNode) {
         self.optionally(|shell| shell.run(node));
     }
 
-    fn steps(&mut self, steps: &[(&str, Node)], redirects: &[Redirect], span: Span) {
+    fn steps(&mut self, steps: &[(&str, CmdNode)], redirects: &[CmdRedirect], span: Span) {
         let streams = self.process.streams.clone();
         self.process.recorder.leave_command(self.process.frame.place_span(span));
         self.redirect(redirects);
@@ -74,7 +74,7 @@ impl Cmd<'_, '_> {
     }
 
     /// Each stage runs in a cmd of its own.
-    fn pipeline(&mut self, stages: &[Node]) {
+    fn pipeline(&mut self, stages: &[CmdNode]) {
         let input = self.process.streams.shared_input();
         let mut output = String::new();
         self.concurrently(|this| {
@@ -87,7 +87,7 @@ impl Cmd<'_, '_> {
         self.process.streams.set_input(input);
     }
 
-    fn condition(&mut self, words: &[String], then: &Node, otherwise: Option<&Node>) {
+    fn condition(&mut self, words: &[String], then: &CmdNode, otherwise: Option<&CmdNode>) {
         let words: Vec<String> = words.iter().map(|word| self.expand_late(word)).collect();
         let has = |modifier: &str| words.iter().take(2).any(|word| word == modifier);
         let holds = match &words[..] {
@@ -111,7 +111,7 @@ impl Cmd<'_, '_> {
         }
     }
 
-    fn for_loop(&mut self, options: &[String], variable: char, set: &str, body: &Node) {
+    fn for_loop(&mut self, options: &[String], variable: char, set: &str, body: &CmdNode) {
         let has = |wanted: &str| options.iter().any(|option| option.eq_ignore_ascii_case(wanted));
         let setting = options
             .iter()
@@ -171,7 +171,7 @@ impl Cmd<'_, '_> {
         content.lines().map(item).collect()
     }
 
-    fn simple(&mut self, text: &str, redirects: &[Redirect], span: Span) {
+    fn simple(&mut self, text: &str, redirects: &[CmdRedirect], span: Span) {
         let text = self.expand_late(text);
         if text.trim().is_empty() && redirects.is_empty() {
             return;
@@ -186,8 +186,8 @@ impl Cmd<'_, '_> {
         });
     }
 
-    fn redirect(&mut self, redirects: &[Redirect]) {
-        for Redirect { descriptor, operator, target } in redirects {
+    fn redirect(&mut self, redirects: &[CmdRedirect]) {
+        for CmdRedirect { descriptor, operator, target } in redirects {
             let target = self.expand_late(target);
             let file = self.process.windows_path(&target);
             if *operator == "<" {

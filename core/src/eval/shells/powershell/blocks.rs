@@ -8,7 +8,7 @@ use super::value::{Code, Value};
 use crate::base::text::Hole;
 use crate::eval::process::{Export, Handle, Routine, Scopes, Slot};
 use crate::eval::programs::Interpreter;
-use crate::parse::syntax::powershell::{Block, Parameter};
+use crate::parse::syntax::powershell::{Block, BlockParameter};
 
 impl PowerShell<'_, '_> {
     pub(super) fn code(&self, block: &Rc<Block>) -> Code {
@@ -97,13 +97,14 @@ impl PowerShell<'_, '_> {
     }
 
     /// Named arguments first, then the others in order. What is left is `$args`.
-    pub(super) fn bind_parameters(&mut self, parameters: &[Parameter], arguments: Vec<Argument>) {
+    pub(super) fn bind_parameters(&mut self, parameters: &[BlockParameter], arguments: Vec<Argument>) {
         self.process.budget.spend(parameters.len() * arguments.len() / 8);
         let mut given: Vec<Option<Value>> = vec![None; parameters.len()];
         let (mut positional, mut arguments) = (Vec::new(), arguments.into_iter().peekable());
         while let Some(Argument { name, value, .. }) = arguments.next() {
             let wanted = name.as_deref().unwrap_or_default().trim_start_matches('-').to_lowercase();
-            let fits = |parameter: &Parameter| !wanted.is_empty() && parameter.name.to_lowercase().starts_with(&wanted);
+            let fits =
+                |parameter: &BlockParameter| !wanted.is_empty() && parameter.name.to_lowercase().starts_with(&wanted);
             let candidates = parameters.iter().zip(&mut given).take(64).filter(|(parameter, _)| fits(parameter));
             match candidates.min_by_key(|(parameter, _)| parameter.name.len()) {
                 Some((parameter, slot)) if parameter.is_switch => *slot = value.or(Some(Value::Bool(true))),

@@ -43,10 +43,10 @@ impl Invoked {
                 (Some(name), Some(value)) => vec![Value::Text(format!("{name}:{}", value.text()))],
                 (None, value) => value.unwrap_or_default().elements(),
             };
-            for mut choices in values.iter().map(Value::texts) {
+            for mut choices in values.iter().map(Value::word_lists) {
                 choosing += usize::from(choices.len() > 1);
                 if choices.len() > 1 && (choosing > 4 || lines.len() * choices.len() > MAX_ALTERNATIVES) {
-                    choices = vec![unknown_from(&choices.concat())];
+                    choices = vec![vec![unknown_from(&choices.concat().concat())]];
                 }
                 let earlier = lines.len();
                 for _ in 1..choices.len() {
@@ -55,8 +55,8 @@ impl Invoked {
                 for ((words, spans), choice) in
                     lines.iter_mut().zip(choices.iter().flat_map(|choice| std::iter::repeat_n(choice, earlier)))
                 {
-                    words.push(choice.clone());
-                    spans.push(*span);
+                    words.extend_from_slice(choice);
+                    spans.resize(words.len(), *span);
                 }
             }
         }
@@ -81,7 +81,14 @@ impl<'m> PowerShell<'_, 'm> {
         let call = Invoked { arguments, input, is_sourced: stage.kind == StageKind::Sourced, is_redirected, span };
         let is_expression = stage.kind == StageKind::Expression;
         if is_expression && stage.redirects.is_empty() {
-            return head;
+            // `$null | ForEach-Object { … }` runs the block once.
+            let is_one_value = |name: &str| !is_among(&name.to_ascii_lowercase(), "input args");
+            return match (&stage.head, head) {
+                (powershell::PsNode::Variable(name), Value::Null) if is_one_value(name) => {
+                    Value::List(vec![Value::Null])
+                }
+                (_, head) => head,
+            };
         }
         let words = call
             .command_lines(&head.text())
@@ -91,7 +98,8 @@ impl<'m> PowerShell<'_, 'm> {
         self.process.begin_command(words.map(|(words, _)| words).unwrap_or_default(), span);
         let (command, outer) = (self.process.recorder.position(), self.process.streams.output().clone());
         for (redirect, files) in stage.redirects.iter().zip(files) {
-            let files: Vec<String> = files.iter().map(|file| self.item_path(file, true)).collect();
+            let files: Vec<String> =
+                files.iter().map(|file| self.item_path(file, !file.contains(['*', '?']))).collect();
             let mut outlet = Outlet::Nowhere;
             let writing = if redirect.appends { Writing::Append } else { Writing::Replace };
             self.in_each_directory(|shell| outlet = shell.process.open_outlet(&files, writing));
@@ -108,24 +116,24 @@ impl<'m> PowerShell<'_, 'm> {
         result
     }
 
-    fn argument(&mut self, argument: &powershell::Argument, span: Span) -> Vec<Argument> {
+    fn argument(&mut self, argument: &powershell::StageArgument, span: Span) -> Vec<Argument> {
         let span = self.process.frame.place_span(span);
         let positional = |value| Argument::positional(value, span);
         match argument {
-            powershell::Argument::Value(node) => vec![positional(self.evaluate(node))],
-            powershell::Argument::Named(name, value) => {
+            powershell::StageArgument::Value(node) => vec![positional(self.evaluate(node))],
+            powershell::StageArgument::Named(name, value) => {
                 vec![Argument {
                     name: Some(name.clone()),
                     value: value.as_ref().map(|value| self.evaluate(value)),
                     span,
                 }]
             }
-            powershell::Argument::Verbatim(line) => {
+            powershell::StageArgument::Verbatim(line) => {
                 let line =
                     self.static_method("environment", "expandenvironmentvariables", &[Value::Text(line.clone())]);
                 split_arguments(&line.text()).into_iter().map(Value::Text).map(positional).collect()
             }
-            powershell::Argument::Splat(name) => match self.variable_value(name) {
+            powershell::StageArgument::Splat(name) => match self.variable_value(name) {
                 Value::Table(entries) => entries
                     .into_iter()
                     .map(|(key, value)| Argument { name: Some(format!("-{key}")), value: Some(value), span })
@@ -139,8 +147,11 @@ impl<'m> PowerShell<'_, 'm> {
     pub(super) fn call(&mut self, head: &Value, call: Invoked) -> Value {
         match head {
             Value::Code(code) if call.is_sourced => {
+                let outer = self.variable_value("args");
                 self.bind_parameters(&code.block.parameters, call.arguments);
-                self.run_block(code)
+                let result = self.run_block(code);
+                self.set_variable("args", outer);
+                result
             }
             Value::Code(code) => self.invoke(code, call.arguments, call.input.unwrap_or_default()),
             Value::Object(class) => self.static_method(class, "invoke", &[]),

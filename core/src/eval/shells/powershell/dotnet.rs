@@ -6,7 +6,7 @@ use super::value::Value;
 use crate::base::address::host_of;
 use crate::base::path;
 use crate::base::text::{Hole, is_among};
-use crate::eval::process::{Copying, Existing, split_last, taints, under, wildcards};
+use crate::eval::process::{Copying, Existing, Scopes, split_last, taints, under, wildcards};
 use crate::eval::shells::windows::directories::{Alternatives, enter_directory};
 use crate::facts::effects::{Action, Deleting, Hazard, Reading, Secret, Sink, Writing};
 use crate::parse::syntax::cmd::split_arguments;
@@ -16,6 +16,10 @@ const PURE_TYPES: &str = "math string char int int32 int64 long double decimal b
     timespan guid version uri regex convert bitconverter encoding utf8encoding stringbuilder stopwatch random httputility \
     webutility runtimeinformation windowsidentity windowsprincipal pscustomobject psobject object hashtable arraylist \
     ordered pscredential securestring sha1 sha256 md5 enumerable driveinfo memorystream list dictionary hashset";
+
+/// Types that are given paths.
+const PATH_TYPES: &str =
+    "file directory filesystem zipfile path webclient fileinfo directoryinfo streamreader streamwriter filestream";
 
 /// `File` of `System.IO.File`, and `List` of `Collections.Generic.List[string]`.
 fn short_name(class: &str) -> &str {
@@ -30,7 +34,7 @@ fn only_opens(arguments: &[Value]) -> bool {
 impl PowerShell<'_, '_> {
     pub(super) fn static_property(&mut self, class: &str, name: &str) -> Value {
         match (short_name(class), name) {
-            ("environment", "currentdirectory") => self.variable_value("pwd"),
+            ("environment", "currentdirectory") => Value::one_of(self.dotnet_dirs.to_vec()),
             ("environment", "newline") => Value::Text("\n".into()),
             ("path", "directoryseparatorchar") => Value::Text("/".into()),
             ("fileaccess" | "specialfolder" | "environment+specialfolder" | "environmentvariabletarget", _) => {
@@ -42,8 +46,25 @@ impl PowerShell<'_, '_> {
         }
     }
 
+    /// Runs a type's code in the directory that it takes paths from.
+    fn as_dotnet(&mut self, class: &str, run: impl FnOnce(&mut Self) -> Value) -> Value {
+        if !is_among(short_name(class), PATH_TYPES) || !self.process.place.is_local() {
+            return run(self);
+        }
+        self.keeping_dirs(|shell| {
+            shell.process.dirs = shell.process.dirs.moved_to(shell.dotnet_dirs.to_vec());
+            let result = run(shell);
+            shell.dotnet_dirs = shell.process.dirs.clone();
+            result
+        })
+    }
+
     /// `New-Object` and `::new`.
     pub(super) fn construct(&mut self, class: &str, arguments: &[Value]) -> Value {
+        self.as_dotnet(class, |shell| shell.new_object(class, arguments))
+    }
+
+    fn new_object(&mut self, class: &str, arguments: &[Value]) -> Value {
         let first = arguments.first().map(Value::text).unwrap_or_default();
         match short_name(class) {
             "fileinfo" | "directoryinfo" => return self.item(&first),
@@ -73,16 +94,18 @@ impl PowerShell<'_, '_> {
     pub(super) fn static_method(&mut self, class: &str, name: &str, arguments: &[Value]) -> Value {
         let mut results = Vec::new();
         let firsts = arguments.first().map_or(vec![String::new()], Value::texts);
-        self.in_each_directory(|shell| {
-            results.extend(firsts.iter().map(|first| shell.call_method(class, name, first, arguments)));
-        });
-        Value::either(results)
+        self.as_dotnet(class, |shell| {
+            shell.in_each_directory(|shell| {
+                results.extend(firsts.iter().map(|first| shell.call_method(class, name, first, arguments)));
+            });
+            Value::either(results)
+        })
     }
 
     fn call_method(&mut self, class: &str, name: &str, first: &str, arguments: &[Value]) -> Value {
         let second = arguments.get(1).map(Value::text).unwrap_or_default();
         let known = match short_name(class) {
-            _ if name == "new" => Some(self.construct(class, arguments)),
+            _ if name == "new" => Some(self.new_object(class, arguments)),
             kind @ ("file" | "directory" | "filesystem" | "filesystemobject" | "zipfile") => {
                 self.file_method(kind, name, first, arguments)
             }

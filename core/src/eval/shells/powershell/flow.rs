@@ -6,11 +6,11 @@ use crate::base::text::Hole;
 use crate::eval::process::{Scopes, union};
 use crate::eval::shells::windows::directories::Alternatives;
 use crate::parse::syntax::Connector;
-use crate::parse::syntax::powershell::Node;
+use crate::parse::syntax::powershell::PsNode;
 
 impl PowerShell<'_, '_> {
     /// Runs statements up to the end of their block, handing on what each gives.
-    pub(super) fn statements(&mut self, body: &[Node], output: &mut dyn FnMut(&mut Self, Value)) {
+    pub(super) fn statements(&mut self, body: &[PsNode], output: &mut dyn FnMut(&mut Self, Value)) {
         for statement in body {
             let result = if self.has_jumped {
                 self.unreachable(|shell| shell.statement(statement))
@@ -22,15 +22,15 @@ impl PowerShell<'_, '_> {
         self.has_jumped = false;
     }
 
-    fn statement(&mut self, node: &Node) -> Value {
+    fn statement(&mut self, node: &PsNode) -> Value {
         let value = self.evaluate(node);
-        let is_silent = matches!(node, Node::Assign { .. })
-            || matches!(node, Node::Unary(operator, _) if operator == "++" || operator == "--");
+        let is_silent = matches!(node, PsNode::Assign { .. })
+            || matches!(node, PsNode::Unary(operator, _) if operator == "++" || operator == "--");
         if is_silent { Value::Null } else { value }
     }
 
     /// What the statements give together, and whether they surely ended in a jump.
-    pub(super) fn results(&mut self, body: &[Node]) -> (Value, bool) {
+    pub(super) fn results(&mut self, body: &[PsNode]) -> (Value, bool) {
         let (mut results, mut has_jumped) = (Vec::new(), false);
         self.statements(body, &mut |shell, result| {
             has_jumped = shell.has_jumped;
@@ -56,7 +56,7 @@ impl PowerShell<'_, '_> {
         value
     }
 
-    pub(super) fn chain(&mut self, first: &Node, rest: &[(Connector, Node)]) -> Value {
+    pub(super) fn chain(&mut self, first: &PsNode, rest: &[(Connector, PsNode)]) -> Value {
         self.testing += 1;
         let mut results = vec![self.statement(first)];
         self.testing -= 1;
@@ -70,7 +70,7 @@ impl PowerShell<'_, '_> {
     }
 
     /// Tries each branch from the same state, and merges what they leave.
-    pub(super) fn branches(&mut self, branches: &[(Option<Node>, Vec<Node>)]) -> Value {
+    pub(super) fn branches(&mut self, branches: &[(Option<PsNode>, Vec<PsNode>)]) -> Value {
         let (mut values, mut changes, mut dirs) = (Vec::new(), Vec::new(), None);
         let (mut is_settled, mut is_doubtful) = (false, false);
         let nothing = (None, Vec::new());
@@ -92,7 +92,7 @@ impl PowerShell<'_, '_> {
             let run = |shell: &mut Self| shell.results(body);
             let (value, has_jumped) = if is_doubtful { self.uncertainly(run) } else { run(self) };
             values.push(value);
-            if !has_jumped || !is_doubtful {
+            if !has_jumped || !is_doubtful || self.jump_resumes {
                 changes.push(self.process.scope.since(mark));
                 dirs = union(dirs, Some(self.process.dirs.clone()));
             }
@@ -106,7 +106,7 @@ impl PowerShell<'_, '_> {
     }
 
     /// A second round sees what the first has changed.
-    pub(super) fn repeat(&mut self, body: &[Node]) -> Value {
+    pub(super) fn repeat(&mut self, body: &[PsNode]) -> Value {
         let first = self.perhaps(|shell| shell.results(body).0);
         if self.process.budget.is_spent() { first } else { self.perhaps(|shell| shell.results(body).0) }
     }

@@ -9,7 +9,7 @@ use crate::base::text::{self, Hole};
 use crate::eval::process::{Copying, Follow, split_last, under, unknown_from, wildcards};
 use crate::facts::effects::{Action, Deleting, Hazard, Writing};
 use crate::parse::syntax::Span;
-use crate::parse::syntax::powershell::{Node, Step};
+use crate::parse::syntax::powershell::{AccessStep, PsNode};
 
 /// Properties that tell nothing of what an object holds.
 const ABOUT: &str = "name key keys count length linenumber filename statuscode id exitcode lastwritetime";
@@ -31,7 +31,7 @@ impl PowerShell<'_, '_> {
         Value::Item(if absolute.contains("..") { absolute } else { path::normalize(&absolute) })
     }
 
-    pub(super) fn access(&mut self, base: &Node, steps: &[Step], span: Span) -> Value {
+    pub(super) fn access(&mut self, base: &PsNode, steps: &[AccessStep], span: Span) -> Value {
         let mut value = self.evaluate(base);
         for step in steps {
             let size = value.measure().0;
@@ -40,15 +40,15 @@ impl PowerShell<'_, '_> {
                 value = value.derived();
             }
             value = match step {
-                Step::Member(name) => {
+                AccessStep::Member(name) => {
                     let name = self.evaluate(name).text().to_lowercase();
                     self.property(&value, &name)
                 }
-                Step::Index(index) => index_into(value, &self.evaluate(index)),
-                Step::Call(name, arguments) => {
+                AccessStep::Index(index) => index_into(value, &self.evaluate(index)),
+                AccessStep::Call(name, arguments) => {
                     let name = self.evaluate(name).text().to_lowercase();
                     let arguments: Vec<Value> = arguments.iter().map(|argument| self.evaluate(argument)).collect();
-                    if let (Node::Variable(variable), [_], "add" | "addrange" | "append" | "appendline") =
+                    if let (PsNode::Variable(variable), [_], "add" | "addrange" | "append" | "appendline") =
                         (base, steps, name.as_str())
                     {
                         if matches!(value, Value::Text(_)) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::binding::Argument;
 use super::value::Code;
-use crate::eval::process::{HasProcess, Process, Slot};
+use crate::eval::process::{Dirs, HasProcess, Process, Slot};
 use crate::eval::programs::{Launcher, Runner};
 
 pub struct PowerShell<'p, 'm> {
@@ -12,6 +12,8 @@ pub struct PowerShell<'p, 'm> {
     launcher: &'static dyn Launcher,
     /// Variables that outlive the function that sets them: `$script:name`.
     pub(super) shared: BTreeSet<Slot>,
+    /// The process's own directory, from which .NET takes relative paths. `Set-Location` does not move it.
+    pub(super) dotnet_dirs: Dirs,
     /// For the script that is about to run.
     pub(super) arguments: Option<Vec<Argument>>,
     /// The functions that have been defined, until they are called.
@@ -20,6 +22,8 @@ pub struct PowerShell<'p, 'm> {
     pub(super) testing: usize,
     /// A `return`, `throw` or `break` has surely ended the statements being run.
     pub(super) has_jumped: bool,
+    /// That jump was no `throw` or `exit`, so what was done before it lasts.
+    pub(super) jump_resumes: bool,
     /// Code that we think cannot run is being judged all the same.
     pub(super) is_unreachable: bool,
     /// A comparison has picked out some things, rather than all but some.
@@ -29,6 +33,7 @@ pub struct PowerShell<'p, 'm> {
 impl<'p, 'm> PowerShell<'p, 'm> {
     pub fn new(process: &'p mut Process<'m>, launcher: &'static dyn Launcher) -> Self {
         Self {
+            dotnet_dirs: process.dirs.clone(),
             process,
             launcher,
             shared: BTreeSet::new(),
@@ -36,6 +41,7 @@ impl<'p, 'm> PowerShell<'p, 'm> {
             uncalled: Vec::new(),
             testing: 0,
             has_jumped: false,
+            jump_resumes: false,
             is_unreachable: false,
             has_narrowed: false,
         }

@@ -69,6 +69,19 @@ impl Value {
         }
     }
 
+    /// The same where `$null` is a value too, as it is in an array or from a variable.
+    pub fn piped(self) -> Vec<Self> {
+        if matches!(self, Self::Null) { vec![self] } else { self.elements() }
+    }
+
+    /// Each list of words that it may give a program.
+    pub fn word_lists(&self) -> Vec<Vec<String>> {
+        match self {
+            Self::Either(values) => values.iter().flat_map(Self::word_lists).collect(),
+            other => vec![other.words()],
+        }
+    }
+
     /// Every single thing that it may hold.
     pub fn each(&self) -> Vec<&Self> {
         match self {
@@ -125,6 +138,23 @@ impl Value {
             Self::List(values) => values.iter().map(Self::shown).collect(),
             Self::Either(values) => perhaps(&values.iter().map(Self::shown).collect::<String>()),
             one => one.text() + "\n",
+        }
+    }
+
+    /// `$null` as an operator on text takes it.
+    pub fn or_empty(self) -> Self {
+        match self {
+            Self::Null => Self::Text(String::new()),
+            Self::Either(values) => Self::Either(values.into_iter().map(Self::or_empty).collect()),
+            other => other,
+        }
+    }
+
+    /// An element that a filter may have dropped.
+    pub fn doubted(&self) -> Self {
+        match self {
+            Self::Text(text) if text::is_known(text) => Self::Text(format!("{text}{}", Hole::Perhaps.char())),
+            other => other.clone(),
         }
     }
 

@@ -10,38 +10,38 @@ pub use arguments::{command_line, split_arguments};
 use super::error::{Locator, MAX_NESTING, Parsed, Span, SyntaxError};
 
 #[derive(Debug)]
-pub enum Node {
+pub enum CmdNode {
     /// Its text keeps its quotes, and has lost its carets and redirections.
     Simple {
         text: String,
-        redirects: Vec<Redirect>,
+        redirects: Vec<CmdRedirect>,
         span: Span,
     },
     /// Steps joined by `&`, `&&`, `||` or line ends. The operator is the one before the step.
     Steps {
-        steps: Vec<(&'static str, Node)>,
-        redirects: Vec<Redirect>,
+        steps: Vec<(&'static str, CmdNode)>,
+        redirects: Vec<CmdRedirect>,
         span: Span,
     },
-    Pipeline(Vec<Node>),
+    Pipeline(Vec<CmdNode>),
     /// The condition's words are as typed: `not`, `exist`, `"%1"`, `==`.
     If {
         condition: Vec<String>,
-        then: Box<Node>,
-        otherwise: Option<Box<Node>>,
+        then: Box<CmdNode>,
+        otherwise: Option<Box<CmdNode>>,
     },
     /// `options` are the words before the variable: `/r`, `src`.
     For {
         options: Vec<String>,
         variable: char,
         set: String,
-        body: Box<Node>,
+        body: Box<CmdNode>,
         span: Span,
     },
 }
 
 #[derive(Debug)]
-pub struct Redirect {
+pub struct CmdRedirect {
     pub descriptor: char,
     /// `<`, `>` or `>>`. A merge such as `2>&1` is dropped.
     pub operator: &'static str,
@@ -49,7 +49,7 @@ pub struct Redirect {
 }
 
 /// Reads the statement at `offset`, and moves `offset` to the next.
-pub fn statement(batch: &Locator<'_>, offset: &mut usize, expand: &mut dyn FnMut(&str) -> String) -> Parsed<Node> {
+pub fn statement(batch: &Locator<'_>, offset: &mut usize, expand: &mut dyn FnMut(&str) -> String) -> Parsed<CmdNode> {
     let mut reader = CmdReader {
         text: batch.text,
         batch,
@@ -143,11 +143,11 @@ impl CmdReader<'_> {
     }
 
     /// Up to the end of the line or of the block.
-    fn steps(&mut self) -> Parsed<Node> {
-        Ok(Node::Steps { steps: self.joined()?, redirects: Vec::new(), span: self.source })
+    fn steps(&mut self) -> Parsed<CmdNode> {
+        Ok(CmdNode::Steps { steps: self.joined()?, redirects: Vec::new(), span: self.source })
     }
 
-    fn joined(&mut self) -> Parsed<Vec<(&'static str, Node)>> {
+    fn joined(&mut self) -> Parsed<Vec<(&'static str, CmdNode)>> {
         if self.depth > MAX_NESTING {
             return Err(SyntaxError::TooDeep);
         }
@@ -160,16 +160,16 @@ impl CmdReader<'_> {
         Ok(steps)
     }
 
-    fn pipeline(&mut self) -> Parsed<Node> {
+    fn pipeline(&mut self) -> Parsed<CmdNode> {
         let first = self.command()?;
         let mut stages = Vec::new();
         while !self.rest().starts_with("||") && self.eat("|") {
             stages.push(self.command()?);
         }
-        Ok(if stages.is_empty() { first } else { Node::Pipeline([first].into_iter().chain(stages).collect()) })
+        Ok(if stages.is_empty() { first } else { CmdNode::Pipeline([first].into_iter().chain(stages).collect()) })
     }
 
-    fn command(&mut self) -> Parsed<Node> {
+    fn command(&mut self) -> Parsed<CmdNode> {
         self.at = self.line.len() - self.rest().trim_start_matches(|next| is_blank(next) || next == '@').len();
         if self.keyword("rem") || self.eat(":") {
             self.at = self.line.len();
@@ -183,7 +183,7 @@ impl CmdReader<'_> {
         Ok(self.simple())
     }
 
-    fn block(&mut self) -> Parsed<Node> {
+    fn block(&mut self) -> Parsed<CmdNode> {
         self.blocks += 1;
         let mut steps = self.joined()?;
         while !self.eat(")") {
@@ -198,10 +198,10 @@ impl CmdReader<'_> {
         while self.redirect(&mut redirects) {
             self.skip_blanks();
         }
-        Ok(Node::Steps { steps, redirects, span: self.span_from(start) })
+        Ok(CmdNode::Steps { steps, redirects, span: self.span_from(start) })
     }
 
-    fn condition(&mut self) -> Parsed<Node> {
+    fn condition(&mut self) -> Parsed<CmdNode> {
         let mut condition = Vec::new();
         for modifier in ["/i", "not"] {
             if self.keyword(modifier) {
@@ -219,10 +219,10 @@ impl CmdReader<'_> {
         condition.push(self.word(""));
         let then = self.steps()?.into();
         let otherwise = if self.keyword("else") { Some(self.steps()?.into()) } else { None };
-        Ok(Node::If { condition, then, otherwise })
+        Ok(CmdNode::If { condition, then, otherwise })
     }
 
-    fn for_loop(&mut self) -> Parsed<Node> {
+    fn for_loop(&mut self) -> Parsed<CmdNode> {
         let (start, mut options) = (self.at, Vec::new());
         let variable = loop {
             let word = self.word("");
@@ -243,10 +243,10 @@ impl CmdReader<'_> {
         }
         let span = self.span_from(start);
         self.expect("do")?;
-        Ok(Node::For { options, variable, set, body: self.steps()?.into(), span })
+        Ok(CmdNode::For { options, variable, set, body: self.steps()?.into(), span })
     }
 
-    fn simple(&mut self) -> Node {
+    fn simple(&mut self) -> CmdNode {
         let (start, in_block) = (self.at, self.blocks > 0);
         let (mut text, mut redirects) = (String::new(), Vec::new());
         loop {
@@ -259,12 +259,12 @@ impl CmdReader<'_> {
                 self.at -= 1;
             }
             if !self.redirect(&mut redirects) {
-                return Node::Simple { text, redirects, span: self.span_from(start) };
+                return CmdNode::Simple { text, redirects, span: self.span_from(start) };
             }
         }
     }
 
-    fn redirect(&mut self, redirects: &mut Vec<Redirect>) -> bool {
+    fn redirect(&mut self, redirects: &mut Vec<CmdRedirect>) -> bool {
         let is_numbered = matches!(self.rest().as_bytes(), [b'0'..=b'9', b'<' | b'>', ..]);
         let descriptor = if is_numbered { self.take() } else { None };
         let Some(operator) = [">>", ">", "<"].into_iter().find(|operator| self.eat(operator)) else { return false };
@@ -272,7 +272,7 @@ impl CmdReader<'_> {
             self.take();
         } else {
             let descriptor = descriptor.unwrap_or(if operator == "<" { '0' } else { '1' });
-            redirects.push(Redirect { descriptor, operator, target: self.word("").replace('"', "") });
+            redirects.push(CmdRedirect { descriptor, operator, target: self.word("").replace('"', "") });
         }
         true
     }

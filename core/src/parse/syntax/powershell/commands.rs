@@ -2,13 +2,13 @@
 
 use super::expressions::Commas;
 use super::reader::{PowerShellReader, is_name_character, is_separator};
-use super::tree::{Argument, Node, Redirect, Stage, StageKind};
+use super::tree::{PsNode, PsRedirect, Stage, StageArgument, StageKind};
 use crate::parse::syntax::error::{Parsed, Span};
 use crate::parse::syntax::tree::Connector;
 
 impl PowerShellReader<'_> {
     /// Pipelines joined by `&&` and `||`, or an assignment.
-    pub fn chain(&mut self) -> Parsed<Node> {
+    pub fn chain(&mut self) -> Parsed<PsNode> {
         let first = self.pipeline()?;
         let mut rest = Vec::new();
         while let Some(operator) = self.eat_any(&["&&", "||"]) {
@@ -17,16 +17,16 @@ impl PowerShellReader<'_> {
         }
         // A trailing `&` makes a background job.
         self.eat("&");
-        Ok(if rest.is_empty() { first } else { Node::Chain { first: first.into(), rest } })
+        Ok(if rest.is_empty() { first } else { PsNode::Chain { first: first.into(), rest } })
     }
 
-    fn pipeline(&mut self) -> Parsed<Node> {
+    fn pipeline(&mut self) -> Parsed<PsNode> {
         let mut first = self.stage()?;
         if first.kind == StageKind::Expression
             && let Some(operator) = self.eat_any(&["=", "+=", "-=", "*=", "/=", "%=", "??="])
         {
             let value = self.nested(Self::statement)?.into();
-            return Ok(Node::Assign { target: first.head.into(), operator: operator.replace('=', ""), value });
+            return Ok(PsNode::Assign { target: first.head.into(), operator: operator.replace('=', ""), value });
         }
         let mut stages = Vec::with_capacity(1);
         while self.pipe() {
@@ -36,7 +36,7 @@ impl PowerShellReader<'_> {
             return Ok(first.head);
         }
         stages.push(first);
-        Ok(Node::Pipeline(stages))
+        Ok(PsNode::Pipeline(stages))
     }
 
     /// A `|` may also start the next line.
@@ -90,24 +90,24 @@ impl PowerShellReader<'_> {
         }
     }
 
-    fn redirect(&mut self, redirects: &mut Vec<Redirect>) -> Parsed<bool> {
+    fn redirect(&mut self, redirects: &mut Vec<PsRedirect>) -> Parsed<bool> {
         let stream = self.peek().filter(|stream| matches!(stream, '1'..='6' | '*') && self.ahead(1) == Some('>'));
         self.at += usize::from(stream.is_some());
         let Some(operator) = self.eat_any(&[">&1", ">&2", ">>", ">"]) else { return Ok(false) };
         if !operator.contains('&') {
             self.skip_blanks();
             let takes_output = matches!(stream, None | Some('1' | '*'));
-            redirects.push(Redirect { takes_output, appends: operator == ">>", target: self.argument_value()? });
+            redirects.push(PsRedirect { takes_output, appends: operator == ">>", target: self.argument_value()? });
         }
         Ok(true)
     }
 
-    fn argument(&mut self) -> Parsed<Argument> {
+    fn argument(&mut self) -> Parsed<StageArgument> {
         if self.attempt(|reader| reader.eat("--%") && reader.peek().is_none_or(char::is_whitespace)) {
-            return Ok(Argument::Verbatim(self.take_while(|next| next != '\n' && next != '|').into()));
+            return Ok(StageArgument::Verbatim(self.take_while(|next| next != '\n' && next != '|').into()));
         }
         if self.ahead(1).is_some_and(is_name_character) && self.eat("@") {
-            return Ok(Argument::Splat(self.take_while(is_name_character).into()));
+            return Ok(StageArgument::Splat(self.take_while(is_name_character).into()));
         }
         let mut name = String::from("-");
         let is_named = self.attempt(|reader| {
@@ -117,22 +117,22 @@ impl PowerShellReader<'_> {
             name.len() > 1 && reader.peek().is_none_or(|next| next == ':' || (next != ',' && is_separator(next)))
         });
         if !is_named {
-            return self.argument_list().map(Argument::Value);
+            return self.argument_list().map(StageArgument::Value);
         }
         if !self.eat(":") {
-            return Ok(Argument::Named(name, None));
+            return Ok(StageArgument::Named(name, None));
         }
         self.skip_blanks();
-        Ok(Argument::Named(name, Some(self.argument_list()?)))
+        Ok(StageArgument::Named(name, Some(self.argument_list()?)))
     }
 
     /// One value, or several with commas between.
-    fn argument_list(&mut self) -> Parsed<Node> {
+    fn argument_list(&mut self) -> Parsed<PsNode> {
         let first = self.argument_value()?;
         self.more_items(first, Self::argument_value)
     }
 
-    pub fn argument_value(&mut self) -> Parsed<Node> {
+    pub fn argument_value(&mut self) -> Parsed<PsNode> {
         let start = self.at;
         // A quote or a bracket ends its own word: `"a"b` is two.
         let is_enclosed = matches!(self.peek(), Some('"' | '\'' | '(' | '{'))

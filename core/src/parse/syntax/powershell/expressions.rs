@@ -1,7 +1,7 @@
 //! Expressions: operators, members, calls and literals.
 
 use super::reader::{PowerShellReader, is_name_character, is_separator};
-use super::tree::{Node, Step, type_name};
+use super::tree::{AccessStep, PsNode, type_name};
 use crate::parse::syntax::error::Parsed;
 
 /// What a comma does to an expression.
@@ -27,7 +27,7 @@ fn precedence(operator: &str) -> u8 {
 }
 
 impl PowerShellReader<'_> {
-    pub fn expression(&mut self, commas: Commas) -> Parsed<Node> {
+    pub fn expression(&mut self, commas: Commas) -> Parsed<PsNode> {
         let condition = self.binary(0, commas)?;
         self.skip_blanks();
         if !self.ahead(1).is_some_and(char::is_whitespace) || !self.eat("?") {
@@ -36,11 +36,11 @@ impl PowerShellReader<'_> {
         self.nested(|reader| {
             let chosen = reader.expression(commas)?;
             reader.expect(":")?;
-            Ok(Node::If(vec![(Some(condition), vec![chosen]), (None, vec![reader.expression(commas)?])]))
+            Ok(PsNode::If(vec![(Some(condition), vec![chosen]), (None, vec![reader.expression(commas)?])]))
         })
     }
 
-    fn binary(&mut self, above: u8, commas: Commas) -> Parsed<Node> {
+    fn binary(&mut self, above: u8, commas: Commas) -> Parsed<PsNode> {
         let mut first = self.unary()?;
         if commas == Commas::MakeArrays {
             first = self.more_items(first, Self::unary)?;
@@ -50,7 +50,7 @@ impl PowerShellReader<'_> {
             let start = self.at;
             let Some(operator) = self.operator().filter(|operator| precedence(operator) > above) else {
                 self.at = start;
-                return Ok(if rest.is_empty() { first } else { Node::Binary { first: first.into(), rest } });
+                return Ok(if rest.is_empty() { first } else { PsNode::Binary { first: first.into(), rest } });
             };
             let operand = self.binary(precedence(&operator), commas)?;
             rest.push((operator, operand));
@@ -58,7 +58,7 @@ impl PowerShellReader<'_> {
     }
 
     /// The array that `first` starts, if a comma follows it.
-    pub fn more_items(&mut self, first: Node, item: fn(&mut Self) -> Parsed<Node>) -> Parsed<Node> {
+    pub fn more_items(&mut self, first: PsNode, item: fn(&mut Self) -> Parsed<PsNode>) -> Parsed<PsNode> {
         let comma = |reader: &mut Self| {
             reader.skip_blanks();
             reader.eat(",")
@@ -72,7 +72,7 @@ impl PowerShellReader<'_> {
             return Ok(first);
         }
         items.insert(0, first);
-        Ok(Node::Array(items))
+        Ok(PsNode::Array(items))
     }
 
     fn operator(&mut self) -> Option<String> {
@@ -84,10 +84,10 @@ impl PowerShellReader<'_> {
         (!self.sees("=") && !self.sees(">")).then(|| operator.into())
     }
 
-    fn unary(&mut self) -> Parsed<Node> {
+    fn unary(&mut self) -> Parsed<PsNode> {
         self.skip_lines();
         if let Some(operator) = self.eat_any(&["-not", "-bnot", "-join", "-split", "!", "++", "--", "-", "+", ","]) {
-            return Ok(Node::Unary(operator.into(), self.nested(Self::unary)?.into()));
+            return Ok(PsNode::Unary(operator.into(), self.nested(Self::unary)?.into()));
         }
         let start = self.at;
         if !self.sees("[") {
@@ -97,7 +97,7 @@ impl PowerShellReader<'_> {
                 reader.eat_any(&["++", "--"]).is_some()
             });
             // Its value is unknown afterwards, whichever way it went.
-            return Ok(if steps_by_one { Node::Unary("++".into(), operand.into()) } else { operand });
+            return Ok(if steps_by_one { PsNode::Unary("++".into(), operand.into()) } else { operand });
         }
         let name = self.bracketed_type()?;
         let is_cast = self.attempt(|reader| {
@@ -105,9 +105,9 @@ impl PowerShellReader<'_> {
             reader.peek().is_some_and(|next| "$(@[{\"'".contains(next) || next.is_ascii_digit())
         });
         if is_cast {
-            Ok(Node::Cast(name, self.nested(Self::unary)?.into()))
+            Ok(PsNode::Cast(name, self.nested(Self::unary)?.into()))
         } else {
-            self.steps(Node::Type(name), start)
+            self.steps(PsNode::Type(name), start)
         }
     }
 
@@ -139,13 +139,13 @@ impl PowerShellReader<'_> {
     }
 
     /// A value with the members, calls and indexes that touch it.
-    pub fn access(&mut self) -> Parsed<Node> {
+    pub fn access(&mut self) -> Parsed<PsNode> {
         let start = self.at;
         let base = self.primary()?;
         self.steps(base, start)
     }
 
-    fn steps(&mut self, base: Node, start: usize) -> Parsed<Node> {
+    fn steps(&mut self, base: PsNode, start: usize) -> Parsed<PsNode> {
         let mut steps = Vec::new();
         loop {
             let names_member = |reader: &mut Self| {
@@ -153,31 +153,40 @@ impl PowerShellReader<'_> {
                     && reader.peek().is_some_and(|next| is_name_character(next) || "$\"'(\n".contains(next))
             };
             if self.eat_any(&["[", "?["]).is_some() {
-                steps.push(Step::Index(self.nested(|reader| reader.expression(Commas::MakeArrays))?));
+                steps.push(AccessStep::Index(self.nested(|reader| reader.expression(Commas::MakeArrays))?));
                 self.expect("]")?;
             } else if self.attempt(names_member) {
                 steps.push(self.member()?);
             } else if steps.is_empty() {
                 return Ok(base);
             } else {
-                return Ok(Node::Access { base: base.into(), steps, span: self.span_from(start) });
+                return Ok(PsNode::Access { base: base.into(), steps, span: self.span_from(start) });
             }
         }
     }
 
-    fn member(&mut self) -> Parsed<Step> {
+    fn member(&mut self) -> Parsed<AccessStep> {
         self.skip_lines();
         let name = match self.take_while(is_name_character) {
             "" => self.primary()?,
-            name => Node::Text(name.into()),
+            name => PsNode::Text(name.into()),
         };
         if self.sees("{")
-            && matches!(&name, Node::Text(name) if ["foreach", "where"].contains(&&*name.to_ascii_lowercase()))
+            && matches!(&name, PsNode::Text(name) if ["foreach", "where"].contains(&&*name.to_ascii_lowercase()))
         {
-            return Ok(Step::Call(name, vec![self.primary()?]));
+            return Ok(AccessStep::Call(name, vec![self.primary()?]));
         }
+        // The types of a generic method, as in `Empty[string]()`.
+        self.attempt(|reader| {
+            reader.eat("[")
+                && reader
+                    .take_while(|next| is_name_character(next) || "., ".contains(next))
+                    .starts_with(char::is_alphabetic)
+                && reader.eat("]")
+                && reader.sees("(")
+        });
         if !self.eat("(") {
-            return Ok(Step::Member(name));
+            return Ok(AccessStep::Member(name));
         }
         let mut arguments = Vec::new();
         self.skip_lines();
@@ -185,31 +194,31 @@ impl PowerShellReader<'_> {
             arguments.push(self.nested(|reader| reader.expression(Commas::End))?);
             self.skip_lines();
         }
-        self.expect(")").map(|()| Step::Call(name, arguments))
+        self.expect(")").map(|()| AccessStep::Call(name, arguments))
     }
 
-    fn primary(&mut self) -> Parsed<Node> {
+    fn primary(&mut self) -> Parsed<PsNode> {
         match self.eat_any(&["(", "$(", "@(", "@{", "{", "@\"", "@'"]) {
-            Some("{") => Ok(Node::Block(self.block()?.into())),
+            Some("{") => Ok(PsNode::Block(self.block()?.into())),
             Some("@{") => self.nested(Self::table),
             Some(opener @ ("@\"" | "@'")) => self.here_string(opener == "@\""),
-            Some(opener) => Ok(Node::Group { body: self.statements_until(")")?, is_array: opener == "@(" }),
+            Some(opener) => Ok(PsNode::Group { body: self.statements_until(")")?, is_array: opener == "@(" }),
             None if self.sees("\"") || self.sees("'") => self.string(),
             None => self.variable().or_else(|| self.number()).ok_or_else(|| self.invalid("expected a value")),
         }
     }
 
-    fn table(&mut self) -> Parsed<Node> {
+    fn table(&mut self) -> Parsed<PsNode> {
         let mut entries = Vec::new();
         loop {
             self.skip_lines();
             if self.eat("}") {
-                return Ok(Node::Table(entries));
+                return Ok(PsNode::Table(entries));
             }
             if !self.eat(";") {
                 let key = match self.take_while(|next| is_name_character(next) || next == '-' || next == '.') {
                     "" => self.unary()?,
-                    key => Node::Text(key.into()),
+                    key => PsNode::Text(key.into()),
                 };
                 self.expect("=")?;
                 entries.push((key, self.statement()?));
@@ -218,7 +227,7 @@ impl PowerShellReader<'_> {
     }
 
     /// Takes nothing where the digits start a word, as in `7z`.
-    pub fn number(&mut self) -> Option<Node> {
+    pub fn number(&mut self) -> Option<PsNode> {
         let start = self.at;
         let is_number = self.attempt(|reader| {
             let radix = if reader.eat("0x") { 16 } else { 10 };
@@ -231,6 +240,6 @@ impl PowerShellReader<'_> {
                 && (reader.sees("..")
                     || reader.peek().is_none_or(|next| is_separator(next) || "]+-*/%=>".contains(next)))
         });
-        is_number.then(|| Node::Number(self.since(start).into()))
+        is_number.then(|| PsNode::Number(self.since(start).into()))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::expressions::Commas;
 use super::reader::{PowerShellReader, is_name_character, is_separator};
-use super::tree::{Argument, Block, Node, Parameter, Stage, StageKind};
+use super::tree::{Block, BlockParameter, PsNode, Stage, StageArgument, StageKind};
 use crate::parse::syntax::error::{Parsed, SyntaxError};
 
 impl PowerShellReader<'_> {
@@ -29,7 +29,7 @@ impl PowerShellReader<'_> {
     }
 
     /// Up to a closing bracket or the end.
-    fn statements(&mut self, body: &mut Vec<Node>) -> Parsed<()> {
+    fn statements(&mut self, body: &mut Vec<PsNode>) -> Parsed<()> {
         loop {
             self.skip_lines();
             match self.peek() {
@@ -41,19 +41,19 @@ impl PowerShellReader<'_> {
     }
 
     /// After the opening bracket.
-    pub fn statements_until(&mut self, closer: &str) -> Parsed<Vec<Node>> {
+    pub fn statements_until(&mut self, closer: &str) -> Parsed<Vec<PsNode>> {
         let mut body = Vec::new();
         self.nested(|reader| reader.statements(&mut body))?;
         self.expect(closer).map(|()| body)
     }
 
-    fn braces(&mut self) -> Parsed<Vec<Node>> {
+    fn braces(&mut self) -> Parsed<Vec<PsNode>> {
         self.expect("{").and_then(|()| self.statements_until("}"))
     }
 
-    fn parentheses(&mut self) -> Parsed<Node> {
+    fn parentheses(&mut self) -> Parsed<PsNode> {
         self.expect("(")?;
-        Ok(Node::Group { body: self.statements_until(")")?, is_array: false })
+        Ok(PsNode::Group { body: self.statements_until(")")?, is_array: false })
     }
 
     /// After the opening brace.
@@ -62,7 +62,7 @@ impl PowerShellReader<'_> {
     }
 
     /// `[CmdletBinding()] param(…)`, where there is one.
-    fn header(&mut self) -> Parsed<Vec<Parameter>> {
+    fn header(&mut self) -> Parsed<Vec<BlockParameter>> {
         let has_header = self.attempt(|reader| {
             reader.attributes();
             reader.keyword("param")
@@ -83,7 +83,7 @@ impl PowerShellReader<'_> {
         is_switch
     }
 
-    fn parameters(&mut self) -> Parsed<Vec<Parameter>> {
+    fn parameters(&mut self) -> Parsed<Vec<BlockParameter>> {
         self.expect("(")?;
         let mut parameters = Vec::new();
         loop {
@@ -91,8 +91,8 @@ impl PowerShellReader<'_> {
             let is_switch = self.attributes();
             if self.since(start).contains('{') {
                 // `[ValidateScript({ … })]` runs as the parameters are bound.
-                let default = Some(Node::Unfollowed("the script block in an attribute", self.span_from(start)));
-                parameters.push(Parameter { name: String::new(), is_switch: true, is_piped: false, default });
+                let default = Some(PsNode::Unfollowed("the script block in an attribute", self.span_from(start)));
+                parameters.push(BlockParameter { name: String::new(), is_switch: true, is_piped: false, default });
             }
             let is_piped = self.since(start).to_ascii_lowercase().contains("valuefrompipeline");
             if !self.eat("$") {
@@ -102,17 +102,25 @@ impl PowerShellReader<'_> {
             self.skip_lines();
             let default =
                 if self.eat("=") { Some(self.nested(|reader| reader.expression(Commas::End))?) } else { None };
-            parameters.push(Parameter { name, is_switch, is_piped, default });
+            parameters.push(BlockParameter { name, is_switch, is_piped, default });
             self.skip_lines();
             self.eat(",");
         }
     }
 
-    pub fn statement(&mut self) -> Parsed<Node> {
+    pub fn statement(&mut self) -> Parsed<PsNode> {
         self.skip_lines();
         if self.sees(":") && self.ahead(1).is_some_and(is_name_character) {
             self.take_while(|next| !next.is_whitespace());
             self.skip_lines();
+        }
+        // A class or an enum may have attributes.
+        let before = self.at;
+        if self.sees("[") {
+            self.attributes();
+            if !self.sees("class ") && !self.sees("enum ") {
+                self.at = before;
+            }
         }
         let start = self.at;
         let keyword = self.take_while(|next| next.is_ascii_alphabetic()).to_ascii_lowercase();
@@ -125,17 +133,17 @@ impl PowerShellReader<'_> {
         self.chain()
     }
 
-    fn keyword_statement(&mut self, keyword: &str, start: usize) -> Parsed<Option<Node>> {
-        let group = |body| Node::Group { body, is_array: false };
+    fn keyword_statement(&mut self, keyword: &str, start: usize) -> Parsed<Option<PsNode>> {
+        let group = |body| PsNode::Group { body, is_array: false };
         Ok(Some(match keyword {
             "if" => self.if_chain()?,
-            "while" | "for" => Node::Loop(vec![self.parentheses()?, group(self.braces()?)]),
+            "while" | "for" => PsNode::Loop(vec![self.parentheses()?, group(self.braces()?)]),
             "do" => {
                 let body = group(self.braces()?);
                 if !self.keyword("while") {
                     self.keyword("until");
                 }
-                Node::Loop(vec![body, self.parentheses()?])
+                PsNode::Loop(vec![body, self.parentheses()?])
             }
             "foreach" => self.foreach()?,
             "switch" => self.switch()?,
@@ -149,9 +157,10 @@ impl PowerShellReader<'_> {
                 let has_value = !matches!(self.peek(), None | Some('\n' | ';' | ')' | '}'));
                 if has_value && matches!(keyword, "break" | "continue") {
                     self.argument_value()?;
-                    return Ok(Some(Node::Jump(None)));
+                    return Ok(Some(PsNode::Jump { value: None, resumes: true }));
                 }
-                Node::Jump(if has_value { Some(self.nested(Self::chain)?.into()) } else { None })
+                let value = if has_value { Some(self.nested(Self::chain)?.into()) } else { None };
+                PsNode::Jump { value, resumes: !matches!(keyword, "throw" | "exit") }
             }
             "using" if self.keyword("namespace") => {
                 self.take_while(|next| next != '\n' && next != ';');
@@ -160,13 +169,13 @@ impl PowerShellReader<'_> {
             "class" | "enum" => {
                 self.take_while(|next| next != '{');
                 self.balanced('{', '}')?;
-                Node::Unfollowed("the code of a PowerShell class", self.span_from(start))
+                PsNode::Unfollowed("the code of a PowerShell class", self.span_from(start))
             }
             _ => return Ok(None),
         }))
     }
 
-    fn if_chain(&mut self) -> Parsed<Node> {
+    fn if_chain(&mut self) -> Parsed<PsNode> {
         let mut branches = Vec::new();
         while branches.is_empty() || self.keyword("elseif") {
             branches.push((Some(self.parentheses()?), self.braces()?));
@@ -174,19 +183,19 @@ impl PowerShellReader<'_> {
         if self.keyword("else") {
             branches.push((None, self.braces()?));
         }
-        Ok(Node::If(branches))
+        Ok(PsNode::If(branches))
     }
 
-    fn foreach(&mut self) -> Parsed<Node> {
+    fn foreach(&mut self) -> Parsed<PsNode> {
         self.expect("(")?;
         self.expect("$")?;
         let variable = self.take_while(is_name_character).into();
         self.expect("in")?;
-        let items = Node::Group { body: self.statements_until(")")?, is_array: true };
-        Ok(Node::Each { variable, items: items.into(), body: self.braces()? })
+        let items = PsNode::Group { body: self.statements_until(")")?, is_array: true };
+        Ok(PsNode::Each { variable, items: items.into(), body: self.braces()? })
     }
 
-    fn switch(&mut self) -> Parsed<Node> {
+    fn switch(&mut self) -> Parsed<PsNode> {
         let start = self.at;
         let mut reads_file = false;
         self.skip_blanks();
@@ -195,9 +204,9 @@ impl PowerShellReader<'_> {
             self.skip_blanks();
         }
         let items = if reads_file {
-            let arguments = vec![(Argument::Value(self.argument_value()?), self.span_from(start))];
-            let (head, kind, span) = (Node::Text("Get-Content".into()), StageKind::Command, self.span_from(start));
-            Node::Pipeline(vec![Stage { head, kind, arguments, redirects: Vec::new(), span }])
+            let arguments = vec![(StageArgument::Value(self.argument_value()?), self.span_from(start))];
+            let (head, kind, span) = (PsNode::Text("Get-Content".into()), StageKind::Command, self.span_from(start));
+            PsNode::Pipeline(vec![Stage { head, kind, arguments, redirects: Vec::new(), span }])
         } else {
             self.parentheses()?
         };
@@ -206,35 +215,35 @@ impl PowerShellReader<'_> {
         loop {
             self.skip_lines();
             if self.eat("}") {
-                return Ok(Node::Each { variable: "_".into(), items: items.into(), body });
+                return Ok(PsNode::Each { variable: "_".into(), items: items.into(), body });
             }
             if !self.eat(";") {
                 let condition = self.nested(Self::argument_value)?;
-                body.push(Node::If(vec![(Some(Node::Unary("matches".into(), condition.into())), self.braces()?)]));
+                body.push(PsNode::If(vec![(Some(PsNode::Unary("matches".into(), condition.into())), self.braces()?)]));
             }
         }
     }
 
-    fn try_catch(&mut self) -> Parsed<Node> {
-        let mut body = vec![Node::Group { body: self.braces()?, is_array: false }];
+    fn try_catch(&mut self) -> Parsed<PsNode> {
+        let mut body = vec![PsNode::Group { body: self.braces()?, is_array: false }];
         while self.keyword("catch") {
             body.push(self.handler()?);
         }
         if self.keyword("finally") {
             body.extend(self.braces()?);
         }
-        Ok(Node::Group { body, is_array: false })
+        Ok(PsNode::Group { body, is_array: false })
     }
 
-    fn handler(&mut self) -> Parsed<Node> {
+    fn handler(&mut self) -> Parsed<PsNode> {
         self.attributes();
         while self.eat(",") {
             self.attributes();
         }
-        self.braces().map(Node::Maybe)
+        self.braces().map(PsNode::Maybe)
     }
 
-    fn function(&mut self, keyword: &str) -> Parsed<Node> {
+    fn function(&mut self, keyword: &str) -> Parsed<PsNode> {
         self.skip_lines();
         let name = self.take_while(|next| !is_separator(next)).into();
         self.skip_lines();
@@ -245,10 +254,10 @@ impl PowerShellReader<'_> {
         if keyword == "filter" {
             block.body = vec![each_input(block.body)];
         }
-        Ok(Node::Function(name, block.into()))
+        Ok(PsNode::Function(name, block.into()))
     }
 }
 
-fn each_input(body: Vec<Node>) -> Node {
-    Node::Each { variable: "_".into(), items: Node::Variable("input".into()).into(), body }
+fn each_input(body: Vec<PsNode>) -> PsNode {
+    PsNode::Each { variable: "_".into(), items: PsNode::Variable("input".into()).into(), body }
 }

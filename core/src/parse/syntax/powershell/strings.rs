@@ -1,36 +1,36 @@
 //! Strings, here-strings and bare words, and the variables in them.
 
 use super::reader::{PowerShellReader, is_name_character, is_separator};
-use super::tree::Node;
+use super::tree::PsNode;
 use crate::base::text;
 use crate::parse::syntax::error::Parsed;
 
 #[derive(Default)]
-struct Pieces(Vec<Node>);
+struct Pieces(Vec<PsNode>);
 
 impl Pieces {
     fn push(&mut self, character: Option<char>) {
         match self.0.last_mut() {
-            Some(Node::Text(text)) => text.extend(character),
-            _ => self.0.push(Node::Text(character.into_iter().collect())),
+            Some(PsNode::Text(text)) => text.extend(character),
+            _ => self.0.push(PsNode::Text(character.into_iter().collect())),
         }
     }
 
-    fn finish(mut self) -> Node {
+    fn finish(mut self) -> PsNode {
         match &self.0[..] {
-            [] | [Node::Text(_)] => self.0.pop().unwrap_or(Node::Text(String::new())),
-            _ => Node::Template(self.0),
+            [] | [PsNode::Text(_)] => self.0.pop().unwrap_or(PsNode::Text(String::new())),
+            _ => PsNode::Template(self.0),
         }
     }
 }
 
 impl PowerShellReader<'_> {
     /// `$name`, `$drive:name` or `${any text}`. Takes nothing where the `$` stands for itself.
-    pub fn variable(&mut self) -> Option<Node> {
+    pub fn variable(&mut self) -> Option<PsNode> {
         if self.eat("${") {
             let name = self.take_while(|next| next != '}' && next != '{').into();
             self.eat("}");
-            return Some(Node::Variable(name));
+            return Some(PsNode::Variable(name));
         }
         if !self.ahead(1).is_some_and(|first| is_name_character(first) || "$^?".contains(first)) || !self.eat("$") {
             return None;
@@ -42,10 +42,10 @@ impl PowerShellReader<'_> {
                 self.take_while(is_name_character);
             }
         }
-        Some(Node::Variable(self.since(start).into()))
+        Some(PsNode::Variable(self.since(start).into()))
     }
 
-    pub fn string(&mut self) -> Parsed<Node> {
+    pub fn string(&mut self) -> Parsed<PsNode> {
         let mut pieces = Pieces::default();
         self.quoted(&mut pieces).map(|()| pieces.finish())
     }
@@ -68,7 +68,7 @@ impl PowerShellReader<'_> {
     }
 
     /// After `@"` or `@'`.
-    pub fn here_string(&mut self, expands: bool) -> Parsed<Node> {
+    pub fn here_string(&mut self, expands: bool) -> Parsed<PsNode> {
         let closer = if expands { "\"@" } else { "'@" };
         let line_end = |reader: &mut Self| {
             reader.at += usize::from(reader.rest().starts_with("\r\n"));
@@ -93,7 +93,7 @@ impl PowerShellReader<'_> {
         }
     }
 
-    pub fn bare_word(&mut self) -> Parsed<Node> {
+    pub fn bare_word(&mut self) -> Parsed<PsNode> {
         let (start, mut pieces) = (self.at, Pieces::default());
         while let Some(next) = self.peek().filter(|&next| !is_separator(next) && !self.sees("`\n")) {
             if next == '"' || next == '\'' { self.quoted(&mut pieces)? } else { self.piece(&mut pieces, true)? }
@@ -106,7 +106,7 @@ impl PowerShellReader<'_> {
         match self.peek().filter(|_| expands) {
             Some('`') => pieces.push(self.escape()),
             Some('$') if self.eat("$(") => {
-                pieces.0.push(Node::Group { body: self.statements_until(")")?, is_array: false })
+                pieces.0.push(PsNode::Group { body: self.statements_until(")")?, is_array: false })
             }
             Some('$') => match self.variable() {
                 Some(variable) => pieces.0.push(variable),

@@ -1,6 +1,6 @@
 //! Cmdlets that list, make, move and delete items: files, and what the `Env:` and registry drives hold.
 
-use crate::base::text::{self, Hole};
+use crate::base::text::{self, Hole, pattern};
 use crate::catalog::table::Role;
 use crate::eval::process::{Copying, Existing, Follow, split_last, under, unknown_from, wildcards};
 use crate::eval::shells::powershell::binding::Bound;
@@ -10,6 +10,19 @@ use crate::facts::effects::{Action, Deleting, Hazard, Reading, Secret, Writing};
 
 fn is_everything(name: &str) -> bool {
     name.chars().eq([Hole::Star.char()])
+}
+
+/// PowerShell's wildcards include `[a-c]`, unless a backtick stands before the bracket.
+fn with_sets(glob: &str) -> String {
+    let marked = glob.replace("`[", "\\[").replace("`]", "\\]");
+    if marked.contains('[') { pattern::from_glob(&marked) } else { marked }
+}
+
+/// The path that an object gives to a cmdlet: its own, or that of the property which the cmdlet looks for.
+fn path_of(object: &Value) -> String {
+    let Value::Table(properties) = object else { return object.text() };
+    let path = properties.iter().find(|(name, _)| matches!(name.as_str(), "path" | "literalpath" | "pspath"));
+    path.map_or(object, |(_, path)| path).text()
 }
 
 /// The names that `-Filter` and `-Include` pick.
@@ -22,7 +35,8 @@ impl PowerShell<'_, '_> {
     /// A cmdlet's path as a word that the evaluator understands.
     pub(in super::super) fn item_path(&self, word: &str, is_literal: bool) -> String {
         let word = word.split_once("FileSystem::").map_or(word, |(_, path)| path);
-        let path = if is_literal { self.process.windows_path(word) } else { self.process.windows_glob(word) };
+        let path =
+            if is_literal { self.process.windows_path(word) } else { with_sets(&self.process.windows_glob(word)) };
         match path.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')) {
             Some(rest) => self.process.variable("HOME") + rest,
             None => match path.split_at_checked(5).filter(|(drive, _)| drive.eq_ignore_ascii_case("temp:")) {
@@ -83,9 +97,9 @@ impl PowerShell<'_, '_> {
         act: &mut dyn FnMut(&mut Self, &str) -> Value,
     ) -> Value {
         given.map(&mut |one| {
-            let word = one.text();
+            let word = path_of(one);
             self.on_other_drive(&word, role).unwrap_or_else(|| {
-                let path = self.item_path(&word, cmdlet.has("-LiteralPath"));
+                let path = self.item_path(&word, cmdlet.has("-LiteralPath") || matches!(one, Value::Item(_)));
                 if path.is_empty() { Value::Null } else { act(self, &path) }
             })
         })
@@ -152,11 +166,14 @@ impl PowerShell<'_, '_> {
             .chain(cmdlet.named("-AdditionalChildPath"))
             .chain(cmdlet.rest())
             .collect();
+        let without_separator = |end: &Value| -> Vec<String> {
+            end.joined("/").iter().map(|end| end.trim_start_matches(['/', '\\']).into()).collect()
+        };
         given.map(&mut |start| match start.text() {
             start if start.is_empty() => Value::Null,
             start => {
                 let start = vec![start.trim_end_matches(['/', '\\']).to_owned()];
-                Value::one_of(concatenate([start].into_iter().chain(ends.iter().map(|end| end.joined("/"))), "/"))
+                Value::one_of(concatenate([start].into_iter().chain(ends.iter().map(without_separator)), "/"))
             }
         })
     }
@@ -173,6 +190,7 @@ impl PowerShell<'_, '_> {
                 }
                 () if cmdlet.has("-Leaf") => name.into(),
                 () if cmdlet.has("-Qualifier|-NoQualifier") || text::has_opaque(name) => unknown_from(&path),
+                () if text::is_known(&path) && !path.trim_end_matches('/').contains('/') => String::new(),
                 () => directory.into(),
             })
         })

@@ -100,7 +100,7 @@ impl PowerShell<'_, '_> {
     fn select(&mut self, cmdlet: &mut Bound<'_>) -> Value {
         let mut objects = cmdlet.objects();
         if cmdlet.has("-First|-Last|-Index|-Skip|-SkipLast") {
-            objects = some_of(&objects);
+            objects = some_of(&objects).map(&mut Value::doubted);
         }
         if let Some(name) = cmdlet.named("-ExpandProperty") {
             return self.property(&objects, &name.text().to_lowercase());
