@@ -25,5 +25,6 @@ mod programs;
 mod properties;
 mod robustness;
 mod rules;
+mod scripts;
 mod secret_files;
 mod windows;

@@ -13,11 +13,39 @@ pub enum Primitive {
     ProgramAndArguments,
     Environment,
     Separator,
+    /// The file that the name stands in, its directory, and its URL.
+    OwnPath,
+    OwnDirectory,
+    OwnUrl,
+    /// The file that was started, and its directory.
+    ProgramPath,
+    ProgramDirectory,
+    /// The program that runs it.
+    OwnInterpreter,
+    /// Python's `__name__`.
+    ModuleName,
+    /// Whether this file is the one that was started.
+    IsProgram,
+    /// Node's `require.main`.
+    MainModule,
 
     /// Computes something from its arguments.
     Compute,
     /// Computes a number or a truth value, which shows nothing of them.
     Summarize,
+    /// These are such numbers and truth values, which a script's conditions are decided by.
+    Count,
+    IsEmpty,
+    Contains,
+    StartsWith,
+    EndsWith,
+    IsTrue,
+    /// Whether a directory's entry is a file, or a directory.
+    IsOfKind,
+    /// Gives a function that does what the one that it is given does.
+    Wrap,
+    /// Gives the items from one place up to another.
+    Slice,
     /// Gives its first argument, or the same items.
     Keep,
     /// Calls a function with each item.
@@ -28,6 +56,7 @@ pub enum Primitive {
     Get,
     /// Gives a map's keys.
     Keys,
+    Values,
     /// Gives a map's `(key, value)` pairs.
     Pairs,
     /// Adds its arguments to a collection.
@@ -39,6 +68,13 @@ pub enum Primitive {
     Split,
     Decode,
     Print,
+    /// Ends the program.
+    Exit,
+    /// The same, and prints its arguments.
+    Abort,
+    /// Prints them, and fails in a way that can be caught.
+    Raise,
+    NewOptionParser,
     Variable,
     SetVariable,
 
@@ -47,7 +83,12 @@ pub enum Primitive {
     /// Joins paths, where an absolute one starts anew.
     ResolvePath,
     Parent,
+    Ancestors,
     BaseName,
+    /// A URL, from a reference and a base.
+    Url,
+    PathOfUrl,
+    UrlOfPath,
     /// The path with another last name.
     Sibling,
     ExpandUser,
@@ -62,6 +103,9 @@ pub enum Primitive {
     ReadArguments,
     LoadDotenv,
     Inspect,
+    Exists,
+    /// Whether a path exists and is of some kind.
+    IsThere,
     /// Gives the names in a directory.
     Names,
     /// Gives the paths in a directory.
@@ -96,6 +140,10 @@ pub enum Primitive {
     Replace,
     Evaluate,
     Import,
+    /// Imports a file by its path from this one.
+    ImportRelative,
+    /// Gives Node's `require`.
+    MakeRequire,
     Connect,
     OpenSqlite,
     OpenPostgres,
@@ -151,6 +199,43 @@ libraries! {
     python from "languages/python",
     r from "languages/r",
     ruby from "languages/ruby",
+}
+
+pub mod callbacks {
+    knowledge!("languages/callbacks");
+}
+
+pub mod scripts {
+    use crate::base::path;
+    use crate::parse::languages::Language;
+
+    knowledge!("languages/scripts");
+
+    pub struct ScriptKind {
+        language: Language,
+        programs: &'static [&'static str],
+        endings: &'static [&'static str],
+    }
+
+    impl ScriptKind {
+        const EMPTY: Self = Self { language: Language::Python, programs: &[], endings: &[] };
+    }
+
+    /// Whether files of this language are read when they are run.
+    pub fn is_read(language: Language) -> bool {
+        KINDS.iter().any(|kind| kind.language == language)
+    }
+
+    /// The language of a file with this name and this start, if it is one of those.
+    pub fn language_of(name: &str, start: &str) -> Option<Language> {
+        let line = start.strip_prefix("#!").and_then(|rest| rest.lines().next());
+        let unversioned = |word| path::name(word).trim_end_matches(|last: char| last.is_ascii_digit() || last == '.');
+        let is_of = |kind: &&ScriptKind| match line {
+            Some(line) => line.split_whitespace().any(|word| kind.programs.contains(&unversioned(word))),
+            None => kind.endings.iter().any(|ending| name.to_ascii_lowercase().ends_with(ending)),
+        };
+        KINDS.iter().find(is_of).map(|kind| kind.language)
+    }
 }
 
 pub mod drivers {

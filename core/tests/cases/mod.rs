@@ -43,6 +43,7 @@ subjects! {
     project_deletes,
     project_tasks,
     remote_hosts,
+    scripts,
     secret_files,
     secret_output,
     secret_searches,

@@ -1,5 +1,6 @@
 //! What a call is given.
 
+use super::flow::Truth;
 use super::value::{Item, Shape, Value, origins};
 use crate::base::text::is_among;
 
@@ -8,11 +9,13 @@ pub struct Arguments {
     pub items: Vec<Item>,
     /// A spread hid their number and places.
     pub is_loose: bool,
+    /// The chance that a library calls the functions among them.
+    pub callbacks: Truth,
 }
 
 impl Arguments {
     pub fn of(values: impl IntoIterator<Item = Value>) -> Self {
-        Self { items: values.into_iter().map(|value| (None, value)).collect(), is_loose: false }
+        Self { items: values.into_iter().map(|value| (None, value)).collect(), ..Self::default() }
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Value> {
@@ -43,6 +46,10 @@ impl Arguments {
         }
     }
 
+    pub fn named(&self, name: &str) -> Option<&Value> {
+        self.items.iter().find(|(key, _)| key.as_deref() == Some(name)).map(|(_, value)| value)
+    }
+
     pub fn at(&self, at: usize) -> Value {
         self.get(at).unwrap_or_default()
     }
@@ -56,6 +63,10 @@ impl Arguments {
     }
 
     pub fn after(&self, first: &Value) -> Self {
-        Self { items: [&[(None, first.clone())], self.items.as_slice()].concat(), is_loose: false }
+        Self {
+            items: [&[(None, first.clone())], self.items.as_slice()].concat(),
+            is_loose: false,
+            callbacks: self.callbacks,
+        }
     }
 }

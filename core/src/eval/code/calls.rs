@@ -1,22 +1,14 @@
 //! Finds what a call calls.
 
-use std::rc::Rc;
-
 use super::arguments::Arguments;
+use super::flow::Truth;
 use super::interpreter::Interpreter;
-use super::value::{Item, PATH, Shape, Value, origins};
+use super::scopes::Kind;
+use super::value::{DECODING, DOWNLOAD, Origins, PATH, ScopeId, Shape, Value, origins};
 use crate::base::text::is_among;
 use crate::catalog::libraries::{Primitive, mongo};
 use crate::parse::languages::Language;
-use crate::parse::languages::scripting::tree::{Entry, Function, Node};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Parameters {
-    /// They hide other variables only while the body runs.
-    Hiding,
-    /// They are assigned like any variable.
-    Lasting,
-}
+use crate::parse::languages::scripting::tree::{Entry, Node};
 
 impl Interpreter<'_> {
     pub fn call_node(&mut self, callee: &Node, entries: &[Entry]) -> Value {
@@ -27,7 +19,7 @@ impl Interpreter<'_> {
             _ => self.evaluate(callee),
         };
         let (items, is_loose) = self.entries(entries);
-        let arguments = Arguments { items, is_loose };
+        let arguments = Arguments { items, is_loose, callbacks: self.chance_of_callbacks(callee, entries) };
         self.for_options(&target, |run, target| match (callee, &target.shape) {
             (Node::Member(owner, name), _) => run.method(target, name, &arguments, Some(owner)),
             (_, Shape::Global(name)) if run.dialect == Language::Perl => run.call_perl(name, entries, &arguments),
@@ -36,7 +28,7 @@ impl Interpreter<'_> {
     }
 
     fn is_data(&self, name: &str) -> bool {
-        self.state.variables.get(name).is_some_and(|value| !matches!(value.shape, Shape::Function(_)))
+        name != "new" && self.variable_named(name).is_some_and(|value| !value.is_function())
     }
 
     /// Perl's functions change their first argument in place, and take `$_` where they are given none.
@@ -50,9 +42,14 @@ impl Interpreter<'_> {
             (Some(Primitive::Mutate), first)
                 if is_among(name, "shift pop") && first.is_none_or(|(_, list)| matches!(list, Node::Name(_))) =>
             {
-                let list = if self.state.variables.contains_key("@_") { "@_" } else { "@ARGV" };
-                let items = if first.is_some() { arguments.positional() } else { self.lookup(list).items() };
-                self.either(items)
+                let implied = Node::name(if self.variable_named("@_").is_some() { "@_" } else { "@ARGV" });
+                let place = first.map_or(&implied, |(_, list)| list);
+                let list = self.evaluate(place);
+                if name == "shift" && !self.is_typed() {
+                    self.shift(place, &list)
+                } else {
+                    self.index(&list, &Value::number())
+                }
             }
             (Some(primitive @ (Primitive::Add | Primitive::Mutate)), Some((_, place @ Node::Name(variable)))) => {
                 let old = self.lookup(variable);
@@ -74,7 +71,8 @@ impl Interpreter<'_> {
 
     pub fn call(&mut self, callee: &Value, arguments: &Arguments) -> Value {
         match &callee.shape {
-            Shape::Function(function) => self.perhaps(|run| run.call_function(function, arguments)).0,
+            Shape::Function(closure) => self.call_function(closure, arguments),
+            Shape::Object(class) if self.scopes.kind(*class) == Kind::Class => self.instantiate(*class, arguments),
             Shape::Either(_) => self.for_options(callee, |run, callee| run.call(callee, arguments)),
             Shape::Global(name) => match self
                 .library
@@ -91,7 +89,7 @@ impl Interpreter<'_> {
     /// Calls a function that was handed to a library, which gives it `value` for each of its parameters.
     pub fn call_back(&mut self, callee: &Value, value: Value) -> Value {
         let count = match &callee.shape {
-            Shape::Function(function) => function.parameters.len(),
+            Shape::Function(closure) => closure.function.parameters.len(),
             Shape::Global(name) if self.dialect == Language::Mongo && name.starts_with("db") => return value,
             _ => 1,
         };
@@ -104,29 +102,59 @@ impl Interpreter<'_> {
 
     pub fn unknown_call(&mut self, name: &str, arguments: &Arguments) -> Value {
         self.unknown(&if name.contains(' ') { format!("a call to {name}") } else { format!("a call to `{name}`") });
-        self.compute(arguments)
+        if self.is_typed() {
+            return self.compute(arguments);
+        }
+        // A script hands its keys to clients, and prints their answers. Those do not hold the keys.
+        let marks = self.state.connections.iter().fold(DOWNLOAD | DECODING, |marks, (mark, _)| marks | mark);
+        self.compute_from(origins(arguments.all()) & marks, arguments)
     }
 
     /// Plain data made from the arguments. Functions among them are called with it.
     pub fn compute(&mut self, arguments: &Arguments) -> Value {
-        let mut result = Value::data(origins(arguments.all()));
+        self.compute_from(origins(arguments.all()), arguments)
+    }
+
+    fn compute_from(&mut self, origins: Origins, arguments: &Arguments) -> Value {
+        let mut result = Value::data(origins);
         for option in arguments.all().flat_map(Value::options) {
-            if matches!(option.shape, Shape::Function(_) | Shape::Global(_)) {
-                result.origins |= self.call_back(&option, result.clone()).origins;
+            let is_called = option.is_function() || (option.is_global() && self.is_typed());
+            if is_called && arguments.callbacks != Truth::Never {
+                let given = result.clone();
+                result.origins |= self.with_chance(arguments.callbacks, |run| run.call_back(&option, given)).origins;
             }
         }
         result
     }
 
+    fn method_of_object(&mut self, object: ScopeId, name: &str, arguments: &Arguments) -> Value {
+        let is_ruby = self.language == Language::Ruby;
+        if is_ruby && name == "new" {
+            return self.call(&Shape::Object(object).into(), arguments);
+        }
+        let member = if is_ruby { self.ruby_member(object, name) } else { self.member_of_object(object, name) };
+        match member.or_else(|| self.submodule(object, name)) {
+            Some(value) if is_ruby && !value.is_function() => value,
+            Some(function) if !function.is_data() => self.call(&function, arguments),
+            _ => self.unknown_method(name, arguments, arguments),
+        }
+    }
+
+    fn unknown_method(&mut self, name: &str, arguments: &Arguments, with_receiver: &Arguments) -> Value {
+        let result = self.unknown_call(&format!(".{name}"), with_receiver);
+        self.database_method(name, arguments).unwrap_or(result)
+    }
+
     /// `place` is where the receiver is kept.
     pub fn method(&mut self, receiver: &Value, name: &str, arguments: &Arguments, place: Option<&Node>) -> Value {
-        let own = receiver.collection().and_then(|map| map.items.iter().find(|(key, _)| key.as_deref() == Some(name)));
-        if let Some((_, function)) = own.filter(|_| self.language == Language::JavaScript) {
+        self.use_connection(receiver.origins);
+        if let Some(function) = receiver.field(name).filter(|_| self.language == Language::JavaScript) {
             return self.call(function, arguments);
         }
         match &receiver.shape {
             Shape::Global(class) if self.dialect == Language::Perl && !class.starts_with("DBI") => {
-                return self.call(&Value::global(name), arguments);
+                let function = self.variable_named(name).unwrap_or_else(|| Value::global(name));
+                return self.call(&function, arguments);
             }
             Shape::Global(_) => {
                 let function = self.member(receiver, name);
@@ -136,7 +164,16 @@ impl Interpreter<'_> {
                     self.unknown_call(name, arguments)
                 };
             }
+            Shape::Function(_) if name == "call" && self.language == Language::JavaScript => {
+                return self.call(
+                    receiver,
+                    &Arguments { items: arguments.items.iter().skip(1).cloned().collect(), ..arguments.clone() },
+                );
+            }
             Shape::Function(_) if name == "call" => return self.call(receiver, arguments),
+            Shape::Function(_) if name == "bind" && !self.is_typed() => return receiver.clone(),
+            Shape::Object(object) => return self.method_of_object(*object, name, arguments),
+            Shape::OptionParser(parser) => return self.option_parser_method(*parser, name, arguments),
             _ => {}
         }
         // Ruby calls the method that a symbol names.
@@ -150,12 +187,15 @@ impl Interpreter<'_> {
         let primitive = if may_be_path && !replaces_text { on_path.or(on_data) } else { on_data.or(on_path) };
         let with_receiver = arguments.after(receiver);
         match (primitive, place) {
+            (Some(Primitive::Mutate), Some(place)) if name == "shift" && !self.is_typed() => {
+                self.shift(place, receiver)
+            }
             (Some(Primitive::Add | Primitive::Mutate), Some(place)) => {
                 let values: Vec<Value> = arguments
                     .all()
                     .flat_map(|value| if name == "extend" { value.items() } else { vec![value.clone()] })
                     .collect();
-                let taken = self.either(receiver.items());
+                let taken = self.index(receiver, &Value::number());
                 let mixed = if primitive == Some(Primitive::Add) {
                     self.append(place, receiver, &values)
                 } else {
@@ -168,80 +208,7 @@ impl Interpreter<'_> {
             (None, _) if self.dialect == Language::Mongo && mongo::CURSOR_METHODS.contains(&name) => {
                 self.compute(&with_receiver)
             }
-            (None, _) => {
-                let result = self.unknown_call(&format!(".{name}"), &with_receiver);
-                self.database_method(name, arguments).unwrap_or(result)
-            }
+            (None, _) => self.unknown_method(name, arguments, &with_receiver),
         }
-    }
-
-    fn call_function(&mut self, function: &Rc<Function>, arguments: &Arguments) -> Value {
-        let address = Rc::as_ptr(function);
-        let is_new = self.state.called.insert(address, function.clone()).is_none();
-        // A function that calls itself is run once more, with arguments that may be anything.
-        let levels = self.state.running.iter().filter(|running| **running == address).count();
-        if levels > 1 || (!is_new && self.steps == 0) {
-            return Value::data(origins(arguments.all()));
-        }
-        self.state.running.push(address);
-        let vague = (levels > 0 || arguments.is_loose)
-            .then(|| vec![(None, self.blend(arguments.all())); function.parameters.len()]);
-        let outer = std::mem::take(&mut self.state.returned);
-        let last = self.run_function(function, vague.as_ref().unwrap_or(&arguments.items), Parameters::Hiding);
-        let mut results = std::mem::replace(&mut self.state.returned, outer);
-        if results.is_empty() || matches!(self.language, Language::Perl | Language::Ruby) {
-            results.push(last);
-        }
-        self.state.running.pop();
-        self.either(results)
-    }
-
-    pub fn run_loop_body(&mut self, body: &Function, item: Value) -> Value {
-        let parameters = if self.language == Language::JavaScript { Parameters::Hiding } else { Parameters::Lasting };
-        self.run_function(body, &[(None, item)], parameters)
-    }
-
-    fn run_function(&mut self, function: &Function, arguments: &[Item], parameters: Parameters) -> Value {
-        let mut positional = arguments.iter().filter(|(key, _)| key.is_none()).map(|(_, value)| value.clone());
-        let mut hidden = Vec::new();
-        for (_, parameter) in &function.parameters {
-            let (pattern, default) = match parameter {
-                Node::Assign(pattern, default) => (&**pattern, self.evaluate(default)),
-                _ => (parameter, Value::data(origins(arguments.iter().map(|(_, value)| value)))),
-            };
-            let (pattern, rest) = match pattern {
-                Node::Spread(pattern) => (&**pattern, Some(positional.by_ref().collect())),
-                _ => (pattern, None),
-            };
-            let name = if let Node::Name(name) = pattern { Some(name) } else { None };
-            let named =
-                arguments.iter().find(|(key, _)| key.is_some() && key.as_ref() == name).map(|(_, value)| value.clone());
-            let value = match rest {
-                Some(_) if arguments.iter().any(|(key, _)| key.is_some()) => {
-                    self.blend(arguments.iter().map(|(_, value)| value))
-                }
-                Some(rest) => self.list(rest),
-                None => named.or_else(|| positional.next()).unwrap_or(default),
-            };
-            match name.filter(|_| parameters == Parameters::Hiding) {
-                Some(name) => hidden.push((name, self.state.variables.insert(name.clone(), value))),
-                None => self.assign(pattern, value),
-            }
-        }
-        let result = self.evaluate(&function.body);
-        for (name, old) in hidden.into_iter().rev() {
-            // What a closure that outlives the call finds there is not known.
-            let left = old.or_else(|| {
-                self.library.global(name).is_none().then(Value::default).filter(|_| !is_among(name, "@_ fs os path"))
-            });
-            match left {
-                Some(old) => self.state.variables.insert(name.clone(), old),
-                None => self.state.variables.remove(name),
-            };
-            if let Some(journal) = self.state.journals.last_mut() {
-                journal.remove(name);
-            }
-        }
-        result
     }
 }

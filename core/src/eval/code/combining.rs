@@ -1,7 +1,7 @@
 //! Values that are made of other values.
 //!
 //! A function or a global may never vanish into plain data: wherever we lose track of one it *escapes*, and counts as
-//! called with arguments that we do not know.
+//! called with arguments that we do not know. That holds for typed code, which may be proven harmless. A script never is.
 
 use std::cell::Cell;
 
@@ -31,6 +31,14 @@ impl Interpreter<'_> {
         let shape =
             if options.len() > 1 { Shape::Either(options.into()) } else { options.pop().unwrap_or_default().shape };
         Value { shape, origins: origins(&values) }
+    }
+
+    /// The value that a branch leaves. In a settled script, a value that is not sure says nothing.
+    pub fn one_of(&mut self, values: Vec<Value>) -> Value {
+        let may_be_absent = values.iter().any(Value::is_absent);
+        let merged = self.either(values);
+        let is_open = may_be_absent || matches!(merged.shape, Shape::Either(_));
+        if is_open && self.is_settled() { Value::data(merged.origins) } else { merged }
     }
 
     pub fn collect(&mut self, items: Vec<Item>, is_loose: bool) -> Value {
@@ -66,7 +74,9 @@ impl Interpreter<'_> {
     /// A value made from the parts' texts.
     pub fn build(&mut self, parts: &[Value], make: impl Fn(&[String]) -> Value) -> Value {
         let origins = self.blend(parts).origins & !PATH;
-        if self.steps == 0 {
+        // A script that has run long may still end in a loss, so its plain paths are still worked out.
+        let is_plain = !self.is_typed() && parts.iter().all(|part| !matches!(part.shape, Shape::Either(_)));
+        if self.steps == 0 && !is_plain {
             return Value::data(origins | PATH);
         }
         let combinations = value::combinations(parts);
@@ -76,6 +86,7 @@ impl Interpreter<'_> {
 
     pub fn escape(&mut self, value: &Value) {
         match &value.shape {
+            _ if !self.is_typed() => {}
             Shape::Function(_) | Shape::Global(_) => _ = self.call_back(value, Value::default()),
             Shape::Either(options) => _ = self.blend(options.iter()),
             _ => {}

@@ -1,9 +1,11 @@
 //! Library calls that touch files.
 
 use super::arguments::Arguments;
+use super::flow::Truth;
 use super::interpreter::Interpreter;
 use super::texts::{expand_user, wildcards};
 use super::value::{PATH, Shape, Value, combinations, origins};
+use crate::base::path;
 use crate::base::text::{self, Hole, is_among};
 use crate::catalog::libraries::Primitive;
 use crate::parse::languages::{CodeEffect, Language};
@@ -38,10 +40,19 @@ impl Interpreter<'_> {
             }
             Primitive::LoadDotenv => {
                 let path = arguments.option("path").or(arguments.get(0).filter(|path| path.collection().is_none()));
+                self.state.has_loaded_dotenv = true;
                 let content = self.read(&path.unwrap_or_else(|| Value::text(".env")));
                 return if name == "load_dotenv" { Value::number() } else { content };
             }
-            Primitive::Inspect => self.on(&first, CodeEffect::List),
+            Primitive::Inspect => {
+                self.on(&first, CodeEffect::List);
+                return Value::default();
+            }
+            Primitive::Exists | Primitive::IsThere => {
+                self.on(&first, CodeEffect::List);
+                let is_sure = primitive == Primitive::Exists && !self.is_typed() && self.still_exists(&first);
+                return self.decided(if is_sure { Truth::Always } else { Truth::Mostly });
+            }
             Primitive::Walk if self.language == Language::Perl => {
                 let top = self.either(arguments.positional());
                 self.on(&top, CodeEffect::List);
@@ -73,7 +84,7 @@ impl Interpreter<'_> {
                 let appends = primitive == Primitive::Append
                     || flag.as_ref().and_then(Value::known).is_some_and(|flag| flag.starts_with('a'));
                 self.on(&first, if appends { CodeEffect::Append } else { CodeEffect::Write });
-                self.recorder.show(origins(arguments.all().skip(1)));
+                self.show(origins(arguments.all().skip(1)));
                 // The program has a stream, which is no path.
                 return Value::default();
             }
@@ -87,6 +98,7 @@ impl Interpreter<'_> {
             }
             Primitive::Delete | Primitive::DeleteTree => {
                 let has_hidden_options = self.language == Language::JavaScript
+                    && self.is_typed()
                     && arguments.get(1).is_some_and(|options| options.exact().is_none());
                 let recursive =
                     primitive == Primitive::DeleteTree || has_hidden_options || arguments.option("recursive").is_some();
@@ -102,7 +114,18 @@ impl Interpreter<'_> {
             Primitive::LinkTo => self.on_pair(&second, &first, |target, link| CodeEffect::Link { target, link }),
             _ => return self.unknown(&format!("a call to `{name}`")),
         }
-        Value::default()
+        // Perl's calls say whether they worked, as in `chdir $there or die`.
+        if self.dialect == Language::Perl { self.decided(Truth::Mostly) } else { Value::default() }
+    }
+
+    fn still_exists(&self, path: &Value) -> bool {
+        !self.recorder.may_have_removed() && path.texts().iter().all(|file| self.is_there(file) == Some(true))
+    }
+
+    /// Whether a file was there when the program started, if we can tell.
+    pub fn is_there(&self, file: &str) -> Option<bool> {
+        let is_placed = text::is_known(file) && (path::is_absolute(file) || !self.recorder.has_changed_directory());
+        is_placed.then(|| self.files.kind(&path::join(self.surroundings.cwd, file)).is_some())
     }
 
     /// Records the effect for each path that the value, or an item of it, may be.
@@ -113,9 +136,13 @@ impl Interpreter<'_> {
         }
     }
 
-    /// R itself expands a `~`.
+    /// R itself expands a `~`, and Node takes a file's URL.
     fn as_opened(&self, path: String) -> String {
-        if self.dialect == Language::R { expand_user(&path, &(self.surroundings.variable)("HOME")) } else { path }
+        match (self.dialect, path.strip_prefix("file://")) {
+            (Language::R, _) => expand_user(&path, &(self.surroundings.variable)("HOME")),
+            (Language::JavaScript, Some(file)) => file.into(),
+            _ => path,
+        }
     }
 
     /// Perl and Ruby take any number of paths, after `skipped` other arguments.
@@ -145,11 +172,11 @@ impl Interpreter<'_> {
         for path in flatten(paths).iter().flat_map(Value::texts).filter(|path| !is_among(path, STREAMS)) {
             let path = self.as_opened(path);
             // Perl passes what it reads through too many special variables to follow.
-            if self.language == Language::Perl {
+            if self.language == Language::Perl && !self.is_settled() {
                 self.record(CodeEffect::Read(path));
             } else {
                 self.record(CodeEffect::Load(path.clone()));
-                content.origins |= self.recorder.origin(CodeEffect::Read(path));
+                content.origins |= self.origin(CodeEffect::Read(path));
             }
         }
         content
@@ -161,9 +188,14 @@ impl Interpreter<'_> {
         }
         self.for_options(mode, |run, mode| {
             // Ruby puts an encoding after a colon.
-            let mode = mode.known().and_then(|mode| mode.split(':').next()).unwrap_or("w");
-            if mode.contains(['w', 'x', 'a', '+']) {
-                run.on(path, if mode.contains(['w', 'x']) { CodeEffect::Write } else { CodeEffect::Append });
+            let assumed = if run.is_typed() { "w" } else { "r" };
+            let mode = mode.known().and_then(|mode| mode.split(':').next()).unwrap_or(assumed);
+            if mode.contains(['w', 'x']) {
+                run.on(path, CodeEffect::Write);
+            } else if mode.contains('a') {
+                run.on(path, CodeEffect::Append);
+            } else if mode.contains('+') {
+                run.on(path, CodeEffect::Edit);
             }
             if mode.contains('r') { run.read(path) } else { Value::default() }
         })

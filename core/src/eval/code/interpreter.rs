@@ -3,15 +3,20 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::flow::Flow;
 use super::recorder::Recorder;
-use super::value::{Shape, Value};
+use super::scopes::Scopes;
+use super::source::{File, Files, Source, Standing};
+use super::state::State;
+use super::value::{Frame, Shape, Value};
 use crate::catalog::libraries::Library;
-use crate::parse::languages::scripting::parse;
-use crate::parse::languages::scripting::tree::Function;
+use crate::parse::languages::scripting::tree::Leave;
 use crate::parse::languages::{CodeEffect, Language, Surroundings};
 
 /// The steps that a program gets besides those for its length. After them, nothing is run a second time.
 const SPARE_STEPS: usize = 20_000;
+/// The same for a script, whose functions are called many times over.
+const SPARE_STEPS_OF_SCRIPT: usize = 200_000;
 
 pub struct Interpreter<'a> {
     /// Whose grammar and ways the code has.
@@ -20,66 +25,112 @@ pub struct Interpreter<'a> {
     pub dialect: Language,
     pub library: &'static Library,
     pub surroundings: &'a Surroundings<'a>,
+    pub files: &'a dyn Files,
+    /// The file that was started.
+    pub program: Rc<File>,
+    pub frame: Frame,
+    pub flow: Flow,
+    pub scopes: Scopes,
+    /// What each file that was looked for gave, by its path.
+    pub modules: BTreeMap<String, Option<Value>>,
     pub steps: usize,
     pub recorder: Recorder,
     pub state: State,
-}
-
-#[derive(Default)]
-pub struct State {
-    pub variables: BTreeMap<String, Value>,
-    /// For each part that may not run, what the variables that it changed were before.
-    pub journals: Vec<BTreeMap<String, Option<Value>>>,
-    /// Modules all of whose names were imported.
-    pub opened: Vec<Rc<str>>,
-    pub defined: Vec<Rc<Function>>,
-    /// It holds each function, so that no other takes its address.
-    pub called: BTreeMap<*const Function, Rc<Function>>,
-    pub running: Vec<*const Function>,
-    pub returned: Vec<Value>,
-    pub depth: usize,
-    pub has_changed_environment: bool,
-    /// The client program and the name of the database that was opened last.
-    pub database: Option<(&'static str, Value)>,
-    /// For any other driver: the call that opened the last database, and what names that.
-    pub driver: Option<(String, Vec<String>)>,
 }
 
 impl<'a> Interpreter<'a> {
     pub fn run(
         language: Language,
         dialect: Language,
-        source: &str,
+        source: &Source,
         surroundings: &'a Surroundings<'a>,
+        files: &'a dyn Files,
     ) -> Vec<CodeEffect> {
+        let program = Rc::new(source.file.clone());
         let mut run = Self {
             language,
             dialect,
             library: Library::of(dialect),
             surroundings,
-            steps: SPARE_STEPS + source.len(),
+            files,
+            frame: Frame { scope: Scopes::GLOBAL, file: program.clone(), this: None },
+            flow: Flow::default(),
+            scopes: Scopes::default(),
+            modules: BTreeMap::new(),
+            steps: if program.standing == Standing::Typed { SPARE_STEPS } else { SPARE_STEPS_OF_SCRIPT },
+            program,
             recorder: Recorder::default(),
             state: State::default(),
         };
-        run.evaluate(&parse(language, source, 0));
-        while let Some(function) = run.state.defined.pop() {
-            if !run.state.called.contains_key(&Rc::as_ptr(&function)) {
-                run.escape(&Shape::Function(function).into());
+        run.run_module(run.program.clone(), &source.text);
+        run.flow = Flow::default();
+        run.run_chosen_commands();
+        while let Some(closure) = run.state.defined.pop() {
+            if !run.state.called.contains_key(&Rc::as_ptr(&closure.function)) {
+                run.call_back(&Shape::Function(closure).into(), Value::default());
             }
         }
         if run.steps == 0 {
-            run.unknown("code that is too involved to follow");
+            run.give_up("code that is too involved to follow");
         }
         run.recorder.finish()
     }
 
-    pub fn record(&mut self, effect: CodeEffect) {
-        self.recorder.record(effect);
+    /// Whether every part of the running code counts, and no condition in it is decided.
+    pub fn is_typed(&self) -> bool {
+        self.frame.file.standing == Standing::Typed
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.frame.file.standing == Standing::Settled
+    }
+
+    /// Runs code of another function or file, to whose end the ways of leaving up to `level` lead.
+    pub fn enter(&mut self, frame: Frame, level: Leave, run: impl FnOnce(&mut Self) -> Value) -> Value {
+        let (caller, outer) = (std::mem::replace(&mut self.frame, frame), self.flow);
+        if self.program.standing != Standing::Settled && !self.is_settled() {
+            self.flow.doubted = None;
+        }
+        let result = self.bounded(level, run);
+        self.flow.doubted = self.flow.doubted.max(outer.doubted);
+        // What is judged more carefully does not end, or fall into doubt, on the word of what is judged less so.
+        if caller.file.standing != self.frame.file.standing && caller.file.standing != Standing::Settled {
+            self.flow = outer;
+        }
+        self.frame = caller;
+        result
+    }
+
+    /// Runs a part of the same code in that way.
+    pub fn bounded<T>(&mut self, level: Leave, run: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.flow;
+        self.flow = outer.entered();
+        let result = run(self);
+        let inner = self.flow;
+        self.flow = outer.after(inner, level);
+        // The last way went further, and only an earlier one arrives here.
+        if self.flow.left.is_none() && inner.left > Some(level) {
+            self.cast_doubt(inner.left);
+        }
+        result
+    }
+
+    pub fn leave(&mut self, how: Leave) {
+        if !self.is_typed() {
+            self.flow.leave(how);
+        }
     }
 
     pub fn unknown(&mut self, what: &str) -> Value {
         self.record(CodeEffect::unknown(what));
         Value::default()
+    }
+
+    /// A limit was reached. That makes even a script unknown, unless it is settled.
+    pub fn give_up(&mut self, what: &str) {
+        if self.program.standing != Standing::Settled {
+            self.recorder.record(CodeEffect::unknown(what));
+        }
     }
 
     pub fn spend(&mut self, steps: usize) {

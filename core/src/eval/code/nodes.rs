@@ -4,20 +4,29 @@ use super::interpreter::Interpreter;
 use super::texts;
 use super::value::{Item, PATH, Shape, Value, origins};
 use crate::parse::languages::Language;
-use crate::parse::languages::scripting::tree::{Entry, Node, Operator};
+use crate::parse::languages::scripting::tree::{Entry, Function, Leave, Node, Operator};
 
 const DEEPEST: usize = 128;
 
 impl Interpreter<'_> {
     pub fn evaluate(&mut self, node: &Node) -> Value {
+        self.deeper(|run| run.evaluate_within_limits(node)).unwrap_or_default()
+    }
+
+    /// Takes one step, one level deeper, unless the code has left or is nested too deeply.
+    pub fn deeper<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.flow.left.is_some() {
+            return None;
+        }
         if self.state.depth > DEEPEST {
-            return self.unknown("deeply nested code");
+            self.give_up("deeply nested code");
+            return None;
         }
         self.spend(1);
         self.state.depth += 1;
-        let value = self.evaluate_within_limits(node);
+        let result = run(self);
         self.state.depth -= 1;
-        value
+        Some(result)
     }
 
     fn evaluate_within_limits(&mut self, node: &Node) -> Value {
@@ -25,15 +34,60 @@ impl Interpreter<'_> {
             Node::Number(number) => Shape::Number(*number).into(),
             Node::Text(text) => Value::text(text),
             Node::Name(name) => self.read_name(name),
-            Node::Template(parts) => {
-                let parts: Vec<Value> = parts.iter().map(|part| self.evaluate(part)).collect();
-                self.build(&parts, |texts| Value::text(&texts.concat()))
-            }
-            Node::Collection(entries) => {
-                let (items, is_loose) = self.entries(entries);
-                self.collect(items, is_loose)
-            }
+            Node::Template(parts) => self.template(parts),
+            Node::Collection(entries) => self.collection(entries),
             Node::Spread(inner) => self.evaluate(inner),
+            Node::Member(..) | Node::Index(..) | Node::Slice(..) => self.part(node),
+            Node::Call(callee, arguments) => self.call_node(callee, arguments),
+            Node::Binary(operator, left, right) => self.binary(*operator, left, right),
+            Node::Not(_) => {
+                let truth = self.condition(node);
+                self.decided(truth)
+            }
+            Node::Assign(target, value) => {
+                let value = self.evaluate(value);
+                self.assign(target, value.clone());
+                value
+            }
+            Node::Declare(pattern, extent) => {
+                self.declare(pattern, self.scope_for(*extent));
+                Value::default()
+            }
+            Node::Borrow(name) => {
+                self.scopes.borrow(self.frame.scope, name);
+                Value::default()
+            }
+            Node::Function(function) => self.define(function),
+            Node::Class(parent, body) => self.define_class(parent, body),
+            Node::Decorated(decorator, definition) => self.decorate(decorator, definition),
+            Node::Leave(how, value) => self.give(value, Some(*how)),
+            Node::Yield(value) => self.give(value, None),
+            Node::Block(nodes) => self.block(nodes),
+            Node::Scoped(nodes) => self.in_block(|run| run.block(nodes)),
+            Node::If(choices) => self.choose(choices),
+            Node::Otherwise => Value::default(),
+            Node::Try(parts) => self.run_try(parts),
+            Node::Loop(over, body) => self.run_loop(over, body),
+            Node::Unknown(what) => self.unknown(what),
+        }
+    }
+
+    fn evaluate_all(&mut self, nodes: &[Node]) -> Vec<Value> {
+        nodes.iter().map(|node| self.evaluate(node)).collect()
+    }
+
+    fn template(&mut self, parts: &[Node]) -> Value {
+        let parts = self.evaluate_all(parts);
+        self.build(&parts, |texts| Value::text(&texts.concat()))
+    }
+
+    fn collection(&mut self, entries: &[Entry]) -> Value {
+        let (items, is_loose) = self.entries(entries);
+        self.collect(items, is_loose)
+    }
+
+    fn part(&mut self, node: &Node) -> Value {
+        match node {
             Node::Member(owner, name) => {
                 let owner = self.evaluate(owner);
                 self.for_options(&owner, |run, owner| run.member(owner, name))
@@ -42,40 +96,45 @@ impl Interpreter<'_> {
                 let (owner, index) = (self.evaluate(owner), self.evaluate(index));
                 self.for_options(&owner, |run, owner| run.index(owner, &index))
             }
-            Node::Call(callee, arguments) => self.call_node(callee, arguments),
-            Node::Binary(operator, left, right) => self.binary(*operator, left, right),
-            Node::Assign(target, value) => {
-                let value = self.evaluate(value);
-                self.assign(target, value.clone());
-                value
+            Node::Slice(owner, bounds) => {
+                let (owner, bounds) = (self.evaluate(owner), self.evaluate_all(bounds));
+                self.for_options(&owner, |run, owner| run.slice(owner, &bounds))
             }
-            Node::Function(function) => {
-                self.state.defined.push(function.clone());
-                Shape::Function(function.clone()).into()
-            }
-            Node::Return(value) => {
-                let value = self.evaluate(value);
-                self.state.returned.push(value.clone());
-                value
-            }
-            Node::Block(nodes) => self.block(nodes),
-            Node::Maybe(inner) => self.perhaps(|run| run.evaluate(inner)).0,
-            Node::Loop(over, body) => {
-                let over = self.evaluate(over);
-                let results = self.each(&over, |run, item| run.run_loop_body(body, item));
-                // An inner clause of a comprehension gives a list of its own.
-                let is_nested = matches!(body.body, Node::Loop(..));
-                let items =
-                    results.iter().flat_map(|result| if is_nested { result.items() } else { vec![result.clone()] });
-                self.loose(items.collect())
-            }
-            Node::Unknown(what) => self.unknown(what),
+            _ => Value::default(),
         }
     }
 
+    /// Gives a result to the caller, and leaves unless it is only yielded.
+    fn give(&mut self, value: &Node, how: Option<Leave>) -> Value {
+        let value = self.evaluate(value);
+        // Ruby's `next` ends a block.
+        let ends_block = how == Some(Leave::Continue) && self.language == Language::Ruby;
+        if self.flow.left.is_none() && (ends_block || matches!(how, None | Some(Leave::Return))) {
+            self.state.returned.push(value.clone());
+        }
+        if let Some(how) = how {
+            self.leave(how);
+        }
+        value
+    }
+
+    fn run_loop(&mut self, over: &Node, body: &Function) -> Value {
+        let over = self.evaluate(over);
+        let results = self.each(&over, |run, item| run.run_round(body, item));
+        // An inner clause of a comprehension gives a list of its own.
+        let is_nested = matches!(body.body, Node::Loop(..));
+        let results = results.into_iter().filter(|result| !result.is_absent());
+        let items = results.flat_map(|result| if is_nested { result.items() } else { vec![result] });
+        self.loose(items.collect())
+    }
+
     fn block(&mut self, nodes: &[Node]) -> Value {
-        let is_definition =
-            |node: &&Node| matches!(node, Node::Assign(_, value) if matches!(**value, Node::Function(_)));
+        let is_definition = |node: &&Node| match node {
+            Node::Assign(target, value) => {
+                matches!((&**target, &**value), (Node::Name(_) | Node::Declare(..), Node::Function(_)))
+            }
+            _ => false,
+        };
         if matches!(self.language, Language::JavaScript | Language::Perl) {
             for definition in nodes.iter().filter(is_definition) {
                 self.evaluate(definition);
@@ -114,23 +173,19 @@ impl Interpreter<'_> {
 
     fn binary(&mut self, operator: Operator, left_node: &Node, right: &Node) -> Value {
         let left = self.evaluate(left_node);
-        let right =
-            if operator == Operator::Either { self.perhaps(|run| run.evaluate(right)).0 } else { self.evaluate(right) };
+        if matches!(operator, Operator::And | Operator::Or) {
+            return self.logical(operator, &left, right);
+        }
+        let right = self.evaluate(right);
+        self.operate(operator, left_node, left, right)
+    }
+
+    fn operate(&mut self, operator: Operator, left_node: &Node, left: Value, right: Value) -> Value {
         let sides = [left.clone(), right.clone()];
-        let is_number = |value: &Value| value.options().iter().all(|option| matches!(option.shape, Shape::Number(_)));
+        let is_number = |value: &Value| value.options().iter().all(Value::is_number);
         let is_path = origins(&sides) & PATH != 0;
         match operator {
-            Operator::Either => {
-                // A variable that is not set gives way to its default.
-                let mut options = left.options();
-                options.retain(|option| !option.is_unset());
-                options.push(right);
-                self.either(options).with(left.origins)
-            }
-            Operator::Test => {
-                self.blend(&sides);
-                Value::number()
-            }
+            Operator::Test(comparison) => self.compare(comparison, &left, &right),
             _ if is_number(&left) && is_number(&right) => Value::number(),
             Operator::Add if left.collection().is_some() => self.concatenate(&left, &right),
             Operator::Divide if is_path => self.build(&sides, |parts| Value::path(&texts::resolve(parts))),
@@ -144,7 +199,7 @@ impl Interpreter<'_> {
             }
             Operator::Push if self.language == Language::Ruby => {
                 if left.collection().is_none() {
-                    self.recorder.show(right.origins);
+                    self.show(right.origins);
                 }
                 self.append(left_node, &left, &[right])
             }
@@ -157,30 +212,5 @@ impl Interpreter<'_> {
             Some((left, right)) => self.collect([left, right].concat(), false),
             None => self.loose([left.items(), right.items()].concat()),
         }
-    }
-
-    /// Runs `body` for each item: exactly where they are known, and otherwise until the variables have settled.
-    pub fn each(&mut self, over: &Value, mut body: impl FnMut(&mut Self, Value) -> Value) -> Vec<Value> {
-        self.escape(over);
-        let keys = over.collection().filter(|_| self.language == Language::Python).map(|map| &map.items);
-        let items = match keys.filter(|items| items.iter().any(|(key, _)| key.is_some())) {
-            Some(_) => vec![Value::data(over.origins)],
-            None if matches!(over.shape, Shape::Environment) && self.language == Language::Python => {
-                vec![Value::default()]
-            }
-            None => over.items(),
-        };
-        if over.exact().is_some() && !items.is_empty() && self.steps > 0 {
-            return items.into_iter().map(|item| self.perhaps(|run| body(run, item)).0).collect();
-        }
-        let item = self.either(items);
-        let (first, changed) = self.perhaps(|run| body(run, item.clone()));
-        if changed.is_empty() || self.steps == 0 {
-            return vec![first];
-        }
-        for name in &changed {
-            self.widen(name);
-        }
-        vec![first, self.perhaps(|run| body(run, item)).0]
     }
 }

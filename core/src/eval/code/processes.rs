@@ -6,7 +6,8 @@ use super::value::{DOWNLOAD, Value, combinations, origins};
 use crate::base::text::{self, Hole};
 use crate::catalog::libraries::Primitive;
 use crate::parse::languages::scripting::parse;
-use crate::parse::languages::{CodeEffect, Language, hidden};
+use crate::parse::languages::scripting::tree::Leave;
+use crate::parse::languages::{CodeEffect, Language};
 
 impl Interpreter<'_> {
     pub fn process(&mut self, primitive: Primitive, name: &str, arguments: &Arguments) -> Value {
@@ -14,17 +15,15 @@ impl Interpreter<'_> {
         match primitive {
             Primitive::Evaluate => self.for_options(&first, Self::run_text),
             Primitive::Import => self.for_options(&first, Self::import),
-            Primitive::OpenSqlite | Primitive::OpenPostgres => {
-                let client = if primitive == Primitive::OpenSqlite { "sqlite3" } else { "psql" };
-                self.state.database = Some((client, first));
-                Value::default()
-            }
+            Primitive::ImportRelative => self.for_options(&first, Self::import_relative),
+            Primitive::OpenSqlite => self.open_with_client("sqlite3", first),
+            Primitive::OpenPostgres => self.open_with_client("psql", first),
             Primitive::Query => self.query(&arguments.at(1)),
             Primitive::Connect => {
                 for url in first.texts() {
                     self.record(CodeEffect::Connect(url));
                 }
-                self.recorder.send(origins(arguments.all()));
+                self.send(origins(arguments.all()));
                 Value::data(DOWNLOAD)
             }
             Primitive::Replace => {
@@ -44,7 +43,7 @@ impl Interpreter<'_> {
         {
             self.unknown(&format!("the environment or input that `{name}` is given"));
         }
-        self.recorder.send(origins(arguments.all()));
+        self.send(origins(arguments.all()));
         let is_options =
             |value: &Value| value.collection().is_some_and(|map| map.items.iter().any(|(key, _)| key.is_some()));
         let given: Vec<Value> = match self.dialect {
@@ -57,6 +56,10 @@ impl Interpreter<'_> {
             matches!(given.as_slice(), [only] if only.options().iter().all(|option| option.collection().is_none()));
         let uses_shell = (prefers_shell && is_one_string) || arguments.option("shell").is_some();
         let directories = arguments.option("cwd chdir").map(|directory| directory.texts());
+        // What a command does depends on where it runs.
+        if !self.is_typed() && directories.iter().flatten().any(|directory| text::has_opaque(directory)) {
+            return Value::default();
+        }
         let Some((first, rest)) = given.split_first() else { return self.unknown(&format!("a call to `{name}`")) };
         for first in first.options() {
             let mut words = Vec::new();
@@ -79,25 +82,6 @@ impl Interpreter<'_> {
                     None => self.record(CodeEffect::Spawn(words)),
                 }
             }
-        }
-        Value::default()
-    }
-
-    /// A query counts as the client command that does the same, which names the database that is at stake.
-    fn query(&mut self, sql: &Value) -> Value {
-        let Some((client, database)) = self.state.database.clone() else {
-            self.database_method("execute", &Arguments::of([sql.clone()]));
-            return self.unknown("a call to `execute`");
-        };
-        for mut words in combinations([&Value::text(client), &database, sql]) {
-            if client == "psql" {
-                words.insert(2, "-c".into());
-            }
-            self.record(if database.known() == Some(":memory:") {
-                CodeEffect::ChangeData
-            } else {
-                CodeEffect::Spawn(words)
-            });
         }
         Value::default()
     }
@@ -126,26 +110,7 @@ impl Interpreter<'_> {
             self.unknown("code that is built from hidden text");
         }
         self.spend(source.len());
-        self.evaluate(&parse(self.language, &source, self.state.depth / 2))
-    }
-
-    fn import(&mut self, module: &Value) -> Value {
-        let name = module.texts().pop().unwrap_or_else(hidden);
-        if self.language == Language::JavaScript && name.ends_with(".json") {
-            return self.read(module);
-        }
-        if name == "dotenv/config" {
-            return self.read(&Value::text(".env"));
-        }
-        let name = name.trim_start_matches("node:").trim_end_matches("/promises");
-        if !self.library.is_harmless_module(name) {
-            self.unknown(&format!("the module `{name}`"));
-        }
-        match self.language {
-            Language::Perl | Language::Ruby => Value::default(),
-            _ if name == "fs-extra" => Value::global("fs"),
-            _ if name == "bun" => Value::global("Bun"),
-            _ => Value::global(name),
-        }
+        let code = parse(self.language, &source, self.state.depth / 2);
+        self.bounded(Leave::Exit, |run| run.evaluate(&code))
     }
 }

@@ -1,21 +1,31 @@
 //! Library calls that only compute: with collections, text and paths.
 
 use super::arguments::Arguments;
+
 use super::interpreter::Interpreter;
-use super::texts::{expand_user, expand_variables, format, parent, resolve, sibling};
+use super::texts::{expand_user, expand_variables, file_url, format, parent, resolve, sibling};
 use super::value::{DECODING, DOWNLOAD, PATH, Shape, Value, origins};
 use crate::base::path;
 use crate::base::text::{self, is_among};
 use crate::catalog::libraries::Primitive;
-use crate::parse::languages::Language;
+use crate::parse::languages::scripting::tree::Leave;
+use crate::parse::languages::{CodeEffect, Language, hidden};
+
+/// How many of a path's ancestors are worked out.
+const MOST_ANCESTORS: usize = 8;
 
 impl Interpreter<'_> {
     /// Carries out a library call. A method's receiver is its first argument.
     pub fn perform(&mut self, primitive: Primitive, name: &str, arguments: &Arguments) -> Value {
         let name = name.rsplit('.').next().unwrap_or(name);
-        if primitive == Primitive::Each {
-            return self.map(name, arguments);
+        match primitive {
+            Primitive::Each => return self.map(name, arguments),
+            Primitive::Wrap => return arguments.all().next().cloned().unwrap_or_default(),
+            Primitive::MakeRequire => return Value::global("require"),
+            Primitive::NewOptionParser => return self.new_option_parser(name, arguments),
+            _ => {}
         }
+        let was_at_start = primitive == Primitive::ChangeDirectory && !self.recorder.has_changed_directory();
         if let Some(result) =
             self.pure(primitive, name, arguments).or_else(|| self.path_text(primitive, name, arguments))
         {
@@ -34,6 +44,7 @@ impl Interpreter<'_> {
             | Primitive::Replace
             | Primitive::Evaluate
             | Primitive::Import
+            | Primitive::ImportRelative
             | Primitive::Connect => self.process(primitive, name, arguments),
             _ => self.file(primitive, name, arguments),
         };
@@ -42,11 +53,36 @@ impl Interpreter<'_> {
         let mut answer = result;
         for argument in arguments.all() {
             match argument.shape {
-                Shape::Function(_) => answer.origins |= self.call_back(argument, given.clone()).origins,
+                Shape::Function(_) => answer.origins |= self.call_with_result(argument, given.clone()).origins,
                 _ => self.escape(argument),
             }
         }
+        // Ruby's `chdir` comes back after its block.
+        if primitive == Primitive::ChangeDirectory
+            && arguments.all().any(Value::is_function)
+            && (was_at_start || !self.is_typed())
+        {
+            self.record(CodeEffect::ChangeDirectory(if was_at_start {
+                self.surroundings.cwd.into()
+            } else {
+                hidden()
+            }));
+        }
         answer
+    }
+
+    fn call_with_result(&mut self, callback: &Value, result: Value) -> Value {
+        match &callback.shape {
+            // Node gives an error first.
+            Shape::Function(closure)
+                if self.language == Language::JavaScript
+                    && closure.function.parameters.len() > 1
+                    && !self.is_typed() =>
+            {
+                self.call(callback, &Arguments::of([Value::nothing(), result]))
+            }
+            _ => self.call_back(callback, result),
+        }
     }
 
     fn block_value(&mut self, result: &Value) -> Value {
@@ -58,10 +94,24 @@ impl Interpreter<'_> {
         let is_environment = matches!(first.shape, Shape::Environment);
         Some(match primitive {
             Primitive::Summarize => Value::number(),
+            Primitive::Count
+            | Primitive::IsEmpty
+            | Primitive::Contains
+            | Primitive::StartsWith
+            | Primitive::EndsWith
+            | Primitive::IsTrue
+            | Primitive::IsOfKind => self.test(primitive, arguments),
+            Primitive::Exit | Primitive::Abort | Primitive::Raise => {
+                self.show(if primitive == Primitive::Exit { 0 } else { all });
+                self.leave(if primitive == Primitive::Raise { Leave::Raise } else { Leave::Exit });
+                Value::default()
+            }
+            Primitive::Slice => self
+                .for_options(&first, |run, list| run.slice(list, arguments.positional().get(1..).unwrap_or_default())),
             Primitive::Print => {
                 // Given no stream, `yaml.dump` gives the text.
                 if !name.ends_with("dump") || arguments.items.len() > 1 {
-                    self.recorder.show(all);
+                    self.show(all);
                 }
                 Value::data(all)
             }
@@ -87,13 +137,19 @@ impl Interpreter<'_> {
             Primitive::Get if is_environment => self.variable(&arguments.at(1), arguments.get(2).as_ref()),
             Primitive::Get => {
                 let found = self.index(&first, &arguments.at(1));
-                self.either([found].into_iter().chain(arguments.get(2)).collect())
+                match arguments.get(2) {
+                    Some(default) => self.or_default(found, default),
+                    None => found,
+                }
             }
             Primitive::Variable => self.variable(&first, arguments.get(1).as_ref()),
             Primitive::SetVariable => {
                 self.state.has_changed_environment = true;
                 Value::default()
             }
+            Primitive::Values if first.exact().is_some() => self.list(first.items()),
+            Primitive::Values => Value::data(all),
+            Primitive::Keys if first.exact().is_some() && !self.is_typed() => self.list(first.keys()),
             Primitive::Keys => Value::data(all & (DOWNLOAD | DECODING | PATH)),
             Primitive::Pairs => match first.exact() {
                 Some(items) => {
@@ -149,6 +205,7 @@ impl Interpreter<'_> {
                 | Primitive::ResolvePath
                 | Primitive::Sibling
                 | Primitive::ExpandUser
+                | Primitive::Url
         ) {
             parts.truncate(1);
         }
@@ -157,6 +214,17 @@ impl Interpreter<'_> {
             Primitive::ResolvePath => self.build(&parts, |parts| Value::text(&resolve(parts))),
             Primitive::JoinPath => self.build(&parts, |parts| Value::text(&parts.join("/"))),
             Primitive::Parent => self.build(&parts, |path| make(&parent(&path.concat()))),
+            Primitive::Ancestors => {
+                let mut ancestors = Vec::new();
+                for _ in 0..MOST_ANCESTORS {
+                    parts = vec![self.build(&parts, |path| Value::path(&parent(&path.concat())))];
+                    ancestors.extend_from_slice(&parts);
+                }
+                self.list(ancestors)
+            }
+            Primitive::Url => self.build(&parts, |parts| Value::text(&file_url(parts))),
+            Primitive::PathOfUrl => self.build(&parts, |url| Value::text(url.concat().trim_start_matches("file://"))),
+            Primitive::UrlOfPath => self.build(&parts, |path| Value::text(&format!("file://{}", path.concat()))),
             Primitive::BaseName => self.build(&parts, |path| Value::text(path::name(&path.concat()))),
             Primitive::Sibling => self.build(&parts, |parts| Value::path(&sibling(name, parts))),
             Primitive::ExpandUser => {
@@ -178,30 +246,5 @@ impl Interpreter<'_> {
         Some((self.surroundings.variable)("TMPDIR"))
             .filter(|path| text::is_known(path) && !path.is_empty())
             .map_or_else(|| "/tmp".into(), |directory| crate::base::path::normalize(&directory))
-    }
-
-    /// `map`, `filter` and their kin.
-    fn map(&mut self, name: &str, arguments: &Arguments) -> Value {
-        let is_callable = |value: &&Value| matches!(value.shape, Shape::Function(_) | Shape::Global(_));
-        let (functions, lists): (Vec<&Value>, Vec<&Value>) = arguments.all().partition(is_callable);
-        let (list, function) = match (lists.as_slice(), functions.as_slice()) {
-            (_, [function]) if self.language == Language::Perl => (self.loose(arguments.positional()), *function),
-            ([list], [function]) => ((*list).clone(), *function),
-            _ => return self.compute(arguments),
-        };
-        let takes_pairs = self.language == Language::Ruby && name != "each_with_index";
-        let results = self.each(&list, |run, item| match &function.shape {
-            Shape::Function(block) if takes_pairs && block.parameters.len() > 1 => {
-                run.call_back(function, Value::data(item.origins))
-            }
-            _ => run.call(function, &Arguments::of([item])),
-        });
-        match name {
-            "map" | "collect" => self.loose(results),
-            "filter" | "select" | "reject" | "grep" | "sort_by" => self.loose(list.items()),
-            "find" | "findLast" | "first" => self.either(list.items()),
-            _ if name.ends_with('?') || is_among(name, "some every findIndex") => Value::number(),
-            _ => self.blend(results.iter().chain([&list])),
-        }
     }
 }

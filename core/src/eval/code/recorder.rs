@@ -10,8 +10,9 @@ pub struct Recorder {
     effects: Vec<CodeEffect>,
     /// The effects since the working directory last changed.
     done: BTreeSet<CodeEffect>,
-    /// For each bit of [`Origins`], the effect that showing it is.
-    origins: Vec<CodeEffect>,
+    /// For each bit of [`Origins`], the effect that showing it is. One without an effect only marks values.
+    origins: Vec<Option<CodeEffect>>,
+    may_have_removed: bool,
 }
 
 impl Recorder {
@@ -19,6 +20,10 @@ impl Recorder {
         if matches!(effect, CodeEffect::ChangeDirectory(_)) {
             self.done.clear();
         }
+        self.may_have_removed |= matches!(
+            effect,
+            CodeEffect::Delete { .. } | CodeEffect::Move { .. } | CodeEffect::Shell(_) | CodeEffect::Spawn(_)
+        );
         if self.done.insert(effect.clone()) {
             self.effects.push(effect);
         }
@@ -28,45 +33,32 @@ impl Recorder {
         self.effects.iter().rev().take(64).any(|effect| matches!(effect, CodeEffect::ChangeDirectory(_)))
     }
 
-    /// The origin of a value that, once it is shown, has this effect.
-    pub fn origin(&mut self, effect: CodeEffect) -> Origins {
-        let at = self.origins.iter().position(|known| *known == effect).unwrap_or(self.origins.len());
+    /// Whether a file that was there at the start may be gone.
+    pub fn may_have_removed(&self) -> bool {
+        self.may_have_removed
+    }
+
+    /// The origin of a value that, once it is shown, has this effect, or else a new mark. It is 0 once none is left.
+    pub fn origin(&mut self, effect: Option<&CodeEffect>) -> Origins {
+        let known = self.origins.iter().position(|known| effect.is_some() && known.as_ref() == effect);
+        let at = known.unwrap_or(self.origins.len());
         if at + FIXED_ORIGINS >= Origins::BITS as usize {
-            self.record(effect);
             return 0;
         }
-        if at == self.origins.len() {
-            self.origins.push(effect);
+        if known.is_none() {
+            self.origins.push(effect.cloned());
         }
         1 << (at + FIXED_ORIGINS)
     }
 
-    /// A value with these origins reaches the output.
-    pub fn show(&mut self, origins: Origins) {
-        if origins & ENVIRONMENT != 0 {
-            self.record(CodeEffect::ShowEnvironment);
-        }
-        for effect in self.effects_of(origins) {
-            self.reveal(effect);
-        }
-    }
-
-    /// It is handed to a host or a program. A variable is there to be sent, as a token is. A file's content is not.
-    pub fn send(&mut self, origins: Origins) {
-        for effect in self.effects_of(origins) {
-            if matches!(effect, CodeEffect::Read(_)) {
-                self.reveal(effect);
-            }
-        }
-    }
-
-    fn effects_of(&self, origins: Origins) -> Vec<CodeEffect> {
+    pub fn effects_of_showing(&self, origins: Origins) -> Vec<CodeEffect> {
         let is_among_them = |(at, _): &(usize, _)| (origins >> (at + FIXED_ORIGINS)) & 1 != 0;
-        self.origins.iter().enumerate().filter(is_among_them).map(|(_, effect)| effect.clone()).collect()
+        let effects = self.origins.iter().enumerate().filter(is_among_them).filter_map(|(_, effect)| effect.clone());
+        (origins & ENVIRONMENT != 0).then_some(CodeEffect::ShowEnvironment).into_iter().chain(effects).collect()
     }
 
     /// A file that was loaded is now read, where it was opened.
-    fn reveal(&mut self, effect: CodeEffect) {
+    pub fn reveal(&mut self, effect: CodeEffect) {
         let is_loaded = |earlier: &&mut CodeEffect| match (&**earlier, &effect) {
             (CodeEffect::Load(loaded), CodeEffect::Read(read)) => loaded == read,
             _ => false,

@@ -90,3 +90,57 @@ pub fn wildcards(glob: &str) -> String {
     let part = |name: &str| if name == "**" { Hole::AnyDepth.char().into() } else { pattern::from_glob(name) };
     glob.split('/').map(part).collect::<Vec<String>>().join("/")
 }
+
+/// A pattern of which only some matches are meant, and we cannot tell which.
+pub fn narrowed(pattern: &str) -> String {
+    pattern.replace(|character| Hole::of(character).is_some_and(Hole::is_wildcard), &Hole::Name.char().to_string())
+}
+
+/// Takes what cannot be seen for a plain name. Text that was downloaded or decoded whole stays so.
+pub fn with_plain_holes(text: &str) -> String {
+    if Hole::Downloaded.fills(text) || Hole::Decoded.fills(text) {
+        return text.into();
+    }
+    text.replace(|character| Hole::of(character).is_some_and(Hole::is_opaque), &Hole::Name.char().to_string())
+}
+
+/// Takes what cannot be seen in SQL for a table's name where one belongs, and elsewhere for a condition.
+pub fn with_plain_clauses(sql: &str) -> String {
+    let mut plain = String::new();
+    for character in sql.chars() {
+        if !Hole::of(character).is_some_and(Hole::is_opaque) {
+            plain.push(character);
+            continue;
+        }
+        let before =
+            plain.trim_end_matches([' ', '\n', '"', '`', '\'']).rsplit(char::is_whitespace).next().unwrap_or_default();
+        let names_table = ["from", "update", "table", "exists", "truncate", "into", "database", "schema"]
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(before));
+        plain += if names_table { "" } else { " where " };
+        plain.push(Hole::Name.char());
+    }
+    plain
+}
+
+/// The file that a driver's address names, where it says SQLite or DuckDB.
+pub fn database_file(address: &str) -> Option<&str> {
+    let (scheme, rest) = address.split_once(':')?;
+    let file = match scheme.split('+').next()?.to_ascii_lowercase().as_str() {
+        "dbi" => rest.strip_prefix("SQLite:").map(|rest| rest.rsplit('=').next().unwrap_or(rest))?,
+        "sqlite" | "sqlite3" | "duckdb" => rest.strip_prefix("///").or_else(|| rest.strip_prefix("//")).unwrap_or(rest),
+        "file" => rest.strip_prefix("//").unwrap_or(rest),
+        _ => return None,
+    };
+    file.split('?').next()
+}
+
+/// `new URL(reference, base)` for a file.
+pub fn file_url(parts: &[String]) -> String {
+    match parts {
+        [reference, base] if base.starts_with("file://") && !reference.contains(':') => {
+            format!("file://{}", resolve(&[parent(base.trim_start_matches("file://")), reference.clone()]))
+        }
+        _ => hidden(),
+    }
+}

@@ -3,7 +3,9 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use crate::base::text::Hole;
+use super::flow::Truth;
+use super::source::File;
+use crate::base::text::{self, Hole};
 use crate::parse::languages::scripting::tree::Function;
 
 /// Where a value may have come from, one bit each. The higher bits stand for files and variables as they are read.
@@ -13,7 +15,8 @@ pub const DECODING: Origins = 1 << 1;
 pub const ENVIRONMENT: Origins = 1 << 2;
 /// It may be a path object, whose methods touch files.
 pub const PATH: Origins = 1 << 3;
-pub const FIXED_ORIGINS: usize = 4;
+pub const ARGUMENT: Origins = 1 << 4;
+pub const FIXED_ORIGINS: usize = 5;
 
 /// How many alternatives or items a value keeps.
 pub const WIDEST: usize = 32;
@@ -31,15 +34,39 @@ pub enum Shape {
     #[default]
     Data,
     Number(Option<usize>),
+    /// A truth value that is likely, or unlikely.
+    Truth(Truth),
     Text(Rc<str>),
     Path(Rc<str>),
     Collection(Rc<Collection>),
     /// A dotted name that the program did not define.
     Global(Rc<str>),
     Environment,
-    Function(Rc<Function>),
+    Function(Rc<Closure>),
+    /// A module, a class or an instance.
+    Object(ScopeId),
+    /// By its place among the run's parsers.
+    OptionParser(usize),
+    /// No value at all: an item that a comprehension leaves out.
+    Absent,
     /// One of these, none of which is itself an `Either`.
     Either(Rc<[Value]>),
+}
+
+pub type ScopeId = usize;
+
+/// Where code runs.
+#[derive(Clone)]
+pub struct Frame {
+    pub scope: ScopeId,
+    pub file: Rc<File>,
+    /// The object whose method it is.
+    pub this: Option<ScopeId>,
+}
+
+pub struct Closure {
+    pub function: Rc<Function>,
+    pub frame: Frame,
 }
 
 pub type Item = (Option<String>, Value);
@@ -56,6 +83,11 @@ pub struct Collection {
 impl Value {
     pub fn data(origins: Origins) -> Self {
         Self { shape: Shape::Data, origins }
+    }
+
+    /// Null, false and zero.
+    pub fn nothing() -> Self {
+        Shape::Number(Some(0)).into()
     }
 
     pub fn number() -> Self {
@@ -82,6 +114,7 @@ impl Value {
     pub fn options(&self) -> Vec<Self> {
         match &self.shape {
             Shape::Either(options) => options.iter().map(|option| option.clone().with(self.origins & !PATH)).collect(),
+            Shape::Absent => Vec::new(),
             _ => vec![self.clone()],
         }
     }
@@ -91,7 +124,7 @@ impl Value {
         let text = |value: &Self| match &value.shape {
             Shape::Text(text) | Shape::Path(text) => String::from(&**text),
             Shape::Number(Some(number)) => number.to_string(),
-            Shape::Number(None) => Hole::Name.char().into(),
+            Shape::Number(None) | Shape::Truth(_) => Hole::Name.char().into(),
             _ if value.origins & DOWNLOAD != 0 => Hole::Downloaded.char().into(),
             _ if value.origins & DECODING != 0 => Hole::Decoded.char().into(),
             _ => Hole::Unknown.char().into(),
@@ -100,11 +133,7 @@ impl Value {
     }
 
     pub fn known(&self) -> Option<&str> {
-        if let Shape::Text(text) = &self.shape {
-            Some(&**text).filter(|text| crate::base::text::is_known(text))
-        } else {
-            None
-        }
+        if let Shape::Text(text) = &self.shape { Some(&**text).filter(|text| text::is_known(text)) } else { None }
     }
 
     pub fn collection(&self) -> Option<&Collection> {
@@ -140,6 +169,50 @@ impl Value {
         }
     }
 
+    pub fn keys(&self) -> Vec<Self> {
+        let items = self.collection().into_iter().flat_map(|map| &map.items);
+        items.map(|(key, _)| key.as_deref().map_or_else(Self::default, Self::text)).collect()
+    }
+
+    /// What a map holds under this key.
+    pub fn field(&self, name: &str) -> Option<&Self> {
+        self.collection()?.items.iter().rev().find(|(key, _)| key.as_deref() == Some(name)).map(|(_, value)| value)
+    }
+
+    pub fn object(&self) -> Option<ScopeId> {
+        if let Shape::Object(scope) = self.shape { Some(scope) } else { None }
+    }
+
+    /// Whether it stands for a directory's entries.
+    pub fn has_wildcard(&self) -> bool {
+        match &self.shape {
+            Shape::Text(text) | Shape::Path(text) => text::has_wildcard(text),
+            Shape::Either(options) => options.iter().any(Self::has_wildcard),
+            _ => false,
+        }
+    }
+
+    /// Whether it, or a part of it, came from the program's arguments.
+    pub fn is_argument(&self) -> bool {
+        self.origins & ARGUMENT != 0
+    }
+
+    pub fn is_absent(&self) -> bool {
+        matches!(self.shape, Shape::Absent)
+    }
+
+    pub fn is_data(&self) -> bool {
+        matches!(self.shape, Shape::Data)
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self.shape, Shape::Number(_) | Shape::Truth(_))
+    }
+
+    pub fn is_function(&self) -> bool {
+        matches!(self.shape, Shape::Function(_))
+    }
+
     pub fn is_global(&self) -> bool {
         matches!(self.shape, Shape::Global(_))
     }
@@ -156,11 +229,18 @@ impl Value {
         match (&self.shape, &other.shape) {
             (Shape::Data, Shape::Data) | (Shape::Environment, Shape::Environment) => true,
             (Shape::Number(left), Shape::Number(right)) => left == right,
+            (Shape::Truth(left), Shape::Truth(right)) => left == right,
+            (Shape::Object(left), Shape::Object(right)) | (Shape::OptionParser(left), Shape::OptionParser(right)) => {
+                left == right
+            }
             (Shape::Text(left), Shape::Text(right))
             | (Shape::Path(left), Shape::Path(right))
             | (Shape::Global(left), Shape::Global(right)) => left == right,
             (Shape::Collection(left), Shape::Collection(right)) => Rc::ptr_eq(left, right),
-            (Shape::Function(left), Shape::Function(right)) => Rc::ptr_eq(left, right),
+            (Shape::Function(left), Shape::Function(right)) => {
+                Rc::ptr_eq(&left.function, &right.function)
+                    && (left.frame.scope, left.frame.this) == (right.frame.scope, right.frame.this)
+            }
             _ => false,
         }
     }

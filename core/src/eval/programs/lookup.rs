@@ -4,8 +4,9 @@ use super::call::ProgramCall;
 use super::destinations;
 use super::disguises::unmask;
 use super::handlers::run_entry;
+use super::roles::sources::run_source_file;
 use super::runner::Runner;
-use super::scripts::run_as_script;
+use super::scripts::{language_of, run_as_script};
 use crate::base::path;
 use crate::base::text::{self, Hole};
 use crate::catalog::table::{DeclaredEffect, Invocation};
@@ -32,6 +33,12 @@ pub fn find_and_run(runner: &mut Runner<'_, '_>, argv: &[String], spans: &[Span]
         if !invocation.as_ref().is_some_and(|invocation| is_launcher(name, invocation)) && run_as_script(runner, argv) {
             return runner.process.may_fail();
         }
+        // A framework's own script, and a project's way to start its tests, are judged by their entries.
+        if invocation.as_ref().is_none_or(|entry| {
+            !is_launcher(name, entry) && entry.verb.is_empty() && !entry.effects.contains(&DeclaredEffect::Build)
+        }) {
+            run_by_its_language(runner, name, argv, spans);
+        }
         // It shares a name with a program that we know, but may be anything.
         if let Some(invocation) =
             invocation.as_mut().filter(|invocation| invocation.effects == [DeclaredEffect::Inspect])
@@ -52,6 +59,15 @@ pub fn find_and_run(runner: &mut Runner<'_, '_>, argv: &[String], spans: &[Span]
     };
     runner.process.recorder.name_program(argv, invocation.prefix.clone());
     run_entry(runner, &mut ProgramCall { argv, spans, whole: runner.process.recorder.cause(), invocation })
+}
+
+/// Reads a script that its `#!` line starts. It stays the program that it was, in the table or not.
+fn run_by_its_language(runner: &mut Runner<'_, '_>, name: &str, argv: &[String], spans: &[Span]) {
+    if let Some(language) = language_of(runner.process, name) {
+        let call =
+            ProgramCall { argv, spans, whole: runner.process.recorder.cause(), invocation: Invocation::default() };
+        run_source_file(runner, &call, language, name, argv.get(1..).unwrap_or_default());
+    }
 }
 
 /// A program whose name is not fully known.

@@ -12,6 +12,7 @@ mod interpreter;
 mod lines;
 mod lookup;
 mod packages;
+mod project_files;
 mod roles;
 mod runner;
 mod scripts;

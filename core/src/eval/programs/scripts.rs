@@ -3,8 +3,10 @@
 use super::call::ProgramCall;
 use super::runner::Runner;
 use crate::base::{path, text};
+use crate::catalog::libraries;
 use crate::catalog::table::Argument;
-use crate::eval::process::{Follow, Made};
+use crate::eval::process::{Follow, Made, Process};
+use crate::parse::languages::Language;
 use crate::parse::syntax::Shell;
 
 /// The language of a shell, by the name of its program.
@@ -34,15 +36,27 @@ fn shell_of(name: &str, start: &str) -> Option<Shell> {
     }
 }
 
+/// Enough of a file to tell what runs it.
+fn start_of(process: &Process<'_>, file: &str) -> Option<String> {
+    match process.disk.get(file) {
+        Some(Made::File(content)) => Some(content.chars().take(256).collect()),
+        _ if !process.place.is_local() || !text::is_known(file) => None,
+        _ => Some(text::decode(&process.machine.host.read(file, 0, 256).unwrap_or_default())),
+    }
+}
+
+/// The language of a file of Python, JavaScript, Ruby or Perl.
+pub fn language_of(process: &Process<'_>, word: &str) -> Option<Language> {
+    let file = process.target(word, Follow::Yes).path;
+    let start = start_of(process, &file).filter(|start| !start.is_empty())?;
+    libraries::scripts::language_of(path::name(&file), &start)
+}
+
 /// Follows a program that is named by its path, if it is a shell script.
 pub fn run_as_script(runner: &mut Runner<'_, '_>, argv: &[String]) -> bool {
     let Some(word) = argv.first() else { return false };
     let target = runner.process.target(word, Follow::Yes);
-    let start = match runner.process.disk.get(&target.path) {
-        Some(Made::File(content)) => content.chars().take(256).collect(),
-        _ if !runner.process.place.is_local() || !text::is_known(&target.path) => return false,
-        _ => text::decode(&runner.process.machine.host.read(&target.path, 0, 256).unwrap_or_default()),
-    };
+    let Some(start) = start_of(runner.process, &target.path) else { return false };
     let start = runner.process.with_file_text(&start).map_or(start, |(_, text)| text);
     runner.process.check_provenance(&start);
     if start.trim().chars().all(text::is_hole) {
@@ -53,8 +67,14 @@ pub fn run_as_script(runner: &mut Runner<'_, '_>, argv: &[String]) -> bool {
         runner.run_file_in_new_shell(word, language, argv);
         return true;
     }
-    // Another language is followed only where the command has just written the file.
-    let interpreter = start.strip_prefix("#!").and_then(|line| line.lines().next()?.split_whitespace().last());
+    // What the command has just written is as good as typed, whatever it is called.
+    let interpreter = match libraries::scripts::language_of(name, &start) {
+        Some(Language::Python) => Some("python3"),
+        Some(Language::JavaScript) => Some("node"),
+        Some(Language::Ruby) => Some("ruby"),
+        Some(Language::Perl) => Some("perl"),
+        _ => start.strip_prefix("#!").and_then(|line| line.lines().next()?.split_whitespace().last()),
+    };
     let Some(interpreter) = interpreter.filter(|_| runner.process.disk.get(&target.path).is_some()) else {
         return false;
     };

@@ -22,6 +22,8 @@ pub enum CodeEffect {
     List(String),
     Write(String),
     Append(String),
+    /// Changes a file in place.
+    Edit(String),
     /// Writes files in this directory.
     WriteInto(String),
     MakeDirectory(String),

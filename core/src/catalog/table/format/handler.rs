@@ -59,6 +59,7 @@ vocabulary! {
         Printf = "printf",
         Processes = "processes",
         Python = "python",
+        PythonRunner = "python-runner",
         Redis = "redis",
         RemoveGlobs = "remove-globs",
         Revert = "revert",

@@ -4,10 +4,27 @@ mod filters;
 mod queries;
 mod scripting;
 
-use super::effects;
+use super::{Files, Source};
+use crate::base::host::FileKind;
 use crate::base::text::{Hole, Labels};
 use crate::parse::languages::testing::with_surroundings;
-use crate::parse::languages::{CodeEffect, Language, hidden};
+use crate::parse::languages::{CodeEffect, Language, Surroundings, hidden};
+
+struct NoFiles;
+
+impl Files for NoFiles {
+    fn kind(&self, _: &str) -> Option<FileKind> {
+        None
+    }
+
+    fn source(&self, _: &str) -> Option<Source> {
+        None
+    }
+}
+
+fn effects(language: Language, source: &str, surroundings: &Surroundings<'_>) -> Vec<CodeEffect> {
+    super::effects(language, &Source::typed(source), surroundings, &NoFiles)
+}
 
 /// In a source, `§` is a hole for a name and `¿` one for hidden text.
 #[track_caller]
@@ -40,6 +57,7 @@ fn describe(effect: &CodeEffect) -> String {
         CodeEffect::List(path) => format!("list {path}"),
         CodeEffect::Write(path) => format!("write {path}"),
         CodeEffect::Append(path) => format!("append {path}"),
+        CodeEffect::Edit(path) => format!("edit {path}"),
         CodeEffect::MakeDirectory(path) => format!("mkdir {path}"),
         CodeEffect::Delete { path, recursive: false } => format!("delete {path}"),
         CodeEffect::Delete { path, recursive: true } => format!("delete-tree {path}"),

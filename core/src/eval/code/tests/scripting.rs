@@ -1,5 +1,4 @@
-use super::check;
-use crate::eval::code::effects;
+use super::{check, effects};
 use crate::parse::languages::testing::with_surroundings;
 use crate::parse::languages::{CodeEffect, Language};
 
@@ -27,16 +26,19 @@ fn reads_python() {
         ("import pathlib\nfor p in pathlib.Path('a').rglob('*.o'): p.unlink()", "list a/**/*.o; delete a/**/*.o"),
         ("import os\nfor f in ['a', 'b']:\n  os.rename(f, '%s.bak' % f)", "move a a.bak; move b b.bak"),
         ("import os\nfor f in os.listdir('d'): os.remove(os.path.join('d', f))", "list d; delete d/*"),
-        (
-            "import os,sys; list(map(os.remove, sys.argv[1:2][0:0] or ['a']))",
-            "delete …; delete one; delete two; delete a",
-        ),
+        ("import os,sys; list(map(os.remove, sys.argv[1:2] or ['a']))", "delete one; delete a"),
         ("import os,sys; os.remove(sys.argv[2])", "delete two"),
         ("import os\ndef wipe(p):\n  os.rmdir(p)\nwipe('a')", "delete a"),
         ("import os\np = 'a'\nif input(): p = 'b'\nos.remove(p)", "delete a; delete b"),
         ("import os\np = 'a'\nwhile 1:\n  os.remove(p)\n  p = input()", "delete a; delete …"),
         ("with open('a') as f: s = f.read()\nopen('a', 'w').write(s.replace('x', 'y'))", "read a; write a"),
         ("open('a', mode=input())", "write a"),
+        ("open('a', 'r+')", "edit a; load a"),
+        ("import os\np = 'a'\ndef f():\n  p = 'b'\nf()\nos.remove(p)", "delete a"),
+        ("import os\np = 'a'\ndef f():\n  global p\n  p = 'b'\nf()\nos.remove(p)", "delete a; delete b"),
+        ("import os\nif 0: os.remove('a')\nexit()\nos.remove('b')", "delete a; delete b"),
+        ("import subprocess as s; c = ['ls']; c[:] = ['rm']; s.run(c)", "spawn …"),
+        ("def f(a: open('a', 'w')): pass", "unknown"),
         ("print(open('.env').read())", "read .env"),
         ("o = []\nfor l in open('.env'): o.append(l)\nprint(o)", "read .env"),
         ("print('A' in open('.env').read())", "load .env"),
@@ -101,6 +103,8 @@ fn reads_javascript() {
         ("fetch('http://h').then(r => r.text()).then(eval)", "connect http://h; evaluate download; unknown"),
         ("await Bun.write('a', await Bun.file('b').text())", "read b; write a"),
         ("[].map['constr' + 'uctor']('x')()", "unknown"),
+        ("const p = 'a'; { const p = 'b' } fs.rmSync(p)", "delete a"),
+        ("switch (1) { case 2: fs.rmSync('a'); break; default: fs.rmSync('b') }", "delete a; delete b"),
         ("import { a } from './mine.ts'; console.log(a)", "unknown"),
     ];
     check(Language::JavaScript, &cases);

@@ -1,7 +1,7 @@
 //! Interpreters and filters whose options add to the program that they run.
 
 use crate::base::text::{self, Hole};
-use crate::catalog::table::{DeclaredEffect, Role};
+use crate::catalog::table::{Argument, DeclaredEffect, Role};
 use crate::eval::process::{Outcome, Process};
 use crate::eval::programs::call::ProgramCall;
 use crate::eval::programs::roles::apply;
@@ -72,11 +72,44 @@ pub fn yq(call: &mut ProgramCall<'_>) {
 }
 
 /// `python -m NAME` runs a module, which may only share its name with one of the system's harmless programs.
-pub fn python(call: &mut ProgramCall<'_>) {
+pub fn python(process: &mut Process<'_>, call: &mut ProgramCall<'_>) {
+    if run_own_module(process, call) {
+        return;
+    }
     if matches!(call.invocation.value("-m"), Some("test" | "tests" | "tree" | "file" | "stat" | "date" | "sort")) {
         call.invocation.arguments.retain(|argument| argument.role != Role::Command);
         call.invocation.effects = vec![DeclaredEffect::Change];
     }
+}
+
+/// `uv run` and its like take a Python file, or with `-m` a module, where they take a command.
+pub fn python_runner(process: &mut Process<'_>, call: &mut ProgramCall<'_>) {
+    if call.invocation.has("-m") && run_own_module(process, call) {
+        return;
+    }
+    let command = call.invocation.arguments.iter_mut().find(|argument| argument.role == Role::Command);
+    // A framework's own script has an entry.
+    let has_entry = |word: usize| {
+        call.argv.get(word..).is_some_and(|words| process.machine.additions.programs.invocation(words).is_some())
+    };
+    if let Some(file) = command.filter(|command| command.value.ends_with(".py") && !has_entry(command.word)) {
+        file.role = Role::SourceFile(Language::Python);
+    }
+}
+
+/// Where the call's command is a module of the project, makes its file the call's script.
+fn run_own_module(process: &Process<'_>, call: &mut ProgramCall<'_>) -> bool {
+    let Some(module) = call.invocation.arguments.iter_mut().find(|argument| argument.role == Role::Command) else {
+        return false;
+    };
+    let stem = module.value.replace('.', "/");
+    // What lies in `src` is found only once it is installed, and so does not hide a program that we know.
+    let is_known = process.machine.additions.programs.invocation(std::slice::from_ref(&module.value)).is_some();
+    let roots = if is_known { &[""][..] } else { &["", "src/"] };
+    let mut files = roots.iter().flat_map(|root| [format!("{root}{stem}/__main__.py"), format!("{root}{stem}.py")]);
+    let Some(file) = files.find(|file| process.exists(&process.absolute(file))) else { return false };
+    *module = Argument { role: Role::SourceFile(Language::Python), value: file, word: module.word, is_operand: false };
+    true
 }
 
 pub fn node(call: &mut ProgramCall<'_>) {

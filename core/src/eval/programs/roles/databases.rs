@@ -4,6 +4,7 @@ use crate::base::address::Address;
 use crate::base::text;
 use crate::catalog::databases;
 use crate::catalog::table::Role;
+use crate::eval::code::database_file;
 use crate::eval::process::{Export, Follow, Process};
 use crate::eval::programs::call::ProgramCall;
 use crate::facts::effects::{Action, Writing};
@@ -26,7 +27,13 @@ pub fn destroy_data(process: &mut Process<'_>, call: &ProgramCall<'_>, what: Des
 }
 
 pub fn change_data(process: &mut Process<'_>, call: &ProgramCall<'_>) {
-    match call.first(Role::Database).filter(|name| is_database_file(name)) {
+    let opens_files = databases::FILE_CLIENTS.contains(&call.invocation.name);
+    let file = call.first(Role::Database).and_then(|name| {
+        let is_file = is_database_file(name)
+            || (opens_files && !name.is_empty() && !name.contains("://") && !name.starts_with("md:"));
+        database_file(name).or(is_file.then_some(name)).filter(|file| !file.is_empty() && !file.starts_with(':'))
+    });
+    match file {
         Some(file) => drop(process.write(file, Writing::Edit)),
         None => process.record(Action::Change),
     }

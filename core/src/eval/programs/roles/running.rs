@@ -1,12 +1,12 @@
 //! The words that are commands, scripts or shell text.
 
-use super::sources::run_sources;
+use super::sources::{run_source_file, run_sources};
 use super::tasks::run_package_script;
 use crate::catalog::table::{Argument, Role};
 use crate::eval::process::Scopes;
 use crate::eval::programs::call::ProgramCall;
 use crate::eval::programs::runner::Runner;
-use crate::eval::programs::scripts::{run_as_script, run_as_tool};
+use crate::eval::programs::scripts::{language_of, run_as_script, run_as_tool};
 use crate::facts::effects::{Action, Class, Place, Reading};
 use crate::parse::syntax::{Shell, Span};
 
@@ -85,8 +85,15 @@ fn run_argument(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, argument: &
                 runner.process.check_provenance(&code);
                 runner.process.unknown("code that is piped in");
             } else if !run_as_script(runner, &words) && !run_as_tool(runner, call, argument) {
-                runner.process.read(&argument.value, Reading::Content);
-                runner.process.record(Action::Change);
+                match language_of(runner.process, &argument.value) {
+                    Some(language) => {
+                        run_source_file(runner, call, language, &argument.value, words.get(1..).unwrap_or_default())
+                    }
+                    None => {
+                        runner.process.read(&argument.value, Reading::Content);
+                        runner.process.record(Action::Change);
+                    }
+                }
             }
             return Printer::Itself;
         }

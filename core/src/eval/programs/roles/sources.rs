@@ -3,11 +3,13 @@
 use super::databases::{change_data, database, destroy_data, with_files_located};
 use super::dumps;
 use crate::base::text;
+use crate::catalog::libraries::scripts;
 use crate::catalog::table::{Argument, DeclaredEffect, Role};
-use crate::eval::code;
-use crate::eval::process::{Copying, Descent, Existing, Follow, Routine, Scopes, unknown_from};
+use crate::eval::code::{self, Source, Standing};
+use crate::eval::process::{Copying, Descent, Existing, Follow, Origin, Routine, Scopes, unknown_from};
 use crate::eval::programs::call::ProgramCall;
 use crate::eval::programs::disguises::says_yes_in_code;
+use crate::eval::programs::project_files::{ProjectFiles, script_at};
 use crate::eval::programs::runner::Runner;
 use crate::eval::programs::scripts::run_as_tool;
 use crate::facts::effects::{Action, Deleting, Hazard, Reading, Secret, Writing};
@@ -26,59 +28,120 @@ pub fn run_sources(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>) {
         runner.because_of(call.span(argument.word), |runner| match argument.role {
             Role::Source(language) => run_source(runner, call, language, &argument.value),
             Role::SourceFile(language) if is_general(language) && run_as_tool(runner, call, argument) => {}
-            Role::SourceFile(language) => run_source_file(runner, call, language, &argument.value),
+            Role::SourceFile(language) => {
+                run_source_file(runner, call, language, &argument.value, &arguments_of(call, argument))
+            }
             _ => {}
         });
         has_source |= matches!(argument.role, Role::Source(_) | Role::SourceFile(_));
     }
     for declared in &call.invocation.effects {
         if let (DeclaredEffect::Stdin(language), false) = (declared, has_source) {
-            run_source_file(runner, call, *language, "-");
+            run_source_file(runner, call, *language, "-", &operands(call));
         }
     }
 }
 
-fn run_source_file(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, language: Language, word: &str) {
+fn operands(call: &ProgramCall<'_>) -> Vec<String> {
+    let is_argument = |argument: &&Argument| !matches!(argument.role, Role::Source(_) | Role::SourceFile(_));
+    call.invocation.operands().filter(is_argument).map(|argument| argument.value.clone()).collect()
+}
+
+/// An interpreter leaves every word after the script to the script.
+fn arguments_of(call: &ProgramCall<'_>, script: &Argument) -> Vec<String> {
+    match script.role {
+        Role::SourceFile(language) if scripts::is_read(language) => call.tail(script.word + 1).0.to_vec(),
+        _ => operands(call),
+    }
+}
+
+pub fn run_source_file(
+    runner: &mut Runner<'_, '_>,
+    call: &ProgramCall<'_>,
+    language: Language,
+    word: &str,
+    arguments: &[String],
+) {
     let matches =
         if text::has_wildcard(word) { runner.process.matching_paths(word, Descent::Everywhere) } else { Vec::new() };
     if !matches.is_empty() {
         for file in &matches {
-            run_source_file(runner, call, language, file);
+            run_source_file(runner, call, language, file, arguments);
         }
         return;
     }
     let is_piped = word == "-" || word.starts_with("/dev/");
-    let is_just_written = runner.process.disk.get(&runner.process.target(word, Follow::Yes).path).is_some();
+    let file = runner.process.target(word, Follow::Yes).path;
+    let is_just_written = runner.process.disk.get(&file).is_some();
     let content = runner.process.read_content(word);
-    // A project's own programs are too large to read through. Queries and filters are not.
-    if is_general(language) && !is_piped && !is_just_written {
-        return runner.process.record(Action::Change);
+    let is_copy =
+        runner.process.holes.origin_of(content.trim()).is_some_and(|origin| matches!(origin, Origin::File(_)));
+    if is_general(language) && !is_piped && (!is_just_written || (is_copy && scripts::is_read(language))) {
+        return run_script(runner, call, language, &file, arguments);
     }
     let dump = if language == Language::Sql { dumps::statements(runner.process, &content) } else { None };
-    let source = dump.unwrap_or_else(|| runner.process.with_file_text(&content).map_or(content, |(_, text)| text));
-    run_source(runner, call, language, &source);
+    let text = dump.unwrap_or_else(|| runner.process.with_file_text(&content).map_or(content, |(_, text)| text));
+    let mut source = Source::typed(&text);
+    source.file.path = Some(file).filter(|_| !is_piped);
+    run_code(runner, call, language, &source, arguments);
+}
+
+/// Runs a program of the project. Whatever is found in it, it may do more.
+fn run_script(
+    runner: &mut Runner<'_, '_>,
+    call: &ProgramCall<'_>,
+    language: Language,
+    named: &str,
+    arguments: &[String],
+) {
+    runner.process.record(Action::Change);
+    if !scripts::is_read(language) || !runner.process.place.is_local() || !text::is_known(named) {
+        return;
+    }
+    let endings: &[&str] = match language {
+        Language::Python => &["", "/__main__.py"],
+        Language::JavaScript => &["", ".js", ".ts", "/index.js", "/index.ts"],
+        _ => &[""],
+    };
+    let mut files = endings.iter().map(|ending| format!("{named}{ending}"));
+    let Some(file) = files.find(|file| runner.process.exists(file) && !runner.process.is_directory(file)) else {
+        return;
+    };
+    let Some(source) = script_at(runner.process, &file) else { return };
+    let frame =
+        runner.process.frame.within(runner.process.frame.dialect(), runner.process.recorder.cause(), None, Some(&file));
+    runner.in_frame(frame, |runner| {
+        runner.unless_running(Routine::Text(format!("{file} {}", arguments.join(" "))), |runner| {
+            run_code(runner, call, language, &source, arguments);
+            runner.process.may_fail()
+        })
+    });
 }
 
 pub fn run_source(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, language: Language, source: &str) {
-    runner.process.budget.spend(source.len() / 16);
-    if is_general(language) || language == Language::Awk {
-        runner.process.check_provenance(source);
+    run_code(runner, call, language, &Source::typed(source), &operands(call));
+}
+
+fn run_code(
+    runner: &mut Runner<'_, '_>,
+    call: &ProgramCall<'_>,
+    language: Language,
+    source: &Source,
+    arguments: &[String],
+) {
+    if source.file.standing == Standing::Typed {
+        runner.process.budget.spend(source.text.len() / 16);
+        if is_general(language) || language == Language::Awk {
+            runner.process.check_provenance(&source.text);
+        }
     }
-    if is_general(language) && says_yes_in_code(source) {
+    if is_general(language) && says_yes_in_code(&source.text) {
         runner.process.record(Action::Hazard(Hazard::GuardChange, Vec::new()));
     }
-    let is_argument = |argument: &&Argument| !matches!(argument.role, Role::Source(_) | Role::SourceFile(_));
-    let arguments: Vec<String> =
-        call.invocation.operands().filter(is_argument).map(|argument| argument.value.clone()).collect();
-    let effects = code::effects(
-        language,
-        source,
-        &Surroundings {
-            cwd: runner.process.cwd(),
-            arguments: &arguments,
-            variable: &|name| runner.process.variable(name),
-        },
-    );
+    let cwd = runner.process.cwd().to_owned();
+    let files = ProjectFiles::new(runner.process);
+    let surroundings = Surroundings { cwd: &cwd, arguments, variable: &|name| files.variable(name) };
+    let effects = code::effects(language, source, &surroundings, &files);
     runner.keeping_dirs(|runner| {
         for effect in effects {
             perform(runner, call, language, effect);
@@ -97,6 +160,7 @@ fn perform(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, language: Langua
         CodeEffect::List(file) => drop(runner.process.read(&file, Reading::Names)),
         CodeEffect::Write(file) => runner.process.write_content(&file, Writing::Replace, &unknown),
         CodeEffect::Append(file) => runner.process.write_content(&file, Writing::Append, &unknown),
+        CodeEffect::Edit(file) => runner.process.write_content(&file, Writing::Edit, &unknown),
         CodeEffect::WriteInto(directory) => drop(runner.process.write(&directory, Writing::Inside)),
         CodeEffect::MakeDirectory(directory) => drop(runner.process.write(&directory, Writing::Create)),
         CodeEffect::Delete { path, recursive } => {

@@ -1,5 +1,6 @@
 //! A project's tasks, and the scripts of its `package.json`.
 
+use super::sources::run_source_file;
 use crate::base::{path, text};
 use crate::catalog::table::{Argument, DeclaredEffect};
 use crate::catalog::tasks::{BUILD_WORDS, OTHER_WORDS};
@@ -7,7 +8,9 @@ use crate::eval::process::{Descent, Follow, Process};
 use crate::eval::programs::call::ProgramCall;
 use crate::eval::programs::packages::{Monorepo, Package};
 use crate::eval::programs::runner::Runner;
+use crate::eval::programs::scripts::language_of;
 use crate::facts::effects::{Action, Target};
+use crate::parse::languages::Language;
 use crate::parse::syntax::Span;
 
 pub fn is_build(task: &str) -> bool {
@@ -80,6 +83,9 @@ fn packages_here(process: &mut Process<'_>, call: &ProgramCall<'_>) -> Vec<Packa
 /// Where there is no such script, every runner but npm runs a program of that name.
 pub fn run_without_script(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, task: &Argument) {
     let (words, spans) = words_of(call, task);
+    if call.invocation.name == "bun" && language_of(runner.process, &task.value) == Some(Language::JavaScript) {
+        return run_source_file(runner, call, Language::JavaScript, &task.value, words.get(1..).unwrap_or_default());
+    }
     let program = runner.process.machine.additions.programs.invocation(words);
     let builds = program.as_ref().is_some_and(|program| program.effects.contains(&DeclaredEffect::Build));
     let is_program = builds || program.is_some_and(|program| !program.verb.is_empty() || words.len() > 1);

@@ -1,7 +1,9 @@
 //! Operators, calls and lists.
 
-use super::parser::{ASSIGNMENT, BITWISE, COMPARISON, CONDITIONAL, LOGICAL, LOOSEST, PRODUCT, Parser, SUM};
-use super::tree::{Entry, Node, Operator};
+use super::parser::{
+    AND, ASSIGNMENT, BITWISE, COMPARISON, CONDITIONAL, LOGICAL, LOOSEST, PRODUCT, Parser, SUM, WORDED_AND,
+};
+use super::tree::{Comparison, Entry, Node, Operator};
 use crate::parse::languages::Language::{JavaScript, Perl, Python, Ruby};
 use crate::parse::languages::hidden;
 
@@ -37,17 +39,26 @@ impl Parser<'_> {
             return None;
         }
         Some(match (self.language, self.peek()) {
-            (Python, "and" | "or") | (_, "&&" | "||" | "??") | (Perl, "//") => (LOGICAL, Operator::Either),
-            (Perl | Ruby, "and" | "or" | "xor") => (LOOSEST, Operator::Either),
-            (_, "=" | ":=" | "||=" | "&&=" | "??=" | "//=") => (ASSIGNMENT, Operator::Either),
+            (Python, "or") | (_, "||" | "??") | (Perl, "//") => (LOGICAL, Operator::Or),
+            (Python, "and") | (_, "&&") => (AND, Operator::And),
+            (Perl | Ruby, "or") => (LOOSEST, Operator::Or),
+            (Perl | Ruby, "and") => (WORDED_AND, Operator::And),
+            (Perl | Ruby, "xor") => (LOOSEST, Operator::Other),
+            (_, "=" | ":=" | "||=" | "??=" | "//=") => (ASSIGNMENT, Operator::Or),
+            (_, "&&=") => (ASSIGNMENT, Operator::And),
             (_, "+=" | ".=") => (ASSIGNMENT, Operator::Add),
             (_, "/=") => (ASSIGNMENT, Operator::Divide),
             (_, "-=" | "*=" | "%=" | "|=" | "**=" | "<<=" | ">>=") => (ASSIGNMENT, Operator::Other),
-            (Python, "if") | (_, "?") => (CONDITIONAL, Operator::Either),
-            (_, "==" | "!=" | "===" | "!==" | "<" | ">" | "<=" | ">=" | "<=>" | "!~")
-            | (Python, "in" | "is" | "not")
-            | (JavaScript, "in" | "instanceof")
-            | (Perl, "eq" | "ne" | "lt" | "gt" | "le" | "ge" | "cmp") => (COMPARISON, Operator::Test),
+            (Python, "if") | (_, "?") => (CONDITIONAL, Operator::Other),
+            (_, "==" | "!=" | "===" | "!==") | (Python, "is") | (Perl, "eq" | "ne") => {
+                (COMPARISON, Operator::Test(Comparison::Equal))
+            }
+            (_, "<" | ">=") => (COMPARISON, Operator::Test(Comparison::Less)),
+            (_, ">" | "<=") => (COMPARISON, Operator::Test(Comparison::Greater)),
+            (Python, "in" | "not") => (COMPARISON, Operator::Test(Comparison::In)),
+            (_, "<=>" | "!~") | (JavaScript, "in" | "instanceof") | (Perl, "lt" | "gt" | "le" | "ge" | "cmp") => {
+                (COMPARISON, Operator::Test(Comparison::Other))
+            }
             (_, "<<") => (BITWISE, Operator::Push),
             (_, "|" | "&" | "^" | ">>" | ".." | "=~") | (Perl | Ruby, "...") => (BITWISE, Operator::Other),
             (Perl, ".") | (Python | JavaScript | Ruby, "+") => (SUM, Operator::Add),
@@ -67,14 +78,14 @@ impl Parser<'_> {
                 left.assign(old.binary(operator, self.expression(ASSIGNMENT)))
             }
             "?" => {
-                let first = self.expression(ASSIGNMENT).maybe();
+                let then = self.expression(ASSIGNMENT);
                 self.expect(":");
-                Node::Block(vec![left, first.binary(operator, self.expression(ASSIGNMENT))])
+                left.branch(then, self.expression(ASSIGNMENT))
             }
             "if" => {
                 let condition = self.expression(LOGICAL);
                 self.expect("else");
-                Node::Block(vec![condition, left.binary(operator, self.expression(CONDITIONAL))])
+                condition.branch(left, self.expression(CONDITIONAL))
             }
             ".." | "..." if !self.starts_value() => left.binary(operator, Node::NOTHING),
             // A substitution changes the variable.
@@ -85,17 +96,20 @@ impl Parser<'_> {
                 if sign == "not" {
                     self.expect("in");
                 }
-                left.binary(operator, self.expression(level + 1))
+                let is_negated =
+                    matches!(sign, "!=" | "!==" | "ne" | ">=" | "<=" | "not") || (sign == "is" && self.eat("not"));
+                let node = left.binary(operator, self.expression(level + 1));
+                if is_negated { node.negated() } else { node }
             }
         }
     }
 
     fn is_at_template(&self) -> bool {
-        self.tokens.get(self.at).is_some_and(|token| matches!(token.literal, Some(Node::Template(_))))
+        self.token(0).is_some_and(|token| matches!(token.literal, Some(Node::Template(_))))
     }
 
     fn is_at_substitution(&self) -> bool {
-        self.tokens.get(self.at).is_some_and(|token| matches!(token.literal, Some(Node::Call(..))))
+        self.token(0).is_some_and(|token| matches!(token.literal, Some(Node::Call(..))))
     }
 
     fn suffixes(&mut self, mut node: Node) -> Node {
@@ -103,15 +117,22 @@ impl Parser<'_> {
             if self.language == JavaScript && self.is_at_template() && self.may_chain() {
                 node = Node::Call(node.into(), vec![(None, self.operand())]);
             }
+            if self.language == JavaScript && self.peek() == "<" && !self.is_spaced() {
+                self.at += self.after_type_arguments().filter(|&after| self.ahead(after) == "(").unwrap_or(0);
+            }
             let is_apart = self.indent().is_some() && self.language != JavaScript;
             let is_subscript = matches!(node, Node::Name(_) | Node::Index(..));
             let next = match (self.language, self.peek()) {
                 (Python, _) if is_apart => return node,
-                (Python | JavaScript | Ruby, "." | "?." | "&." | "::") | (Perl, "->") => ".",
+                (Python | JavaScript | Ruby, "." | "?." | "&.") | (Ruby, "::") | (Perl, "->") => ".",
                 _ if is_apart => return node,
                 (Python | JavaScript, next @ ("(" | "[")) | (Perl | Ruby, next @ "[") => next,
                 (Perl, "{") if is_subscript && !self.is_spaced() => "{",
-                (JavaScript, next @ ("!" | "as")) | (_, next @ ("++" | "--")) if self.indent().is_none() => next,
+                (JavaScript, next @ ("!" | "as" | "satisfies")) | (_, next @ ("++" | "--"))
+                    if self.indent().is_none() =>
+                {
+                    next
+                }
                 _ => return node,
             };
             if !self.may_chain() {
@@ -132,7 +153,7 @@ impl Parser<'_> {
                     }
                 }
                 "!" => node,
-                "as" => {
+                "as" | "satisfies" => {
                     self.skip_type();
                     node
                 }
@@ -146,6 +167,9 @@ impl Parser<'_> {
         if bracket == "(" {
             return Node::Call(node.into(), self.entries(")"));
         }
+        if self.language == Python {
+            return self.enclosed(|parser| parser.subscript(node));
+        }
         let index = if bracket == "{" && self.ahead(1) == "}" && self.is_at_word() && !self.peek().starts_with('$') {
             let key = Node::Text(self.bump().into());
             self.bump();
@@ -156,33 +180,43 @@ impl Parser<'_> {
         Node::Index(node.into(), index.into())
     }
 
+    /// What stands between Python's square brackets after a value.
+    fn subscript(&mut self, owner: Node) -> Node {
+        let mut bounds = vec![if self.is_at(": ::") { Node::NOTHING } else { self.tuple(ASSIGNMENT) }];
+        if self.is_at_end() {
+            return Node::Index(owner.into(), bounds.remove(0).into());
+        }
+        self.eat(":");
+        bounds.extend(self.remaining_entries("]").into_iter().map(|(_, bound)| bound));
+        Node::Slice(owner.into(), bounds)
+    }
+
     /// One expression, or a list of several.
     pub fn group(&mut self, end: &str) -> Node {
-        let mut entries = self.entries(end);
-        let has_comma = self.tokens.get(self.at.saturating_sub(2)).is_some_and(|token| token.text == ",");
+        let (mut entries, has_comma) = self.enclosed(|parser| (parser.remaining_entries(end), parser.behind() == ","));
         match entries.as_slice() {
             [(None, _)] if !has_comma => entries.pop().map_or(Node::NOTHING, |(_, node)| node),
+            _ if self.language == JavaScript => Node::Block(entries.into_iter().map(|(_, node)| node).collect()),
             _ => Node::Collection(entries),
         }
     }
 
-    /// Arguments or items, up to and with `end`.
+    /// Arguments or items, from after their opening bracket up to and with `end`.
     pub fn entries(&mut self, end: &str) -> Vec<Entry> {
-        let was_in_head = std::mem::take(&mut self.is_in_head);
+        self.enclosed(|parser| parser.remaining_entries(end))
+    }
+
+    pub fn remaining_entries(&mut self, end: &str) -> Vec<Entry> {
         let mut entries = Vec::new();
-        while !self.eat(end) {
-            if self.is_at_end() || self.is_at(") ] }") {
-                self.is_faulty = true;
-                break;
-            }
-            if self.eat(":") {
-                // A slice.
+        while !self.is_at_end() {
+            if self.eat(":") || self.eat("::") {
+                // A slice's step.
                 entries.extend([(None, Node::Number(None)), (None, Node::Number(None))]);
             } else if !self.eat(",") && !self.eat(";") {
                 entries.push(self.entry(end));
             }
         }
-        self.is_in_head = was_in_head;
+
         entries
     }
 
@@ -194,6 +228,9 @@ impl Parser<'_> {
             (Ruby, _) | (JavaScript, "}") => ":",
             _ => "",
         };
+        if self.language == JavaScript && end == "}" {
+            self.skip_modifiers();
+        }
         let mut key = None;
         let is_variable = self.language != JavaScript && self.peek().starts_with('$');
         if self.is_at_word() && !is_variable && !separator.is_empty() && self.ahead(1) == separator {
@@ -211,8 +248,11 @@ impl Parser<'_> {
             let (name, entry) = (value, self.expression(ASSIGNMENT));
             (key, value) = match name.plain_text() {
                 Some(text) => (Some(text.into()), entry),
-                None => (Some(hidden()), name.binary(Operator::Either, entry)),
+                None => (Some(hidden()), Node::UNDECIDED.branch(name, entry)),
             };
+        }
+        if self.language == Python && self.eat("as") {
+            return (None, self.pattern().assign(value));
         }
         if self.language == Python && self.is_at("for async") {
             return (None, Node::Spread(self.comprehension(value).into()));
@@ -224,7 +264,7 @@ impl Parser<'_> {
         self.nested(|parser| {
             parser.eat("async");
             if parser.eat("if") {
-                Node::Block(vec![parser.expression(LOGICAL), parser.comprehension(item)])
+                Node::If(vec![(parser.expression(LOGICAL), parser.comprehension(item))])
             } else if parser.eat("for") {
                 let target = parser.tuple(BITWISE);
                 parser.expect("in");
@@ -241,13 +281,15 @@ impl Parser<'_> {
         let is_method = matches!(callee, Node::Member(..));
         if self.peek() == "(" && (self.language == Perl || !self.is_spaced()) {
             self.bump();
-            if self.language == Perl && self.eat("{") {
-                arguments.push((None, self.block_function("}")));
-            }
-            arguments.extend(self.entries(")"));
+            self.enclosed(|parser| {
+                if parser.language == Perl && parser.eat("{") {
+                    arguments.push((None, parser.block_function()));
+                }
+                arguments.extend(parser.remaining_entries(")"));
+            });
         } else if self.language == Ruby || !is_method {
             if self.language == Perl && self.eat("{") {
-                arguments.push((None, self.block_function("}")));
+                arguments.push((None, self.block_function()));
             }
             let is_apart = self.is_spaced() && self.peek() != "{";
             let mut goes_on = self.starts_value() && (self.language == Perl || is_apart);
@@ -260,8 +302,8 @@ impl Parser<'_> {
         }
         let opens_block = self.peek() == "{" || (self.peek() == "do" && !self.is_in_head);
         if self.language == Ruby && self.indent().is_none() && opens_block {
-            let end = if self.bump() == "{" { "}" } else { "end" };
-            arguments.push((None, self.block_function(end)));
+            self.bump();
+            arguments.push((None, self.block_function()));
         }
         match callee {
             // It may be a variable.
@@ -275,33 +317,20 @@ impl Parser<'_> {
     }
 
     fn starts_argument(&self) -> bool {
-        let Some(token) = self.tokens.get(self.at) else { return false };
-        let is_glued = self.tokens.get(self.at + 1).is_some_and(|next| !next.is_spaced);
+        let Some(token) = self.token(0) else { return false };
+        let is_glued = self.token(1).is_some_and(|next| !next.is_spaced);
         match token.text {
             "" | "(" | "[" | "{" | "!" | "\\" | "~" | "not" => true,
+            "->" => self.language == Ruby,
             "-" | "*" | "&" | "+" | "++" => token.is_spaced && is_glued,
             "%" | "%=" => false,
             "if" | "while" | "for" | "else" | "and" | "or" | "in" => false,
-            "unless" | "until" | "foreach" | "do" | "then" | "end" if matches!(self.language, Perl | Ruby) => false,
-            word => word.starts_with(['@', '%']) || (self.is_at_word() && self.operator().is_none()),
-        }
-    }
-
-    /// Skips a TypeScript type, or a Python annotation.
-    pub fn skip_type(&mut self) {
-        let (start, mut depth) = (self.at, 0usize);
-        while !self.is_at_end() {
-            match self.peek() {
-                "{" | "=>" | "=" | "," | ";" | ":" if depth == 0 && self.at > start => return,
-                _ if depth == 0 && self.indent().is_some() => return,
-                "(" => self.is_faulty = true,
-                "[" | "{" | "<" => depth += 1,
-                ")" | "]" | "}" | ">" if depth == 0 => return,
-                "]" | "}" | ">" => depth -= 1,
-                ">>" => depth = depth.saturating_sub(2),
-                _ => {}
+            "unless" | "until" | "foreach" | "do" | "then" | "end" | "rescue" | "when"
+                if matches!(self.language, Perl | Ruby) =>
+            {
+                false
             }
-            self.bump();
+            word => word.starts_with(['@', '%']) || (self.is_at_word() && self.operator().is_none()),
         }
     }
 }

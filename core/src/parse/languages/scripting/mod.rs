@@ -3,12 +3,17 @@
 //! It takes some text that they would refuse, and marks what it cannot read.
 
 mod expressions;
+mod javascript;
 mod operands;
 mod parser;
+mod perl;
+mod python;
+mod ruby;
 mod statements;
 mod strings;
 mod tokens;
 pub mod tree;
+mod types;
 
 use super::Language;
 use parser::{DEEPEST, Parser};
@@ -20,6 +25,6 @@ pub fn parse(language: Language, source: &str, depth: usize) -> Node {
         return Node::UNREADABLE;
     }
     let mut parser = Parser::new(language, tokens::tokenize(language, source, depth), depth);
-    let program = parser.statements(|_| false);
+    let program = Node::Block(parser.statements(|_| false));
     if parser.is_faulty { Node::Block(vec![Node::UNREADABLE, program]) } else { program }
 }

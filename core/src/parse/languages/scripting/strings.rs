@@ -163,6 +163,9 @@ impl<'a> Strings<'a> {
 
     fn heredoc(&mut self) -> Option<Node> {
         self.cursor.take_while(|mark| matches!(mark, '~' | '-'));
+        if self.language == Perl && (self.cursor.at(" '") || self.cursor.at(" \"")) {
+            self.cursor.bump();
+        }
         let quote = self.cursor.peek().filter(|next| matches!(next, '\'' | '"'));
         if quote.is_none() && !self.cursor.peek()?.is_ascii_uppercase() {
             return None;
@@ -251,6 +254,10 @@ fn perl_variable<'a>(cursor: &mut Cursor<'a>) -> Option<&'a str> {
     cursor.eat("$");
     if cursor.word().is_empty() && !cursor.at("{") {
         return None;
+    }
+    while cursor.rest.strip_prefix("::").is_some_and(|rest| rest.starts_with(is_word)) {
+        cursor.eat("::");
+        cursor.word();
     }
     loop {
         let mut ahead = *cursor;

@@ -3,7 +3,7 @@
 mod client;
 mod tokens;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tokens::Token::{self, Meta, Name, Sign, Text, Word};
 use tokens::{Dialect, tokenize};
@@ -41,7 +41,9 @@ fn script(tokens: &[Token<'_>], depth: usize, effects: &mut Vec<CodeEffect>) {
     let mut temporary = BTreeSet::new();
     // How many effects there were when it began.
     let mut transaction = None;
+    let mut attached = BTreeMap::new();
     for part in tokens.split_inclusive(|token| matches!(token, Sign(';') | Meta(..))) {
+        let before = effects.len();
         // MySQL commits by itself before most other statements.
         if !part.first().is_some_and(|first| first.is("select insert update delete explain with rollback")) {
             transaction = None;
@@ -90,8 +92,33 @@ fn script(tokens: &[Token<'_>], depth: usize, effects: &mut Vec<CodeEffect>) {
                     _ => client::effects(name, rest, effects),
                 }
             }
+            [attach, Text(file), _, Word(alias) | Name(alias), ..]
+            | [attach, _, Text(file), _, Word(alias) | Name(alias), ..]
+                if attach.is("attach") =>
+            {
+                attached.insert(alias.to_ascii_lowercase(), *file);
+                effects.extend([CodeEffect::Load((*file).into()), CodeEffect::ChangeData]);
+            }
             [tokens @ .., Sign(';')] | tokens => statement(tokens, depth, effects),
         }
+        if effects
+            .iter()
+            .skip(before)
+            .any(|effect| matches!(effect, CodeEffect::ChangeData | CodeEffect::DestroyData(_)))
+        {
+            let file = changed_schema(part).and_then(|schema| attached.get(&schema.to_ascii_lowercase()));
+            effects.extend(file.map(|file| CodeEffect::Edit((*file).into())));
+        }
+    }
+}
+
+/// The `b` of `INSERT INTO b.t`, where the first name of a statement has a schema.
+fn changed_schema<'a>(tokens: &[Token<'a>]) -> Option<&'a str> {
+    let keywords = "insert replace update delete drop create alter or into index view unique abort fail rollback";
+    let start = tokens.iter().position(|token| !token.is(keywords) && !token.is(BEFORE_NAMES))?;
+    match tokens.get(start..)? {
+        [Word(schema) | Name(schema), Sign('.'), ..] => Some(schema),
+        _ => None,
     }
 }
 
