@@ -2,8 +2,10 @@
 //!
 //! Globs are not expanded here. Their wildcards stay in the text, and the disk is asked only if a path matters.
 
+mod lists;
 mod operators;
 mod parameter;
+mod substitutions;
 mod zsh;
 
 use std::borrow::Cow;
@@ -12,44 +14,12 @@ use super::state::Bourne;
 use crate::base::path;
 use crate::base::text::braces::{self, Token};
 use crate::base::text::{self, Hole, pattern};
-use crate::eval::process::{MAX_ALTERNATIVES, Scopes, ShellOption, Value, is_name, scalar, unknown_from};
+use crate::eval::process::{MAX_ALTERNATIVES, Scopes, ShellOption, Value, is_name, unknown_from};
 use crate::eval::programs::program_paths;
-use crate::parse::syntax::{Node, Part, Script, Span, Word};
+use crate::parse::syntax::{Part, Word};
+pub use lists::{Splitting, Words};
 pub use operators::without_first;
 use zsh::ZshSite;
-
-/// Past this many words, alternatives are merged once the budget is spent.
-const LONG_LIST: usize = 64;
-
-/// One way that a list of words may come out.
-#[derive(Clone, Default)]
-pub struct Words {
-    pub argv: Vec<String>,
-    pub spans: Vec<Span>,
-    /// There are too many other ways for all to be tried.
-    pub is_sample: bool,
-}
-
-impl Words {
-    /// Whether the program and the flags are the same, and in the same places.
-    fn is_like(&self, other: &Self) -> bool {
-        let is_operand = |word: &String| !word.starts_with('-');
-        self.argv.len() == other.argv.len()
-            && self.argv.first() == other.argv.first()
-            && self
-                .argv
-                .iter()
-                .zip(&other.argv)
-                .all(|(one, other)| one == other || (is_operand(one) && is_operand(other)))
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Splitting {
-    Fields,
-    /// The word stays one field, as an argument of `export` does.
-    None,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mode {
@@ -98,16 +68,6 @@ impl Fields {
     }
 }
 
-/// The text of a word in which no shell expands anything, as most words are.
-fn literal(word: &Word) -> Option<&str> {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b'/' | b':' | b',');
-    match word.parts.as_slice() {
-        [Part::Quoted(text)] => Some(text),
-        [Part::Bare(text)] if text.bytes().all(is_plain) => Some(text),
-        _ => None,
-    }
-}
-
 fn has_braces(parts: &[Part]) -> bool {
     let bare = || parts.iter().filter_map(|part| if let Part::Bare(bare) = part { Some(bare) } else { None });
     bare().any(|bare| bare.contains('{')) && bare().any(|bare| bare.contains(',') || bare.contains(".."))
@@ -153,63 +113,6 @@ fn combine<A: Clone, C>(alternatives: &mut Vec<A>, choices: &[C], extend: impl F
 }
 
 impl Bourne<'_, '_> {
-    pub(super) fn expand_words(&mut self, words: &[Word]) -> Vec<Words> {
-        let mut lists = vec![Words::default()];
-        for word in words {
-            self.extend_words(&mut lists, word, Splitting::Fields);
-        }
-        lists
-    }
-
-    /// Adds one word to each list.
-    pub(super) fn extend_words(&mut self, lists: &mut Vec<Words>, word: &Word, splitting: Splitting) {
-        let span = self.process.frame.place_span(word.span);
-        if let Some(text) = literal(word) {
-            for list in lists.iter_mut() {
-                list.argv.push(text.into());
-                list.spans.push(span);
-            }
-            return self.afford_lists(lists);
-        }
-        let choices =
-            if splitting == Splitting::None { self.expand_as(word, Mode::Text) } else { self.expand_word(word) };
-        self.process.budget.spend(choices.len().saturating_sub(lists.len()));
-        let is_sample = lists.len() > 1 && choices.len() > 1 && lists.len() * choices.len() > MAX_ALTERNATIVES;
-        combine(lists, &choices, |list, fields| {
-            list.is_sample |= is_sample;
-            list.argv.extend_from_slice(fields);
-            list.spans.resize(list.argv.len(), span);
-        });
-        self.afford_lists(lists);
-    }
-
-    /// Pays for one more word in each list. With no budget left, long lists that differ only in operands become one.
-    fn afford_lists(&mut self, lists: &mut Vec<Words>) {
-        self.process.budget.spend(lists.len().saturating_sub(1));
-        let is_due =
-            lists.first().is_some_and(|first| first.argv.len() >= LONG_LIST && first.argv.len().is_power_of_two());
-        if lists.len() < 2 || !is_due || !self.process.budget.is_spent() {
-            return;
-        }
-        let mut alike: Vec<Vec<Words>> = Vec::new();
-        for list in std::mem::take(lists) {
-            match alike.iter_mut().find(|group| group.first().is_some_and(|first| first.is_like(&list))) {
-                Some(group) => group.push(list),
-                None => alike.push(vec![list]),
-            }
-        }
-        for mut group in alike {
-            let Some(mut merged) = group.pop() else { continue };
-            for (index, word) in merged.argv.iter_mut().enumerate() {
-                let others = group.iter().filter_map(|other| other.argv.get(index));
-                if others.clone().any(|other| other != word) {
-                    *word = self.process.holes.one_of(others.chain([&*word]).cloned().collect());
-                }
-            }
-            lists.push(merged);
-        }
-    }
-
     pub(super) fn expand_word(&mut self, word: &Word) -> Vec<Vec<String>> {
         if !has_braces(&word.parts) {
             return self.expand_as(word, Mode::Fields);
@@ -398,66 +301,6 @@ impl Bourne<'_, '_> {
         let usable = |value: &Value| value.first().filter(|it| text::is_known(it) && it.len() < 64).cloned();
         let values = self.process.lookup("IFS").unwrap_or_default();
         values.iter().map(|value| usable(value).unwrap_or_else(|| " \t\n".into())).collect()
-    }
-
-    /// What a command substitution prints, without its final newlines.
-    fn substitute(&mut self, script: &Script) -> String {
-        let first = self.process.recorder.commands().len();
-        let run = |this: &mut Self| match script.body.as_slice() {
-            // `$(< file)`.
-            [Node::Simple(only)] if only.words.is_empty() && only.assignments.is_empty() => this.copy_input(only),
-            _ => this.run_script(script),
-        };
-        let (output, outcome) = self.capture(|this| this.deeper(|this| this.subshell(run)));
-        self.substitution_may_fail |= outcome.failed.is_some();
-        let output = output.trim_end_matches('\n');
-        if !output.contains(Hole::Unknown.char()) && !output.contains(Hole::Name.char()) {
-            return output.into();
-        }
-        let words = self.process.recorder.commands().get(first).map_or(&[][..], |command| &command.argv);
-        let label = format!(
-            "$({})",
-            words.first().map_or("…".into(), |program| program.chars().take(40).collect::<String>()
-                + if words.len() > 1 { " …" } else { "" })
-        );
-        [Hole::Unknown, Hole::Name].iter().fold(output.into(), |output: String, hole| {
-            output.replace(hole.char(), &self.process.holes.labelled(*hole, &label))
-        })
-    }
-
-    /// Runs a process substitution, and gives the name of the pipe.
-    fn process_file(&mut self, is_output: bool, body: &Script) -> String {
-        let file = self.process.pipes.next_name();
-        let run = |this: &mut Self| this.deeper(|this| this.subshell(|this| this.run_script(body)));
-        if is_output {
-            let input = unknown_from(self.process.streams.input().unwrap_or_default());
-            self.with_input(Some(&input), run);
-        } else {
-            let (content, _) = self.capture(run);
-            self.process.disk.put_file(&file, content);
-        }
-        file
-    }
-
-    /// Arithmetic is not worked out, beyond a lone number. The variables that it may set become some number.
-    pub(super) fn arithmetic(&mut self, parts: &[Part]) -> String {
-        let mut fields = vec![Fields::default()];
-        parts.iter().for_each(|part| self.add_part(&mut fields, part, Mode::Text, true));
-        let expression = finish(fields).concat().concat();
-        self.count_with(&expression);
-        expression
-            .trim()
-            .parse::<u32>()
-            .map_or_else(|_| self.process.holes.labelled(Hole::Name, "$((…))"), |number| number.to_string())
-    }
-
-    pub(super) fn count_with(&mut self, expression: &str) {
-        if expression.contains('=') || expression.contains("++") || expression.contains("--") {
-            let names = expression.split(|character: char| !character.is_ascii_alphanumeric() && character != '_');
-            for name in names.filter(|name| is_name(name)) {
-                self.process.assign(name, vec![scalar(self.process.holes.labelled(Hole::Name, &format!("${name}")))]);
-            }
-        }
     }
 }
 
