@@ -43,6 +43,7 @@ pub mod loss {
 }
 
 pub mod machine {
+    pub use crate::world::effort::Cost;
     pub use crate::world::machine::{Additions, Location, Machine};
 }
 

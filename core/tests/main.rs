@@ -12,6 +12,7 @@ mod cases;
 mod disks;
 mod documented;
 mod evaluation;
+mod git_effort;
 mod git_rules;
 mod git_state;
 mod given_directories;

@@ -41,7 +41,7 @@ impl<'a> Losses<'a> {
             && let Some(inside) = path::relative_to(&target.path, repository.work_tree())
         {
             let paths = Pathspec::under(inside);
-            let is_tracked = repository.tracks_any(self.machine.host, &paths) == Ok(true);
+            let is_tracked = survey.loss.unless_unreadable(repository.tracks_any(self.machine.host, &paths));
             survey.removal(&repository, &paths, if is_tracked { Look::Everything } else { Look::Tracked }, 0);
         }
         survey.loss

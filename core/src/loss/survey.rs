@@ -10,7 +10,7 @@ use crate::world::git::{Clean, Id, Ignore, Integration, Overwrite, Pathspec, Rep
 use crate::world::machine::Machine;
 
 /// How many submodules within submodules are looked into.
-const MAX_NESTING: usize = 4;
+const MAX_NESTING: usize = 16;
 
 /// Works out one loss.
 pub(super) struct Survey<'s, 'a> {
@@ -48,10 +48,14 @@ impl Survey<'_, '_> {
         }
     }
 
-    fn submodules(&self, repository: &Repository, paths: &Pathspec, depth: usize) -> Vec<Rc<Repository>> {
+    fn submodules(&mut self, repository: &Repository, paths: &Pathspec, depth: usize) -> Vec<Rc<Repository>> {
         let machine = self.machine;
-        let found = repository.submodules(machine.host, paths).ok().filter(|_| depth < MAX_NESTING);
-        found.into_iter().flatten().map(|layout| machine.repositories.open(layout)).collect()
+        let found = self.loss.unless_unreadable(repository.submodules(machine.host, paths));
+        if depth >= MAX_NESTING && !found.is_empty() {
+            self.loss.gap = Some(Gap::Unreadable(Unreadable::TooMuch));
+            return Vec::new();
+        }
+        found.into_iter().map(|layout| machine.repositories.open(layout)).collect()
     }
 
     pub fn removal(&mut self, repository: &Repository, paths: &Pathspec, look: Look, depth: usize) {
@@ -119,7 +123,7 @@ impl Survey<'_, '_> {
 
     /// Adds the untracked files that are in the way of tracked ones.
     pub fn clear_the_way(&mut self, repository: &Repository, paths: &Pathspec) {
-        // Where git's state cannot be read, the question about edits says so.
+        // Where git's state cannot be read, a stash fails or saves the edits, and other steps have asked about those.
         for obstacle in repository.obstacles(self.machine.host, paths).unwrap_or_default() {
             let whole = repository.absolute(&obstacle);
             self.loss.files.retain(|file| !path::is_within(&file.path, &whole) || file.state < State::Untracked);

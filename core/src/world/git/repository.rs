@@ -24,6 +24,8 @@ pub struct Repository {
     pub objects: Objects,
     config: OnceCell<Config>,
     index: OnceCell<Option<Index>>,
+    pub(super) head_tree: OnceCell<Result<Option<Id>, Unreadable>>,
+    pub(super) is_merging: OnceCell<bool>,
     pub(super) merged_tree: OnceCell<Option<Id>>,
     /// By directory: `""`, `"src/"`.
     pub(super) listings: RefCell<BTreeMap<String, Rc<Listing>>>,
@@ -45,6 +47,8 @@ impl Repository {
             objects: Objects::new(layout.common_dir(), effort.clone()),
             config: OnceCell::new(),
             index: OnceCell::new(),
+            head_tree: OnceCell::new(),
+            is_merging: OnceCell::new(),
             merged_tree: OnceCell::new(),
             listings: RefCell::default(),
             layout,

@@ -79,7 +79,7 @@ impl Repository {
     /// The selected files that are staged, edited or in conflict. What lies in a submodule is its own.
     pub fn changes(&self, host: &dyn Host, paths: &Pathspec) -> Result<BTreeMap<String, Change>, Unreadable> {
         let (entries, staged) = (self.entries(host, paths)?, self.staged(host, paths)?);
-        let is_merging = !staged.is_empty() && self.is_amid_any(host);
+        let is_merging = !staged.is_empty() && *self.is_merging.get_or_init(|| self.is_amid_any(host));
         let (mut changes, mut path) = (BTreeMap::new(), self.absolute(""));
         let top = path.len();
         for sides in entries.chunk_by(|one, other| one.is_conflicted() && one.path == other.path) {
@@ -135,12 +135,12 @@ impl Repository {
 
     /// `None` before the first commit.
     fn head_tree(&self, host: &dyn Host) -> Result<Option<Id>, Unreadable> {
-        match self.refs.resolve(host, "HEAD") {
+        *self.head_tree.get_or_init(|| match self.refs.resolve(host, "HEAD") {
             Some(commit) => {
                 self.objects.commit(host, commit).map(|commit| Some(commit.tree)).ok_or(Unreadable::LastCommit)
             }
             None => self.branch(host).map(|_| None).ok_or(Unreadable::LastCommit),
-        }
+        })
     }
 
     /// In a sparse checkout, git stops skipping a file that it finds on the disk.
