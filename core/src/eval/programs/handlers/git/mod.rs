@@ -33,12 +33,25 @@ pub fn patch(process: &mut Process<'_>, call: &mut ProgramCall<'_>) {
     }
 }
 
+/// The verbs that git's own parser of options reads. It prints their usage wherever `--help` stands as an option.
+const PARSED_BY_GIT: [&str; 10] =
+    ["branch", "checkout", "clean", "push", "rebase", "reset", "restore", "rm", "stash", "switch"];
+
+fn asks_for_help(call: &ProgramCall<'_>) -> bool {
+    let invocation = &call.invocation;
+    let Some(word) = call.argv.iter().position(|word| word == "--help") else { return false };
+    // After an option that we do not know, it may be that option's value.
+    let is_option =
+        invocation.arguments.iter().all(|it| it.word != word) && invocation.unlisted.is_none_or(|it| it >= word);
+    is_option && invocation.prefix.get(1).is_some_and(|verb| PARSED_BY_GIT.contains(&verb.as_str()))
+}
+
 pub fn git(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome {
     let (process, launcher) = (&mut *runner.process, runner.launcher);
     let started_in = process.dirs.clone();
     change_directories(process, call);
     let directories = process.dirs.first().filter(|directory| text::has_wildcard(directory)).cloned();
-    let changes = call.invocation.effects.contains(&DeclaredEffect::WriteHere);
+    let changes = call.invocation.effects.contains(&DeclaredEffect::WriteHere) && !asks_for_help(call);
     call.invocation.arguments.retain(|argument| argument.role != Role::Chdir);
     call.invocation.effects.retain(|declared| *declared != DeclaredEffect::WriteHere);
 
