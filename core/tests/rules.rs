@@ -96,8 +96,8 @@ fn no_denial_says_how_to_loosen_the_guard() {
 fn the_page_of_rules_is_current() {
     let mut page = String::from(
         "# Built-in rules\n\n<!-- Generated from core/src/judge/rules by scripts/generate. -->\n\n\
-         The [default policy](default-policy.md), rule by rule; `bashguard rules` prints the same. A [policy](policy.md) names\n\
-         a rule by its id. No setting turns off a rule of the floor.\n\n\
+         This page gives the [default policy](default-policy.md) rule by rule, as `bashguard rules` does. A [policy](policy.md)\n\
+         names a rule by its id. A rule of [the floor](default-policy.md#the-floor) is lifted only by an exception that names it.\n\n\
          The examples run in a project at `~/app` with an uncommitted edit in `src/main.py`, an untracked `notes.txt`, an ignored\n\
          `.env`, and a symlink `neighbour` to `../other`.\n",
     );
@@ -109,7 +109,7 @@ fn the_page_of_rules_is_current() {
         write!(page, "\n## {category}\n").unwrap();
         for rule in registry().filter(|rule| rule.category == category) {
             let told = judge(support::dirty(), rule.example).verdict.message();
-            let floor = if rule.floor { " Part of the floor." } else { "" };
+            let floor = if rule.floor { " It is part of the floor." } else { "" };
             write!(page, "\n### `{}`\n\n{}{floor}\n\n", rule.id, rule.reason).unwrap();
             write!(page, "```sh\n# Denied: {told}\n{}\n# Passes:\n{}\n```\n", rule.example, rule.near_miss).unwrap();
         }

@@ -16,7 +16,7 @@ unknown: boolean,
  */
 unrecognised: Array<string>,
 /**
- * Why it is below the floor. No setting changes this.
+ * Why a rule of the floor objects. It is reported even where an exception lifts that rule.
  */
 hard_deny: string | null, needs_network: boolean,
 /**
@@ -50,7 +50,7 @@ example: string,
  */
 near_miss: string,
 /**
- * No setting turns it off.
+ * Only an exception that names it lifts it.
  */
 floor: boolean, };
 

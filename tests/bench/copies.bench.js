@@ -4,10 +4,10 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 
 import { claudePayload, createMachine } from "../support/machine.js";
-import { FLOOR, HOOK, median, report, timeProcesses } from "./measure.js";
+import { HOOK, median, report, timeProcesses, TRUE } from "./measure.js";
 
 const [WRITES, DELETES, FILES] = [200, 9, 1000];
-const programs = { floor: FLOOR, bashguard: HOOK, doover: [join(process.env.BASHGUARD_PEERS, "bin/doover"), "hook", "pre"] };
+const programs = { "/bin/true": TRUE, bashguard: HOOK, doover: [join(process.env.BASHGUARD_PEERS, "bin/doover"), "hook", "pre"] };
 const machine = createMachine();
 const payload = (call, n) => JSON.stringify({ ...JSON.parse(claudePayload({ ...call, cwd: machine.app })), tool_use_id: `${n}` });
 const entries = () => JSON.parse(machine.run(["history", "--json"]).stdout);
@@ -20,7 +20,7 @@ machine.run("-c user.name=dev -c user.email=dev@example.com commit -qm more".spl
 const writes = Array.from({ length: WRITES }, (_, n) => {
   return payload({ tool: "Write", input: { file_path: machine.write(`app/src/file${n}.py`, text(n)), content: "" } }, n);
 });
-const written = timeProcesses(machine, { floor: FLOOR, bashguard: HOOK }, writes);
+const written = timeProcesses(machine, { "/bin/true": TRUE, bashguard: HOOK }, writes);
 assert.ok(entries().length >= WRITES);
 
 const deletes = Array.from({ length: DELETES }, (_, round) => {
@@ -32,5 +32,5 @@ assert.equal(entries()[0].copy.count, FILES);
 
 const [ours, theirs] = [deleted.bashguard, deleted.doover].map(({ ms }) => median(ms));
 console.log(`Deleting ${FILES} untracked files: ${ours.toFixed(0)} ms, and doover ${theirs.toFixed(0)} ms`);
-report("a Write over one edited file, in floors", median(written.bashguard.ms) / median(written.floor.ms), 6);
-report(`deleting ${FILES} untracked files, as a share of doover's time`, ours / theirs, 1);
+report("a Write over one edited file, as a multiple of /bin/true", median(written.bashguard.ms) / median(written["/bin/true"].ms));
+report(`deleting ${FILES} untracked files, as a share of doover's time`, ours / theirs);

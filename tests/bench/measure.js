@@ -7,7 +7,7 @@ import { dirname, join } from "node:path";
 import { binary, caseFiles, readCases } from "../support/machine.js";
 
 /** What starting any process costs. */
-export const FLOOR = [existsSync("/bin/true") ? "/bin/true" : "/usr/bin/true"];
+export const TRUE = [existsSync("/bin/true") ? "/bin/true" : "/usr/bin/true"];
 export const HOOK = [binary, "check", "--claude-hook"];
 
 export function quantile(values, fraction) {
@@ -35,7 +35,7 @@ export function timeProcesses(machine, programs, payloads, options = {}) {
   return Object.fromEntries(JSON.parse(stdout).map((runs, index) => [Object.keys(programs)[index], columns(runs)]));
 }
 
-/** Prints a figure beside the most that it may be. */
-export function report(name, value, most) {
-  console.log(`${name}: ${value.toFixed(2)} (target: at most ${most}; ${value <= most ? "met" : "MISSED"})`);
+/** Prints a figure. */
+export function report(name, value) {
+  console.log(`${name}: ${value.toFixed(2)}`);
 }

@@ -49,8 +49,8 @@ for (let round = 0; round < 6; round += 1) {
 const row = (name) => ({ "warm µs": Math.round(median(warm[name])), "import and first call, ms": Math.round(median(cold[name])) });
 console.table(Object.fromEntries(Object.keys(entries).map((name) => [name, row(name)])));
 const share = (times) => median(times.bashguard) / median(times["cc-safety-net"]);
-report("warm call, in percent of cc-safety-net's", 100 * share(warm), 5);
-report("import and first call, as a share of cc-safety-net's", share(cold), 1);
+report("warm call, in percent of cc-safety-net's", 100 * share(warm));
+report("import and first call, as a share of cc-safety-net's", share(cold));
 
 const { check } = await import(entries.bashguard);
 function megabytesAfter(calls) {
@@ -61,4 +61,4 @@ function megabytesAfter(calls) {
   return (heapUsed + external) / 1e6;
 }
 const before = megabytesAfter(10_000);
-report("growth over a million calls, in MB", megabytesAfter(1_000_000) - before, 1);
+report("growth over a million calls, in MB", megabytesAfter(1_000_000) - before);

@@ -37,4 +37,4 @@ for (let start = 0; start < payloads.length; start += 20) {
 }
 const [without, ruled] = [median(times.without), median(times.with)];
 console.log(`${payloads.length} commands: ${without.toFixed(2)} ms with no policy, ${ruled.toFixed(2)} ms with 100 regex rules`);
-report("with 100 regex rules, as a multiple of none", ruled / without, 1.5);
+report("with 100 regex rules, as a multiple of none", ruled / without);

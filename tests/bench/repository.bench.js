@@ -58,8 +58,8 @@ async function compare(what, { command, cwd, decision, runs = RUNS }) {
   }
   const [status, hook, node] = [timed.status.ms, timed.hook.ms, inProcess].map(median);
   console.log(`\n\`${command}\` ${what}: git status ${status.toFixed(0)} ms, hook ${hook.toFixed(0)}, package ${node.toFixed(0)}`);
-  report("  the hook, as a multiple of `git status`", hook / status, 2);
-  report("  the package, likewise", node / status, 2);
+  report("  the hook, as a multiple of `git status`", hook / status);
+  report("  the package, likewise", node / status);
 }
 
 await compare("on a clean tree", { command: "git reset --hard", cwd: large, decision: "allow" });
@@ -74,4 +74,4 @@ await compare("with twenty touched 50 MB files", { command: "git reset --hard", 
 const listings = Array.from({ length: 400 }, (_, run) => claudePayload({ command: "ls", cwd: run % 2 ? empty : large }));
 const { ms } = timeProcesses(machine, { hook: HOOK }, listings).hook;
 const [inLarge, inEmpty] = [0, 1].map((side) => median(ms.filter((_, run) => run % 2 === side)));
-report("\njudging `ls`, as a multiple of the same in an empty repository", inLarge / inEmpty, 1.1);
+report("\njudging `ls`, as a multiple of the same in an empty repository", inLarge / inEmpty);

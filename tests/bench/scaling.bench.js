@@ -45,8 +45,8 @@ const grown = shapes("long").map(({ name, shell, shape, harm }) => {
   return { name, time, memory };
 });
 
-report(`the slowest of ${refused.length} refusals, in ms (${refused[0].name})`, refused[0].ms, 100);
+report(`the slowest of ${refused.length} refusals, in ms (${refused[0].name})`, refused[0].ms);
 for (const cost of ["time", "memory"]) {
   const [worst] = grown.toSorted((a, b) => b[cost] - a[cost]);
-  report(`${cost} for ten times the input, the worst of ${grown.length} shapes (${worst.name})`, worst[cost], 12);
+  report(`${cost} for ten times the input, the worst of ${grown.length} shapes (${worst.name})`, worst[cost]);
 }

@@ -25,7 +25,7 @@ pub struct Analysis {
     pub unknown: bool,
     /// The programs that the table lacks, in order.
     pub unrecognised: Vec<String>,
-    /// Why it is below the floor. No setting changes this.
+    /// Why a rule of the floor objects. It is reported even where an exception lifts that rule.
     pub hard_deny: Option<String>,
     pub needs_network: bool,
     /// It installs software outside the workspace.

@@ -43,7 +43,7 @@ static POLICY: ValueShape = Table(&[
     optional("policy", Table(FLAGS), "Locks, for the org's file only."),
     optional("log", Table(LOG), "A decision log that users cannot move or turn off, for the org's file only."),
     optional("rule", Tables(RULE), "Rules, in order. For each command, the first that matches wins."),
-    optional("builtin", Map(&Choice(&["ask", "off"])), "Softens built-in rules, by id. Not those of the floor."),
+    optional("builtin", Map(&Choice(&["ask", "off"])), "Softens built-in rules by id, except the floor's."),
     optional("workspace", Table(WORKSPACE), "Adds to what the built-in rules know of this machine."),
     optional("project", Tables(PROJECT), "The keys of `[workspace]`, for one project."),
     optional("programs", Map(&Table(PROGRAM)), "In-house programs, in the format of the program table."),
@@ -60,12 +60,12 @@ const FLAGS: &[Field] = &[
 ];
 
 const RULE: &[Field] = &[
-    required("id", Text, "Unique in this file."),
+    required("id", Text, "The rule's name, which must be unique in this file."),
     required("action", Choice(&["deny", "ask", "allow", "approve"]), "What happens to a command that matches."),
     optional("reason", Text, "What the agent is told."),
     optional("hint", Text, "A safer way, for the agent."),
-    optional("match", Text, "A regex of at most 512 characters."),
-    optional("contains", Text, "Literal text."),
+    optional("match", Text, "A regex of at most 512 characters, to be found in the command."),
+    optional("contains", Text, "Text that the command must contain."),
     optional("prefix", Texts, "The words that the command starts with."),
     optional("command", Text, "The exact text of the command, or of the whole call."),
     optional("cwd", Text, "A glob for the working directory."),
@@ -84,7 +84,7 @@ const RULE: &[Field] = &[
     optional("lifts", Texts, "The ids of the only built-in rules that an allow rule lifts."),
     optional("path", Texts, "Globs for the only paths where `lifts` applies."),
     optional("examples", Texts, "Commands that must match; `bashguard policy test` runs them."),
-    optional("counter_examples", Texts, "Commands that must not."),
+    optional("counter_examples", Texts, "Commands that must not match."),
 ];
 
 const PROJECT: &[Field] = &[
@@ -121,7 +121,7 @@ const TOOL: &[Field] = &[
 ];
 
 const MODE: &[Field] = &[
-    optional("uncertain", Choice(&["pass", "ask", "deny"]), "What happens to the unknown and the unrecognised."),
+    optional("uncertain", Choice(&["pass", "ask", "deny"]), "The verdict on unseen code and unknown programs."),
     optional("confined", Flag, "Denies every read and write outside the workspace, temp files too."),
     optional("approve", Choice(&["off", "read-only", "build"]), "What a hook approves without a prompt."),
 ];
@@ -139,7 +139,7 @@ const SECONDS: ValueShape = Number { least: 1, most: 3600 };
 const MEGABYTES: ValueShape = Number { least: 1, most: 1 << 24 };
 
 const PROVIDER: &[Field] = &[
-    optional("kind", Choice(&["clocked", "openai"]), "`openai` is any chat-completions server."),
+    optional("kind", Choice(&["clocked", "openai"]), "The hosted Clocked, or any chat-completions server."),
     optional("endpoint", Text, "The URL that is posted to or, for `openai`, the server's base URL."),
     optional("model", Text, "The model's name, for `openai`."),
     optional("api_key_env", Text, "The variable that holds the key."),
@@ -151,7 +151,7 @@ const PROVIDER: &[Field] = &[
 
 const SWITCHES: &[Field] = &[
     optional("fail_mode", Choice(&["closed", "open"]), "Whether a failure denies or allows."),
-    optional("denylist", Flag, "Whether the built-in rules above the floor apply."),
+    optional("denylist", Flag, "Whether the built-in rules apply. Those of the floor apply either way."),
     optional("allowlist", Flag, "Whether what is proven read-only passes at once."),
 ];
 
@@ -169,6 +169,6 @@ const INTEGRATIONS: &[Field] = &[
 ];
 
 const LOG: &[Field] = &[
-    optional("file", Text, "Where to append."),
+    optional("file", Text, "The file that decisions are appended to."),
     optional("max_megabytes", MEGABYTES, "The size, in MiB, at which the file is set aside and a new one begun."),
 ];

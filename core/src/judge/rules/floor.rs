@@ -1,4 +1,4 @@
-//! What can wreck the machine or hand it over. No setting turns these off.
+//! What can wreck the machine or hand it over. Only an exception that names one of these rules lifts it.
 
 use super::judge::{ASK_THE_USER, Judge, whole};
 use super::rule::Rule;

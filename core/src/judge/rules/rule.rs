@@ -15,7 +15,7 @@ pub struct Rule {
     pub example: &'static str,
     /// Looks alike, and passes there.
     pub near_miss: &'static str,
-    /// No setting turns it off.
+    /// Only an exception that names it lifts it.
     pub floor: bool,
 }
 
