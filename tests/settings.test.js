@@ -37,6 +37,7 @@ test("policy path, show and test describe a project's file", () => {
   assert.deepEqual(json("test", "ls"), { matched: false, decision: null, rule: null, source: null, reason: null });
   assert(run(["policy", "test", "acme"]).stdout.includes("Not \\u{1b}[31macme"));
   assert.match(run(["policy", "test", "rm -rf ../other"]).stdout, /no policy rule matches\nbut the verdict is deny/);
+  assert.match(run(["policy", "test", 'mcp__db__query {"sql": "DROP TABLE a"}']).stdout, /but the verdict is deny/);
 });
 
 test("policy test alone runs the examples", () => {

@@ -63,6 +63,7 @@ test("the log is off until it is set, and then takes whole, masked lines from co
   assert.deepEqual(Object.keys(lines[0]), [
     "time",
     "agent",
+    "conversation",
     "tool",
     "cwd",
     "call",

@@ -1,5 +1,5 @@
 use bashguard_core::api::{
-    self, Check, Example, PolicyMatch, PolicyReport, PolicyScope, PolicySource, RuleReport, ShowPolicy, TestExamples,
+    self, Example, PolicyMatch, PolicyReport, PolicyScope, PolicySource, RuleReport, ShowPolicy, TestExamples,
     TestPolicy,
 };
 use bashguard_core::guard::Verdict;
@@ -139,7 +139,7 @@ fn settings(table: Value) -> Vec<String> {
 }
 
 fn test(engine: &mut Engine, here: &api::Scope, command: String, shell: Shell, json: bool) -> Result<Code> {
-    let found: PolicyMatch = engine.ask(here, TestPolicy { command: command.clone(), shell })?;
+    let found: PolicyMatch = engine.ask(here, TestPolicy { command, shell })?;
     if json {
         say_json(&found)?;
         return Ok(0);
@@ -152,9 +152,9 @@ fn test(engine: &mut Engine, here: &api::Scope, command: String, shell: Shell, j
         }
         _ => "no policy rule matches".into(),
     };
-    let Verdict { decision, source, reason, .. } = engine.ask(here, Check { command, shell })?;
-    let differs = found.decision.map_or(decision.as_str() != "allow", |own| own != decision);
-    let verdict = differs.then(|| format!("but the verdict is {} ({}): {reason}", decision.as_str(), source.as_str()));
+    let verdict = found.verdict.as_ref().map(|Verdict { decision, source, reason, .. }| {
+        format!("but the verdict is {} ({}): {reason}", decision.as_str(), source.as_str())
+    });
     print([matched].into_iter().chain(verdict).chain(found.approval.as_ref().map(describe_approval)))
 }
 

@@ -23,6 +23,10 @@ pub struct PolicyMatch {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub approval: Option<Approval>,
+    /// The call's verdict, where that is not what the policy alone decides.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub verdict: Option<Verdict>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,21 +65,25 @@ impl Guard {
     pub fn test_policy(&mut self, context: &Context<'_>, call: Call<'_>) -> Result<PolicyMatch, Mistake> {
         let settings = &self.sound_settings(context)?;
         let config = settings.config.as_ref().map_err(Mistake::clone)?;
-        let (opinion, approval) = settings.with_machine(context, |machine| {
+        let opinion = settings.with_machine(context, |machine| {
             let facts = &call.evaluate(machine);
             let machine = &*machine.with_worktrees(&facts.new_worktrees);
             let objections = &rules::objections(machine, facts);
-            let case = Case { context, call, settings, config, machine, facts, objections };
-            (case.policy_opinion(), case.decide().verdict.approval)
+            Case { context, call, settings, config, machine, facts, objections }.policy_opinion()
         });
-        let Some(opinion) = opinion else { return Ok(PolicyMatch { approval, ..PolicyMatch::default() }) };
+        let verdict = self.check(context, call)?.verdict;
+        let own = opinion.as_ref().map_or(Decision::Allow, |opinion| opinion.verdict.decision);
+        let approval = verdict.approval.clone();
+        let unmatched =
+            PolicyMatch { approval, verdict: (verdict.decision != own).then_some(verdict), ..PolicyMatch::default() };
+        let Some(opinion) = opinion else { return Ok(unmatched) };
         Ok(PolicyMatch {
             matched: true,
-            decision: Some(opinion.verdict.decision),
+            decision: Some(own),
             rule: opinion.verdict.rule,
             source: opinion.scope,
             reason: Some(opinion.verdict.reason),
-            approval,
+            ..unmatched
         })
     }
 
