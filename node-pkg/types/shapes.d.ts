@@ -2,6 +2,19 @@
 
 export type Agent = "claude" | "opencode" | "codex" | "gemini" | "cursor" | "copilot";
 
+/**
+ * What `allow` did or, in a dry run, would do.
+ */
+export type AllowReport = { stop: ListedEntry,
+/**
+ * Unless it was allowed for always.
+ */
+yes: ListedYes | null,
+/**
+ * Where it was.
+ */
+policy: PolicyAddition | null, };
+
 export type Analysis = {
 /**
  * The worst of its commands.
@@ -27,6 +40,15 @@ installs: boolean, reasons: Array<string>, summary: string,
  * In the order of evaluation.
  */
 commands: Array<CommandAnalysis>, };
+
+/**
+ * Whether a hook would skip the agent's prompt, where the agent lets it. It is for a person's eyes.
+ */
+export type Approval = { approved: boolean,
+/**
+ * What approves it, or what stands in the way.
+ */
+reason: string, };
 
 /**
  * Each level approves all that those before it do.
@@ -75,7 +97,15 @@ prefix: Array<string>, unrecognised: boolean,
 /**
  * Absolute paths on this machine. A glob is followed by the files that it matches.
  */
-reads: Array<string>, writes: Array<string>, deletes: Array<string>, network: boolean, installs: boolean,
+reads: Array<string>, writes: Array<string>, deletes: Array<string>, network: boolean,
+/**
+ * The hosts that it would reach, where it names any. A program's own default service is not among them.
+ */
+hosts?: Array<string>,
+/**
+ * The kube context, cloud profile, workspace and the like that it would use, where there is one.
+ */
+contexts?: Array<string>, installs: boolean,
 /**
  * Start and end, as byte offsets into the command's UTF-8.
  */
@@ -90,14 +120,24 @@ cwd: Array<string>, };
  */
 export type Decision = "allow" | "ask" | "deny";
 
+export type EntryKind = "stop" | "copy";
+
 /**
- * One of a rule's own examples, tried against that rule alone.
+ * One example, tried against its rule or its program's entry alone.
  */
-export type Example = { rule: string, source: PolicyScope, path: string, line: number, command: string,
+export type Example = {
+/**
+ * The rule's id, or `programs.NAME`.
+ */
+rule: string, source: PolicyScope, path: string, line: number, command: string,
 /**
  * False for a counter-example.
  */
-should_match: boolean, passed: boolean, };
+should_match: boolean, passed: boolean,
+/**
+ * For a program's example, the effects that it lists and those that were found.
+ */
+effects?: [string, string], };
 
 export type ExplainedCommand = {
 /**
@@ -117,11 +157,27 @@ depth: number,
  */
 file: string | null, span: [number, number], effects: Array<ExplainedEffect>, };
 
+export type ExplainedCopies = { files: Array<ExplainedFile>,
+/**
+ * Branches and stashes, in words.
+ */
+refs: Array<string>,
+/**
+ * Something would be left out.
+ */
+partial: boolean,
+/**
+ * Why a hook would stop the call for want of a copy, if it would.
+ */
+shortfall: string | null, };
+
 export type ExplainedEffect = {
 /**
  * "deletes /home/dev/other recursively".
  */
 text: string, class: Class, span: [number, number], };
+
+export type ExplainedFile = { path: string, threat: Threat, };
 
 export type ExplainedValue = { name: string, value: string, };
 
@@ -136,9 +192,16 @@ cause: [number, number] | null,
 /**
  * Variables in the order of their assignment. One that may hold several values stands once for each.
  */
-values: Array<ExplainedValue>, commands: Array<ExplainedCommand>, };
+values: Array<ExplainedValue>, commands: Array<ExplainedCommand>,
+/**
+ * What a hook would copy before the call ran, where there is anything. For a denial, that is what is at stake.
+ */
+copies: ExplainedCopies | null, };
 
-export type Flags = { immutable: boolean, disable_escape_hatch: boolean, require_key: boolean, };
+/**
+ * An org's locks.
+ */
+export type Flags = { immutable: boolean, disable_escape_hatch: boolean, require_key: boolean, require_copies: boolean, user_may_allow: boolean, };
 
 /**
  * A part of a file that has no effect.
@@ -148,6 +211,74 @@ export type Ignored = { source: PolicyScope, path: string, line: number,
  * `rule.ID`, `workspace.roots` and so on.
  */
 what: string, why: string, };
+
+export type ListedCopy = { occasion: Occasion,
+/**
+ * Some of what was at risk did not fit, or could not be read.
+ */
+partial: boolean, count: number, bytes: number,
+/**
+ * Branches and stashes, in words.
+ */
+refs: Array<string>,
+/**
+ * Only where the one entry was asked for.
+ */
+files: Array<ListedFile> | null, };
+
+/**
+ * One stop or one copy.
+ */
+export type ListedEntry = { number: number, kind: EntryKind,
+/**
+ * In UTC, as RFC 3339 writes it.
+ */
+time: string, project: string, agent: string | null, conversation: string | null,
+/**
+ * The command, or what was done to which files, with secrets masked.
+ */
+call: string, stop: ListedStop | null, copy: ListedCopy | null, };
+
+export type ListedFile = {
+/**
+ * That of a directory ends in `/`.
+ */
+path: string, today: Today,
+/**
+ * A unified diff from the copy to today's file, with secrets masked.
+ */
+diff: string | null,
+/**
+ * Why a file that differs has no diff, or was not restored.
+ */
+note: string | null, };
+
+export type ListedStop = { rule: string, reason: string,
+/**
+ * The rules of the floor among those that objected.
+ */
+floor: Array<string>,
+/**
+ * An org's policy lets nobody overrule it.
+ */
+locked: boolean, };
+
+/**
+ * A yes that stands.
+ */
+export type ListedYes = {
+/**
+ * The number of the stop.
+ */
+number: number, project: string, conversation: string | null,
+/**
+ * The call that may still run once.
+ */
+call: string | null,
+/**
+ * What else may be done in that conversation, in words.
+ */
+places: Array<string>, until: string, };
 
 /**
  * A mistake in a config or policy file. It is for the user's eyes, never an agent's.
@@ -169,7 +300,7 @@ column: number, message: string, };
 export type Mode = { uncertain: Uncertain, confined: boolean, approve: Approve, };
 
 /**
- * What came of a [`Request`].
+ * What came of a [`ModelRequest`].
  */
 export type ModelReply = { "outcome": "answered", status: number, body: string, } | { "outcome": "timed-out" } | { "outcome": "too-large" } | { "outcome": "failed", detail: string, };
 
@@ -184,12 +315,29 @@ headers: Array<[string, string]>, body: string,
 /**
  * For the whole exchange.
  */
-timeout_ms: number, max_reply_bytes: number, };
+timeout_ms: number, max_reply_bytes: number,
+/**
+ * The pause before each retry after HTTP 429, or the server's `Retry-After` where that is longer. A retry that
+ * could not start within the time-out is not made.
+ */
+retry_pauses_ms: Array<number>, };
+
+export type Occasion = "loss" | "precaution" | "undo";
+
+export type PolicyAddition = { file: string, text: string, };
 
 /**
  * What the policy files alone say about a call. Built-in rules may still object.
  */
-export type PolicyMatch = { matched: boolean, decision: Decision | null, rule: string | null, source: PolicyScope | null, reason: string | null, };
+export type PolicyMatch = { matched: boolean, decision: Decision | null, rule: string | null, source: PolicyScope | null, reason: string | null,
+/**
+ * As in a verdict.
+ */
+approval?: Approval,
+/**
+ * The call's verdict, where that is not what the policy alone decides.
+ */
+verdict?: Verdict, };
 
 export type PolicyReport = { flags: Flags, sources: Array<PolicySource>,
 /**
@@ -201,9 +349,13 @@ root: string,
  */
 rules: Array<RuleReport>, mode: Mode, builtin: { [key in string]: Softened },
 /**
- * By key of `[workspace]`, as written.
+ * By key of `[workspace]`, with those of this project's `[[project]]`.
  */
-workspace: { [key in string]: Array<string> }, programs: Array<string>, ignored: Array<Ignored>,
+workspace: { [key in string]: Array<string> }, programs: Array<string>,
+/**
+ * Globs for the MCP tools that are taught.
+ */
+tools: Array<string>, ignored: Array<Ignored>,
 /**
  * While there is one, every call is denied.
  */
@@ -214,11 +366,20 @@ export type PolicyScope = "org" | "explicit" | "user" | "project";
 export type PolicySource = { source: PolicyScope, path: string, exists: boolean, };
 
 /**
+ * What a rule does with a command that it matches.
+ */
+export type RuleAction = "approve" | "allow" | "ask" | "deny";
+
+/**
  * Conditions on what a command does. All that are given must hold.
  */
-export type RuleEffects = { class: Array<Class>, reads: Array<string>, writes: Array<string>, deletes: Array<string>, network: boolean | null, host: Array<string>, installs: boolean | null, branch: Array<string>, };
+export type RuleEffects = { class: Array<Class>, reads: Array<string>, writes: Array<string>, deletes: Array<string>, network: boolean | null, host: Array<string>, context: Array<string>, installs: boolean | null, branch: Array<string>, };
 
-export type RuleReport = { id: string, action: Decision, source: PolicyScope, path: string, line: number, reason: string, match: string | null, contains: string | null, prefix: Array<string> | null, cwd: string | null, effects: RuleEffects | null, overrides: Array<string>,
+export type RuleReport = { id: string, action: RuleAction, source: PolicyScope, path: string, line: number, reason: string, match: string | null, contains: string | null, prefix: Array<string> | null, command: string | null, cwd: string | null, project: Array<string>, tool: Array<string>, effects: RuleEffects | null, overrides: Array<string>, lifts: Array<string>,
+/**
+ * The rule's `path`.
+ */
+lifts_at: Array<string>,
 /**
  * Why it does not count, where it does not.
  */
@@ -237,9 +398,41 @@ export type Softened = "ask" | "off";
 /**
  * What decided.
  */
-export type Source = "denylist" | "allowlist" | "policy" | "model" | "local-only" | "fallback" | "disabled";
+export type Source = "denylist" | "allowlist" | "policy" | "model" | "local-only" | "fallback" | "disabled" | "person";
+
+export type Threat = "possible" | "replaced" | "deleted";
+
+/**
+ * What has become of a file since it was kept.
+ */
+export type Today = "same" | "missing" | "changed";
 
 export type Uncertain = "pass" | "ask" | "deny";
+
+/**
+ * What `undo` did or, in a dry run, would do.
+ */
+export type UndoReport = {
+/**
+ * The copies that it drew on.
+ */
+entries: Array<ListedEntry>,
+/**
+ * The files that came back, each with what was in its place.
+ */
+restored: Array<ListedFile>,
+/**
+ * Branches and stashes that came back, in words.
+ */
+refs: Array<string>,
+/**
+ * A sentence for each thing that did not.
+ */
+failures: Array<string>,
+/**
+ * The number of the new copy of what it replaced.
+ */
+replaced: number | null, };
 
 export type Verdict = { decision: Decision, source: Source, reason: string,
 /**
@@ -257,4 +450,12 @@ rule: string | null,
 /**
  * A safer way, or else to ask the user.
  */
-hint: string | null, };
+hint: string | null,
+/**
+ * Whether the agent's prompt would be skipped. It is there only where a policy turns approval on.
+ */
+approval?: Approval,
+/**
+ * The number in the history of the stop, or else of the copy. It is there only where the caller asked to save.
+ */
+entry?: number, };
