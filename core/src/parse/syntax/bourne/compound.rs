@@ -179,7 +179,7 @@ impl BourneReader<'_> {
         }
         let mut words = Vec::new();
         while let Some(mut word) = self.next_word()? {
-            self.lower_alternatives(&mut word);
+            self.lower_file_word(&mut word);
             words.push(word);
         }
         Ok(words)

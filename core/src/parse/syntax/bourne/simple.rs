@@ -28,7 +28,7 @@ impl BourneReader<'_> {
         if end == start {
             return Err(self.expected("a command"));
         }
-        self.lower_file_words(&mut simple.words);
+        self.lower_command_words(&mut simple.words);
         self.join_outputs_for_pipe(&mut simple.redirects);
         // The tree of a long script is most of the memory that judging it takes.
         simple.words.shrink_to_fit();

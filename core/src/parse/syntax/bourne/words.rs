@@ -120,7 +120,7 @@ impl BourneReader<'_> {
                 reader.skip_lines()?;
                 match reader.next_word()? {
                     Some(mut word) => {
-                        reader.lower_alternatives(&mut word);
+                        reader.lower_file_word(&mut word);
                         words.push(word);
                     }
                     None => return reader.expect(")").map(|()| words),

@@ -10,6 +10,11 @@ fn bare_text(part: &Part) -> &str {
     if let Part::Bare(text) = part { text } else { "" }
 }
 
+fn program_after_equals(word: &Word) -> Option<String> {
+    let [Part::Bare(text)] = &word.parts[..] else { return None };
+    text.strip_prefix('=').filter(|name| name.starts_with(char::is_alphabetic)).map(String::from)
+}
+
 impl BourneReader<'_> {
     /// Adds what stood in parentheses after `parts`: an extended glob, zsh's alternatives, or its qualifiers.
     pub fn add_group(&mut self, parts: &mut Vec<Part>, inside: Word) -> Parsed<()> {
@@ -71,29 +76,26 @@ impl BourneReader<'_> {
         }
     }
 
-    /// Works out `=name` and `(a|b)` in words that name a program and its files.
-    pub fn lower_file_words(&self, words: &mut [Word]) {
-        if self.grammar == Grammar::Posix {
-            return;
+    /// Works out zsh's forms in the words that name a program and its files.
+    pub fn lower_command_words(&self, words: &mut [Word]) {
+        // No program's name starts with `=`, so zsh's meaning is the only one.
+        if let Some(first) = words.first_mut().filter(|_| self.grammar != Grammar::Posix)
+            && let Some(name) = program_after_equals(first)
+        {
+            first.parts = vec![Part::Bare(name)];
         }
-        for (index, word) in words.iter_mut().enumerate() {
-            let program = match &word.parts[..] {
-                [Part::Bare(text)] => text.strip_prefix('=').filter(|name| name.starts_with(char::is_alphabetic)),
-                _ => None,
-            };
-            match program {
-                // No program's name starts with `=`, so this is zsh's meaning in any shell.
-                Some(name) if index == 0 => word.parts = vec![Part::Bare(name.into())],
-                Some(name) if self.grammar == Grammar::Zsh => word.parts = vec![Part::Program(name.into())],
-                _ => self.lower_alternatives(word),
-            }
+        for word in words {
+            self.lower_file_word(word);
         }
     }
 
-    /// `*.(c|h)` matches what `*.{c,h}` does, and the evaluator follows each of those.
-    pub fn lower_alternatives(&self, word: &mut Word) {
+    /// Works out `=name`, and spells `*.(c|h)` as `*.{c,h}`, each of which the evaluator follows.
+    pub fn lower_file_word(&self, word: &mut Word) {
         if self.grammar != Grammar::Zsh {
             return;
+        }
+        if let Some(name) = program_after_equals(word) {
+            word.parts = vec![Part::Program(name)];
         }
         for part in &mut word.parts {
             if let Part::Bare(text) = part
