@@ -7,7 +7,7 @@ use crate::base::{path, text};
 use crate::parse::languages::cursor::{Cursor, is_word, unescape};
 use crate::parse::languages::{Surroundings, hidden};
 
-type Bindings = Vec<(String, String)>;
+type JustBindings = Vec<(String, String)>;
 
 /// just refuses two recipes of one name for the same platform, and knows fewer platforms than this.
 const MOST_VARIANTS: usize = 16;
@@ -113,7 +113,7 @@ struct JustRun<'a> {
     surroundings: &'a Surroundings<'a>,
     values: BTreeMap<&'a str, String>,
     /// A recipe runs once for the same arguments.
-    done: BTreeSet<(&'a str, usize, Bindings)>,
+    done: BTreeSet<(&'a str, usize, JustBindings)>,
     budget: usize,
     recipe: Recipe,
 }
@@ -144,8 +144,8 @@ impl<'a> JustRun<'a> {
         taken
     }
 
-    fn parameters(&mut self, head: &mut Cursor<'_>, words: &[String]) -> (Bindings, usize) {
-        let (mut bindings, mut taken) = (Bindings::new(), 0);
+    fn parameters(&mut self, head: &mut Cursor<'_>, words: &[String]) -> (JustBindings, usize) {
+        let (mut bindings, mut taken) = (JustBindings::new(), 0);
         loop {
             let marks = head.take_while(|mark| " \t\\\n+*$".contains(mark));
             let parameter = name(head);
@@ -161,7 +161,7 @@ impl<'a> JustRun<'a> {
         }
     }
 
-    fn dependencies(&mut self, head: &mut Cursor<'_>, bindings: &Bindings, depth: usize) {
+    fn dependencies(&mut self, head: &mut Cursor<'_>, bindings: &JustBindings, depth: usize) {
         loop {
             head.take_while(|blank| " \t\\\n".contains(blank));
             let has_arguments = head.eat("(");
@@ -174,7 +174,7 @@ impl<'a> JustRun<'a> {
         }
     }
 
-    fn body(&mut self, task: &JustTask<'_>, bindings: &Bindings) {
+    fn body(&mut self, task: &JustTask<'_>, bindings: &JustBindings) {
         let mut scripts: Vec<String> = task.lines.iter().map(|line| self.interpolate(line, bindings)).collect();
         let attribute = |name: &str| task.attributes.iter().find_map(|line| Some(line.split_once(name)?.1));
         let shebang = task.lines.first().and_then(|line| line.strip_prefix("#!"));
@@ -197,7 +197,7 @@ impl<'a> JustRun<'a> {
         }
         let all = self.file.is_on("export");
         let globals = self.values.iter().filter(|(name, _)| all || self.file.exported.contains(name));
-        let mut exports: Bindings = globals.map(|(name, value)| ((*name).into(), value.clone())).collect();
+        let mut exports: JustBindings = globals.map(|(name, value)| ((*name).into(), value.clone())).collect();
         exports.extend(bindings.iter().filter(|(name, _)| all || task.head.contains(&format!("${name}"))).cloned());
         for script in scripts {
             let script = opening.clone() + &with_exports(script.trim_start_matches(['@', '-']), &exports);
@@ -208,7 +208,7 @@ impl<'a> JustRun<'a> {
         }
     }
 
-    fn interpolate(&mut self, line: &str, bindings: &Bindings) -> String {
+    fn interpolate(&mut self, line: &str, bindings: &JustBindings) -> String {
         let mut cursor = Cursor::new(line);
         let mut expanded = String::new();
         while let Some(start) = cursor.rest.find("{{") {
@@ -228,14 +228,14 @@ impl<'a> JustRun<'a> {
             && let Some((name, source)) = self.file.variables.get_key_value(name)
         {
             self.values.insert(name, hidden());
-            let value = self.whole(source, &Bindings::new(), depth + 1);
+            let value = self.whole(source, &JustBindings::new(), depth + 1);
             self.values.insert(name, value);
         }
         self.values.get(name).cloned().unwrap_or_else(hidden)
     }
 
     /// The value of all of `source`. Of a conditional, only the commands in backticks are followed.
-    fn whole(&mut self, source: &str, bindings: &Bindings, depth: usize) -> String {
+    fn whole(&mut self, source: &str, bindings: &JustBindings, depth: usize) -> String {
         let mut cursor = Cursor::new(source);
         let value = self.expression(&mut cursor, bindings, depth);
         if cursor.rest.is_empty() || cursor.at("#") {
@@ -247,7 +247,7 @@ impl<'a> JustRun<'a> {
         hidden()
     }
 
-    fn expression(&mut self, cursor: &mut Cursor<'_>, bindings: &Bindings, depth: usize) -> String {
+    fn expression(&mut self, cursor: &mut Cursor<'_>, bindings: &JustBindings, depth: usize) -> String {
         let mut value = self.term(cursor, bindings, depth);
         loop {
             if cursor.eat("/") {
@@ -259,7 +259,7 @@ impl<'a> JustRun<'a> {
         }
     }
 
-    fn term(&mut self, cursor: &mut Cursor<'_>, bindings: &Bindings, depth: usize) -> String {
+    fn term(&mut self, cursor: &mut Cursor<'_>, bindings: &JustBindings, depth: usize) -> String {
         cursor.skip_space();
         let value = if depth > DEEPEST {
             cursor.bump();
@@ -285,7 +285,7 @@ impl<'a> JustRun<'a> {
     }
 
     /// The values up to a closing parenthesis.
-    fn arguments(&mut self, cursor: &mut Cursor<'_>, bindings: &Bindings, depth: usize) -> Vec<String> {
+    fn arguments(&mut self, cursor: &mut Cursor<'_>, bindings: &JustBindings, depth: usize) -> Vec<String> {
         let mut arguments = Vec::new();
         while !cursor.eat(")") && !cursor.rest.is_empty() {
             let before = cursor.rest.len();

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::reader::{BourneReader, Excerpt, Heredoc, Unit};
+use super::reader::{BourneReader, Heredoc, InnerText, Unit};
 use super::words::HEREDOC;
 use crate::parse::syntax::error::{Parsed, SyntaxError};
 use crate::parse::syntax::tree::{Node, Part, Redirect, RedirectKind, Script, Word};
@@ -73,8 +73,8 @@ impl BourneReader<'_> {
     }
 
     /// The body, and where it ends.
-    fn heredoc_text(&mut self, heredoc: &Heredoc) -> (Excerpt, usize) {
-        let mut body = Excerpt::starting_at(self.at);
+    fn heredoc_text(&mut self, heredoc: &Heredoc) -> (InnerText, usize) {
+        let mut body = InnerText::starting_at(self.at);
         while self.peek().is_some() {
             let (line_start, kept) = (self.at, body.text.len());
             if heredoc.strips_tabs {

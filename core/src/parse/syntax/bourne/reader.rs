@@ -277,7 +277,7 @@ impl<'a> BourneReader<'a> {
     }
 
     /// Reads a backtick or heredoc body, which the shell parses only when it comes to expand it.
-    pub fn reread<T>(&mut self, excerpt: &Excerpt, read: impl FnOnce(&mut BourneReader) -> T) -> T {
+    pub fn reread<T>(&mut self, excerpt: &InnerText, read: impl FnOnce(&mut BourneReader) -> T) -> T {
         let outer = self.origin;
         let origin = |at| outer(excerpt.start + at + excerpt.gaps.partition_point(|&gap| gap < at));
         let mut inner = BourneReader { text: &excerpt.text, at: 0, unit: Unit::default(), origin: &origin, ..*self };
@@ -288,14 +288,14 @@ impl<'a> BourneReader<'a> {
 }
 
 /// A stretch of the text with some bytes left out.
-pub struct Excerpt {
+pub struct InnerText {
     pub text: String,
     start: usize,
     /// The offset in `text` of each byte that was left out.
     gaps: Vec<usize>,
 }
 
-impl Excerpt {
+impl InnerText {
     pub fn starting_at(start: usize) -> Self {
         Self { text: String::new(), start, gaps: Vec::new() }
     }

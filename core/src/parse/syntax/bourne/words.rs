@@ -1,6 +1,6 @@
 //! Words: quotes, escapes and the expansions in them.
 
-use super::reader::{BourneReader, Excerpt, Grammar};
+use super::reader::{BourneReader, Grammar, InnerText};
 use crate::base::text;
 use crate::parse::syntax::assemble::{push_bare, push_quoted};
 use crate::parse::syntax::error::{Parsed, SyntaxError};
@@ -230,7 +230,7 @@ impl BourneReader<'_> {
     fn backticks(&mut self, quoting: Quoting) -> Parsed<Part> {
         let start = self.at;
         self.at += 1;
-        let mut body = Excerpt::starting_at(self.at);
+        let mut body = InnerText::starting_at(self.at);
         loop {
             body.text.push_str(self.take_while(|byte| byte != b'`' && byte != b'\\'));
             if self.peek() != Some(b'\\') {

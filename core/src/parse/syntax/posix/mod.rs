@@ -14,7 +14,7 @@ use conch_parser::parse::DefaultParser;
 use super::bourne::{self, Grammar};
 use super::error::SyntaxError;
 use super::tree::Script;
-use tokens::Gate;
+use tokens::TokenGate;
 use trail::Trail;
 
 /// Reads POSIX `sh` text, and as bash whatever POSIX does not allow.
@@ -28,7 +28,7 @@ pub fn parse_sh(text: &str) -> Script {
 
 /// The script as conch-parser reads it, if that is surely how `sh` does.
 pub(super) fn read(text: &str) -> Option<Script> {
-    let gate = Gate::default();
+    let gate = TokenGate::default();
     let mut parser = DefaultParser::new(gate.tokens(text)?);
     let mut trail = Trail::new(text);
     let mut body = Vec::new();

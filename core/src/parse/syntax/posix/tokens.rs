@@ -11,7 +11,7 @@ use conch_parser::token::Token;
 use crate::parse::syntax::error::MAX_NESTING;
 
 #[derive(Default)]
-pub struct Gate {
+pub struct TokenGate {
     /// How many tokens of the current top-level command could each have opened a level.
     openers: Cell<usize>,
 }
@@ -26,7 +26,7 @@ struct Lookbehind {
     has_backticks: bool,
 }
 
-impl Gate {
+impl TokenGate {
     pub fn tokens<'a>(&'a self, text: &'a str) -> Option<impl Iterator<Item = Token> + 'a> {
         if has_unusual_space(text) || has_line_break_in_token(text) {
             return None;
