@@ -25,6 +25,7 @@ pub fn link_target(path: &Path) -> PathBuf {
 pub fn write(path: &Path, content: &[u8], access: Access<'_>) -> io::Result<()> {
     let directory = path.parent().unwrap_or(path);
     fs::create_dir_all(directory)?;
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     if let Access::Usual = access {

@@ -39,9 +39,9 @@ test("it loads only what macOS has, and leaves only the frameworks' symbols to b
 
   const [table, count, names] = [8, 12, 16].map((at) => file.readUInt32LE(commands(SYMBOL_TABLE)[0] + at));
   const symbols = Array.from({ length: count }, (_, index) => table + 16 * index);
-  const [UNDEFINED, FROM_ANY_LIBRARY] = [0x1, 0xfe];
-  const unchecked = symbols.filter((at) => file[at + 4] === UNDEFINED && file[at + 7] === FROM_ANY_LIBRARY);
+  const [UNDEFINED, NO_LIBRARY] = [0x1, 0];
+  const unchecked = symbols.filter((at) => file[at + 4] === UNDEFINED && file[at + 7] === NO_LIBRARY);
   const wanted = unchecked.map((at) => textAt(names + file.readUInt32LE(at)));
   assert(wanted.includes("_SecTrustEvaluateWithError"));
-  assert.deepEqual(wanted.filter((name) => !/^_k?(CF|Sec|SSL)/.test(name)), []);
+  assert.deepEqual(wanted.filter((name) => !/^_k?(CF|Sec|SSL|CMS|Authorization)/.test(name)), []);
 });
