@@ -11,6 +11,7 @@ mod against_powershell;
 mod cases;
 mod disks;
 mod documented;
+mod endless_tree;
 mod evaluation;
 mod git_effort;
 mod git_rules;
