@@ -2,9 +2,11 @@
 
 use super::judge::Judge;
 use super::rule::Rule;
+use crate::facts::destinations::{Destination, DestinationKind};
+use crate::catalog::containers::{LOCAL_CLUSTER_PREFIXES, LOCAL_CLUSTERS};
 use crate::base::{path, text};
 use crate::catalog::databases::{LIVE_WORDS, TEST_WORDS};
-use crate::facts::effects::{Action, Effect, Hazard, MAX_SUBJECTS, Place, Target};
+use crate::facts::effects::{Action, Command, Effect, Hazard, MAX_SUBJECTS, Place, Target};
 use crate::world::machine::Zone;
 
 pub const RULES: &[&Rule] = &[&DESTROY_DATA, &REMOVE_VOLUMES, &DESTROY_RESOURCES];
@@ -57,13 +59,25 @@ pub fn judge(judge: &mut Judge<'_>, effect: &Effect) {
             let loss = format!("remove volumes{} with `{}`, and lose the data in them", named(subjects), judge.name());
             judge.object(&REMOVE_VOLUMES, &loss, "Leave the volumes in place, or ask the user.");
         }
-        Action::Hazard(Hazard::DestroyResource, subjects) => {
+        Action::Hazard(Hazard::DestroyResource, subjects) if !is_in_local_cluster(judge, effect) => {
             let loss =
                 format!("destroy hosted resources{} with `{}`, and what they hold", named(subjects), judge.name());
             judge.object(&DESTROY_RESOURCES, &loss, ASK_FIRST);
         }
         _ => {}
     }
+}
+
+/// Whether each place that the command may point at is a cluster such as kind's or minikube's.
+fn is_in_local_cluster(judge: &Judge<'_>, effect: &Effect) -> bool {
+    let is_local = |Destination { kind, name, .. }: &Destination| {
+        let is_named_so =
+            LOCAL_CLUSTERS.contains(&name.as_str()) || LOCAL_CLUSTER_PREFIXES.iter().any(|it| name.starts_with(it));
+        let is_live = name.split('-').any(|word| LIVE_WORDS.contains(&word));
+        *kind == DestinationKind::KubeContext && text::is_known(name) && is_named_so && !is_live
+    };
+    let destinations = judge.command().map(Command::all_destinations).unwrap_or_default();
+    effect.place == Place::Local && !destinations.is_empty() && destinations.iter().all(is_local)
 }
 
 /// A URL or a connection string, without the part that may hold a password.
