@@ -20,7 +20,8 @@ impl Host for Endless {
     }
 
     fn stat(&self, path: &str) -> Result<Metadata, FileError> {
-        let found = Metadata { kind: FileKind::Directory, size: 0, mode: None, modified: Timestamp::default(), changed: None };
+        let found =
+            Metadata { kind: FileKind::Directory, size: 0, mode: None, modified: Timestamp::default(), changed: None };
         if path == "/app" { Ok(found) } else { Err(FileError::Missing) }
     }
 

@@ -2,10 +2,10 @@
 
 use super::judge::Judge;
 use super::rule::Rule;
-use crate::facts::destinations::{Destination, DestinationKind};
-use crate::catalog::containers::{LOCAL_CLUSTER_PREFIXES, LOCAL_CLUSTERS};
 use crate::base::{path, text};
+use crate::catalog::containers::{LOCAL_CLUSTER_PREFIXES, LOCAL_CLUSTERS};
 use crate::catalog::databases::{LIVE_WORDS, TEST_WORDS};
+use crate::facts::destinations::{Destination, DestinationKind};
 use crate::facts::effects::{Action, Command, Effect, Hazard, MAX_SUBJECTS, Place, Target};
 use crate::world::machine::Zone;
 

@@ -17,8 +17,11 @@ use super::machine::{Machine, Secrecy};
 use crate::base::text::encoding;
 use crate::base::text::line::Line;
 
-/// For one call. A step is a directory's entry, or a line that is read or tested.
-const MAX_STEPS: usize = 500_000;
+/// How many entries of directories one call looks through.
+const MAX_ENTRIES: usize = 500_000;
+/// A step is a line that is tested, or some bytes that are read. A long walk leaves these for what it has found.
+const MAX_STEPS: usize = 2_000_000;
+const BYTES_PER_STEP: usize = 16;
 /// Opening a file or a directory takes about as long as this many.
 const STEPS_TO_OPEN: usize = 8;
 const MAX_FILE_BYTES: usize = 8 << 20;
@@ -36,6 +39,7 @@ pub enum Contents {
 /// What one call has looked at so far.
 #[derive(Default)]
 pub struct Lookout {
+    entries: usize,
     steps: usize,
     files: BTreeMap<String, Contents>,
     walks: BTreeMap<(String, Walk), Rc<Haul>>,
@@ -62,7 +66,7 @@ impl Lookout {
             return Contents::Unseen;
         }
         let Ok(bytes) = machine.host.read(file, 0, MAX_FILE_BYTES + 1) else { return Contents::Absent };
-        if bytes.len() > MAX_FILE_BYTES || !self.afford(bytes.len() / 64) {
+        if bytes.len() > MAX_FILE_BYTES || !self.afford(bytes.len() / BYTES_PER_STEP) {
             return Contents::Unseen;
         }
         let text = encoding::to_text(&bytes);
@@ -81,7 +85,8 @@ impl Lookout {
             return known.clone();
         }
         let haul = Rc::new(walk.through(machine, directory, &mut |entries| {
-            self.afford(STEPS_TO_OPEN + entries) && machine.effort.spend(Cost::List(entries)).is_ok()
+            self.entries = self.entries.saturating_add(STEPS_TO_OPEN + entries);
+            self.entries <= MAX_ENTRIES && machine.effort.spend(Cost::List(entries)).is_ok()
         }));
         self.walks.insert(key, haul.clone());
         haul

@@ -59,7 +59,7 @@ fn through(process: &mut Process<'_>, filter: &Filter, names_files: bool, excerp
     let (machine, trust) = (process.machine, excerpt.trust);
     let whole = |process: &Process<'_>| Some(process.holes.secret(excerpt.secret.clone()));
     if !process.lookout.afford(STEPS_TO_COMPILE + excerpt.lines.len()) {
-        return if is_aimed(machine, filter) || trust != Trust::Incidental { whole(process) } else { None };
+        return whole(process);
     }
     let Some(mut lines) = filter.run(machine, &excerpt.lines) else {
         let was_met_by_chance = trust == Trust::Incidental || matches!(excerpt.secret, Secret::Unsought(_));
