@@ -62,9 +62,13 @@ export function createMachine({ dirty = false, ...variation } = {}) {
   if (policy !== undefined) write(".bashguard/policy.toml", `version = 1\n${policy}`);
   Object.assign(env, variables);
 
-  /** Runs the binary, or else `program`, in the project. `options.env` adds to the machine's variables. */
+  /**
+   * Runs the binary, or else `program`, in the project. `options.env` adds to the machine's variables.
+   * @param {string[]} args
+   * @param {{ program?: string } & Omit<import("node:child_process").SpawnSyncOptions, "encoding">} options
+   */
   const run = (args, { program = binary, ...options } = {}) => {
-    const defaults = { cwd: app, encoding: "utf8", input: "", maxBuffer: 1 << 30, timeout: 120_000 };
+    const defaults = { cwd: app, encoding: /** @type {const} */ ("utf8"), input: "", maxBuffer: 1 << 30, timeout: 120_000 };
     return spawnSync(program, args, { ...defaults, ...options, env: { ...env, ...options.env } });
   };
   return { home, app, env, write, run };
@@ -89,7 +93,10 @@ function addFiles(files, write, sh) {
   }
 }
 
-/** A case as Claude Code would hand it to a hook. */
+/**
+ * A case as Claude Code would hand it to a hook.
+ * @param {{ command?: string, shell?: string, tool?: string, input?: object, cwd: string }} call
+ */
 export function claudePayload({ command, shell = "bash", tool, input, cwd }) {
   return JSON.stringify({
     session_id: "test",
