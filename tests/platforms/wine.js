@@ -19,8 +19,8 @@ export const PROGRAM = "C:\\Program Files\\bashguard\\bashguard.exe";
 
 /** The project has an uncommitted edit in src/main.py and an untracked notes.txt. */
 export function createWindows() {
-  // Registered first, so that Wine has stopped before its prefix is removed.
-  process.on("exit", () => spawnSync("wineserver", ["--kill"], { env }));
+  // Wine can be stopped only while its prefix exists.
+  process.prependListener("exit", () => spawnSync("wineserver", ["--kill"], { env }));
   const prefix = scratch();
   const env = {
     PATH: process.env.PATH,
