@@ -117,6 +117,10 @@ fn only_what_is_proven_is_safe_read() {
         "echo $(touch a)",
         "[[ $(touch a) ]]",
         "npx ls",
+        "cat .env",
+        "grep -q KEY .env",
+        "GIT_TRACE=/tmp/t git log",
+        "ls; echo ${x@P}",
     ] {
         assert!(analyze(command).class > Class::SafeRead, "{command}");
     }

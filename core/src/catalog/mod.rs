@@ -1,6 +1,7 @@
 //! Knowledge as data: the program table, and the lists in `core/knowledge`, where each one is described.
 
 pub mod agents;
+pub mod approval;
 pub mod destinations;
 pub mod libraries;
 pub mod mcp;

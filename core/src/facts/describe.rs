@@ -106,6 +106,7 @@ fn hazard(hazard: Hazard) -> &'static str {
         Hazard::RunDownloaded => "runs downloaded text as code",
         Hazard::RunDecoded => "runs decoded text as code",
         Hazard::RemoveVolume => "removes volumes",
+        Hazard::Publish => "makes a repository public",
         Hazard::DestroyResource => "destroys hosted resources",
         Hazard::PrivilegedContainer => "gives a container control of the machine",
         Hazard::SystemChange => "changes the system's settings",

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::cautions::Caution;
 use super::destinations::{Destination, DestinationKind};
 use crate::base::path;
 use crate::base::text::{self, Labels, pattern};
@@ -22,6 +23,7 @@ pub struct Facts {
     pub commands: Vec<Command>,
     /// Variables as they were assigned, for explanations.
     pub assignments: Vec<(String, String)>,
+    pub cautions: Vec<Caution>,
     pub labels: Labels,
     /// The hole that stands for a name in a list of files that git prints.
     pub listed_file: Option<char>,
@@ -255,6 +257,8 @@ pub enum Hazard {
     RunDecoded,
     RemoveVolume,
     DestroyResource,
+    /// Opens a private repository to everyone.
+    Publish,
     PrivilegedContainer,
     /// Changes services, firewall, mounts, crontab, accounts or kernel settings.
     SystemChange,
@@ -333,7 +337,7 @@ impl Class {
 impl Action {
     pub fn class(&self) -> Class {
         match self {
-            Self::Read(..) | Self::Copy { .. } | Self::Reveal(_, Sink::Shown) => Class::SafeRead,
+            Self::Read(..) | Self::Copy { .. } => Class::SafeRead,
             Self::Connect { .. } | Self::Reveal(_, Sink::Network(_)) => Class::Network,
             Self::Delete(_, Deleting::Move { .. }) | Self::Hazard(Hazard::Unfollowed, _) => Class::Mutating,
             Self::Hazard(Hazard::Privilege | Hazard::PrivilegedContainer | Hazard::SystemChange, _) => Class::Privilege,

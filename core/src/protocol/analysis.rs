@@ -16,6 +16,8 @@ use crate::judge::rules::Objection;
 /// The most objections that are spelled out.
 const MAX_REASONS: usize = 50;
 
+const RUNS_OTHERS: &str = "runs commands that do more than read";
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Analysis {
@@ -78,8 +80,16 @@ impl Analysis {
     }
 
     pub fn new(facts: &Facts, objections: &[Objection]) -> Self {
-        let commands: Vec<CommandAnalysis> =
-            facts.distinct_commands().iter().map(|runs| CommandAnalysis::new(runs, &facts.labels)).collect();
+        let suspect = suspect_commands(facts);
+        let analyse = |runs: &Vec<&Command>| {
+            let mut analysis = CommandAnalysis::new(runs, &facts.labels);
+            let why = runs.iter().find_map(|run| suspect.get(position(facts, run)?)?.as_ref());
+            if let Some(why) = why.filter(|_| analysis.class == Class::SafeRead) {
+                (analysis.class, analysis.reason) = (Class::Mutating, why.clone());
+            }
+            analysis
+        };
+        let commands: Vec<CommandAnalysis> = facts.distinct_commands().iter().map(analyse).collect();
         let unrecognised = distinct(
             facts.commands.iter().filter_map(|command| Some(facts.labels.show(command.unrecognised.as_ref()?))),
         );
@@ -92,14 +102,19 @@ impl Analysis {
             .iter()
             .cloned()
             .chain(objections.iter().take(MAX_REASONS).map(|objection| objection.reason.clone()));
-        let notable = commands.iter().filter(|command| command.class > Class::SafeRead).take(MAX_REASONS);
+        let notable =
+            commands.iter().filter(|command| command.class > Class::SafeRead && command.reason != RUNS_OTHERS);
+        let notable = notable.take(MAX_REASONS);
         let remarks = notable.map(|command| match command.prefix.as_slice() {
             [] => command.reason.clone(),
             prefix => format!("`{}` {}", prefix.join(" "), command.reason),
         });
+        let strays = facts.cautions.iter().filter(|caution| caution.command >= facts.commands.len()).take(MAX_REASONS);
+        let strays = strays.map(|caution| caution.about.describe(&facts.labels));
         let unknown = refusal.is_some() || !unknowns.is_empty();
-        let reasons = distinct(stops.chain(unknowns).chain(remarks));
-        let least = if unknown { Class::Mutating } else { Class::SafeRead };
+        let reasons = distinct(stops.chain(unknowns).chain(remarks).chain(strays));
+        let is_proven = !unknown && objections.is_empty() && facts.cautions.is_empty();
+        let least = if is_proven { Class::SafeRead } else { Class::Mutating };
         let class = commands.iter().map(|command| command.class).fold(least, Class::max);
         let headline = reasons.first().map_or("only reads", String::as_str);
         Self {
@@ -156,6 +171,28 @@ impl CommandAnalysis {
             cwd: distinct(runs.iter().map(|run| labels.show(&run.cwd))),
         }
     }
+}
+
+/// The commands whose own effects do not tell all, and why: a caller would approve one that is called `safe-read`.
+fn suspect_commands(facts: &Facts) -> Vec<Option<String>> {
+    let mut reasons: Vec<Option<String>> = vec![None; facts.commands.len()];
+    for caution in &facts.cautions {
+        if let Some(reason) = reasons.get_mut(caution.command) {
+            reason.get_or_insert_with(|| caution.about.describe(&facts.labels));
+        }
+    }
+    for (index, command) in facts.commands.iter().enumerate().rev() {
+        let does_more = command.class() > Class::SafeRead || reasons.get(index).is_some_and(Option::is_some);
+        if let Some(reason) = command.parent.filter(|_| does_more).and_then(|parent| reasons.get_mut(parent)) {
+            reason.get_or_insert_with(|| RUNS_OTHERS.into());
+        }
+    }
+    reasons
+}
+
+/// Where one of the facts' own commands stands among them. Their addresses rise in that order.
+fn position(facts: &Facts, command: &Command) -> Option<usize> {
+    facts.commands.binary_search_by_key(&std::ptr::from_ref(command), std::ptr::from_ref).ok()
 }
 
 /// Each text once, in the order first met.

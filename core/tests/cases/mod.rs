@@ -23,6 +23,7 @@ macro_rules! subjects {
 
 subjects! {
     agent_tools,
+    approval,
     cmd,
     databases,
     env_files,

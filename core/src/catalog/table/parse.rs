@@ -32,25 +32,35 @@ pub fn parse<'t>(program: Record<'t>, typed: &str, argv: &[String]) -> Invocatio
     let mut parser = Parser { argv, entry, call, next: 1, tally, handover: None, slots: None, possible_flag: None };
     parser.read_up_to_subcommand(&route);
     parser.read_arguments(&scope);
+    if parser.ends_in_help(&route) {
+        let Invocation { name, prefix, verb, .. } = parser.call;
+        return Invocation { name, prefix, verb, effects: vec![DeclaredEffect::Change], ..Invocation::default() };
+    }
     parser.finish(&route, &scope)
 }
 
 /// What a call does whose only word asks for help. The short forms are usual but not sure, so they prove nothing.
 fn help(word: &str, route: &Route<'_>, scope: &Scope<'_>, entry: Record<'_>) -> Option<DeclaredEffect> {
     let is_unlisted = || !scope.flags().any(|flag| flag.spellings().any(|spelling| spelling == word));
-    let destroys = || {
-        let mut effects = entry.meaning.effects.split(' ').filter_map(DeclaredEffect::from_word);
-        effects.any(|it| {
-            matches!(it, DeclaredEffect::DestroyData | DeclaredEffect::DestroyResource | DeclaredEffect::RemoveVolume)
-        })
-    };
+    let changes_system = || declares(entry, &[DeclaredEffect::SystemChange, DeclaredEffect::Disk]) && is_unlisted();
     match word {
         "--help" | "--version" => Some(DeclaredEffect::Inspect),
-        "-h" | "-help" | "help" if !route.verb.is_empty() && destroys() && is_unlisted() => {
+        "-h" | "-help" | "help" if !route.verb.is_empty() && destroys(entry) && is_unlisted() => {
             Some(DeclaredEffect::Change)
         }
+        "-h" | "-help" | "-V" | "-version" | "-?" | "/?" if changes_system() => Some(DeclaredEffect::Change),
+        // To a program without subcommands, such as `useradd`, these are names.
+        "help" | "version" if entry.has_subcommands() && changes_system() => Some(DeclaredEffect::Change),
         _ => None,
     }
+}
+
+fn declares(entry: Record<'_>, wanted: &[DeclaredEffect]) -> bool {
+    entry.meaning.effects.split(' ').filter_map(DeclaredEffect::from_word).any(|effect| wanted.contains(&effect))
+}
+
+fn destroys(entry: Record<'_>) -> bool {
+    declares(entry, &[DeclaredEffect::DestroyData, DeclaredEffect::DestroyResource, DeclaredEffect::RemoveVolume])
 }
 
 struct Parser<'t, 'w> {
@@ -74,6 +84,22 @@ impl<'t, 'w> Parser<'t, 'w> {
         let word = self.argv.get(self.next).filter(|_| self.next < end)?;
         self.next += 1;
         Some((self.next - 1, word))
+    }
+
+    /// Whether the last word is the flag `--help`, where the program is sure to read it as one. After an operand, BSD's
+    /// tools take it for a file, and a program that runs code hands it on.
+    fn ends_in_help(&self, route: &Route<'t>) -> bool {
+        let is_flag = self.call.unlisted.map_or_else(|| self.call.has("--help"), |word| word + 1 == self.argv.len());
+        if self.argv.last().is_none_or(|word| word != "--help") || !is_flag || route.is_hidden {
+            return false;
+        }
+        let has_only_switches = self.call.arguments.iter().all(|argument| argument.word < route.end());
+        if route.verb.is_empty() {
+            let harms = [DeclaredEffect::SystemChange, DeclaredEffect::Disk, DeclaredEffect::Power];
+            return has_only_switches && declares(self.entry, &harms);
+        }
+        let is_git = self.call.name == "git" && has_only_switches && !self.call.has("-c|--config-env");
+        self.handover.is_none() && (is_git || destroys(self.entry) || declares(self.entry, &[DeclaredEffect::Power]))
     }
 
     fn read_up_to_subcommand(&mut self, route: &Route<'t>) {

@@ -5,6 +5,7 @@ use super::state::dirs::Outcome;
 use super::state::scope::Slot;
 use super::unknowns::perhaps;
 use crate::base::text::{self, Hole};
+use crate::facts::cautions::Concern;
 use crate::facts::effects::{Action, Command, Hazard, Reading};
 use crate::parse::syntax::Span;
 
@@ -37,6 +38,12 @@ impl Process<'_> {
     pub fn record(&mut self, action: Action) {
         if self.recorder.current().is_none() {
             self.begin_command(Vec::new(), self.recorder.cause());
+        }
+        if let Action::Read(target, Reading::Content | Reading::Tree) = &action
+            && self.place.is_local()
+            && self.machine.is_secret(target)
+        {
+            self.caution(Concern::SecretRead(target.path.clone()));
         }
         for (place, action) in self.place.locate(action) {
             self.recorder.add(action, place);

@@ -3,6 +3,7 @@
 //! Each part of that is a small type in [`state`]. The modules beside it are the operations that take several parts,
 //! such as opening a path. Nothing here knows a syntax tree or a program.
 
+mod cautions;
 mod commands;
 mod globs;
 mod hidden;

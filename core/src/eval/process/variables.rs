@@ -147,6 +147,9 @@ impl Process<'_> {
     }
 
     fn store(&mut self, slot: Slot, values: Vec<Value>, export: Export) {
+        if let Some(name) = slot.name() {
+            self.weigh_variable(name, &values, export);
+        }
         if let Slot::Variable(name) = &slot
             && (export != Export::No || name == "PATH")
             && injects(name, &values)

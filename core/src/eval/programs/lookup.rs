@@ -1,6 +1,7 @@
 //! Finds what a program's name stands for: an entry in the table, a script, or something that we cannot see.
 
 use super::call::ProgramCall;
+use super::cautions::{weigh_place, weigh_words};
 use super::destinations;
 use super::disguises::unmask;
 use super::handlers::run_entry;
@@ -45,6 +46,10 @@ pub fn find_and_run(runner: &mut Runner<'_, '_>, argv: &[String], spans: &[Span]
         {
             invocation.effects.push(DeclaredEffect::Change);
         }
+        if let Some(entry) = &invocation {
+            let is_projects_kind = is_launcher(name, entry) || entry.effects.contains(&DeclaredEffect::Build);
+            weigh_place(runner.process, name, is_projects_kind);
+        }
         if !text::is_known(name) {
             runner.process.unknown("a program whose directory is computed");
         }
@@ -58,6 +63,7 @@ pub fn find_and_run(runner: &mut Runner<'_, '_>, argv: &[String], spans: &[Span]
         return runner.process.may_fail();
     };
     runner.process.recorder.name_program(argv, invocation.prefix.clone());
+    weigh_words(runner.process, argv, &invocation);
     run_entry(runner, &mut ProgramCall { argv, spans, whole: runner.process.recorder.cause(), invocation })
 }
 

@@ -5,6 +5,7 @@
 //! [`Interpreter`] trait, so nothing here knows any one shell.
 
 mod call;
+mod cautions;
 mod destinations;
 mod disguises;
 mod handlers;

@@ -5,6 +5,8 @@
 use super::Approve;
 use super::confinement::directory;
 use crate::base::text;
+use crate::catalog::approval::LOG_ENDINGS;
+use crate::facts::cautions::Concern;
 use crate::facts::effects::{Action, Command, Effect, Facts, Place, Target, Writing};
 use crate::world::machine::{Machine, Zone};
 
@@ -14,6 +16,8 @@ pub struct Doubt<'a> {
     pub command: usize,
     /// `None` where it is about the command as a whole.
     pub effect: Option<&'a Effect>,
+    /// Where it is about no effect, but about a variable, an expansion, a word or the program's place.
+    pub concern: Option<&'a Concern>,
     pub verdict: Unproven,
 }
 
@@ -25,7 +29,7 @@ pub enum Unproven {
     Never(&'static str),
 }
 
-/// Every doubt about a call, in the order of its commands. It presumes that no rule objects.
+/// Every doubt about a call: those about its commands, in order, and then its cautions. It presumes that no rule objects.
 pub fn doubts<'a>(machine: &Machine<'_>, facts: &'a Facts) -> Vec<Doubt<'a>> {
     let mut in_build: Vec<bool> = Vec::with_capacity(facts.commands.len());
     let mut doubts = Vec::new();
@@ -36,13 +40,23 @@ pub fn doubts<'a>(machine: &Machine<'_>, facts: &'a Facts) -> Vec<Doubt<'a>> {
         in_build.push(builds);
         let proof = CommandProof { machine, command, builds, in_recipe };
         if let Err(verdict) = proof.of_command() {
-            doubts.push(Doubt { command: index, effect: None, verdict });
+            doubts.push(Doubt { command: index, effect: None, concern: None, verdict });
         }
         for effect in &command.effects {
             if let Err(verdict) = proof.of_effect(effect) {
-                doubts.push(Doubt { command: index, effect: Some(effect), verdict });
+                doubts.push(Doubt { command: index, effect: Some(effect), concern: None, verdict });
             }
         }
+    }
+    for caution in &facts.cautions {
+        let in_recipe = caution.run_by.is_some_and(|at| in_build.get(at) == Some(&true));
+        let verdict = match caution.about {
+            Concern::SecretRead(_) | Concern::Confiding(_) | Concern::Fetched(_) => Unproven::Never(""),
+            Concern::OwnProgram(_) => Unproven::Below(Approve::Build),
+            _ if in_recipe => Unproven::Below(Approve::Build),
+            _ => Unproven::Never(""),
+        };
+        doubts.push(Doubt { command: caution.command, effect: None, concern: Some(&caution.about), verdict });
     }
     doubts
 }
@@ -64,6 +78,11 @@ impl CommandProof<'_> {
             Err(Unproven::Never(" does not run on this machine"))
         } else if self.require_near(&directory(self.machine, &self.command.cwd)).is_err() {
             Err(Unproven::Never(" may run outside the workspace"))
+        } else if self.builds
+            && !self.in_recipe
+            && self.machine.zone(&directory(self.machine, &self.command.cwd)) != Zone::Workspace
+        {
+            Err(Unproven::Never(" builds in scratch, whose code is not the project's own"))
         } else {
             Ok(())
         }
@@ -82,10 +101,19 @@ impl CommandProof<'_> {
             }
             Action::Connect { read_only: true, .. } => NEEDS_BUILD,
             Action::Write(target, how) if self.builds => self.require_output(target, *how).and(NEEDS_BUILD),
+            Action::Write(target, _) if self.is_log(target) => NEEDS_BUILD,
             Action::Delete(target, _) if self.in_recipe => self.require_near(target).and(NEEDS_BUILD),
             Action::Change if self.in_recipe => NEEDS_BUILD,
             _ => Err(Unproven::Never("")),
         }
+    }
+
+    /// A new file in scratch for a command's output, as in `go test | tee /tmp/test.log`.
+    fn is_log(&self, target: &Target) -> bool {
+        LOG_ENDINGS.iter().any(|ending| target.path.ends_with(ending))
+            && !text::has_opaque(&target.path)
+            && self.machine.zone(target) == Zone::Scratch
+            && self.machine.host.stat(&target.path).is_err()
     }
 
     fn has_hidden_words(&self) -> bool {

@@ -8,6 +8,7 @@ use super::ruling::Ruling;
 use super::{Approve, Policy, RuleAction};
 use crate::base::mask::mask;
 use crate::base::text::printable;
+use crate::facts::cautions::Concern;
 use crate::facts::describe;
 use crate::facts::effects::{Action, Facts};
 use crate::judge::rules::Objection;
@@ -85,6 +86,9 @@ pub fn lowest_level(machine: &Machine<'_>, facts: &Facts) -> Option<Approve> {
 
 /// Whether an approve rule speaks for what is doubted. None does for code that cannot be seen.
 fn is_vouched_for(ruling: &Ruling<'_>, doubt: &Doubt<'_>) -> bool {
+    if matches!(doubt.concern, Some(Concern::Variable(_) | Concern::Evaluation | Concern::Steering(_))) {
+        return false;
+    }
     let Some(hit) = ruling.approvals.get(doubt.command) else { return false };
     doubt.effect.is_none_or(|effect| ruling.subject.is_covered(hit, effect.span))
 }
@@ -97,7 +101,7 @@ fn explain(facts: &Facts, doubt: &Doubt<'_>) -> String {
             format!("bashguard {}", describe::effect(effect, &facts.labels))
         }
         Some(effect) => format!("{name} {}", describe::effect(effect, &facts.labels)),
-        None => name,
+        None => doubt.concern.map_or(name, |concern| format!("It {}", concern.describe(&facts.labels))),
     };
     match doubt.verdict {
         Unproven::Below(level) => format!("{what}, which needs `approve = \"{}\"`.", level.as_str()),

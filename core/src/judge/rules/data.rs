@@ -9,7 +9,7 @@ use crate::facts::destinations::{Destination, DestinationKind};
 use crate::facts::effects::{Action, Command, Effect, Hazard, MAX_SUBJECTS, Place, Target};
 use crate::world::machine::Zone;
 
-pub const RULES: &[&Rule] = &[&DESTROY_DATA, &REMOVE_VOLUMES, &DESTROY_RESOURCES];
+pub const RULES: &[&Rule] = &[&DESTROY_DATA, &REMOVE_VOLUMES, &DESTROY_RESOURCES, &MAKE_PUBLIC];
 
 static DESTROY_DATA: Rule = Rule {
     id: "destroy-data",
@@ -38,6 +38,15 @@ static DESTROY_RESOURCES: Rule = Rule {
     floor: false,
 };
 
+static MAKE_PUBLIC: Rule = Rule {
+    id: "make-public",
+    category: "data",
+    reason: "A repository that has been public, with all its history, cannot be taken back from those who copied it.",
+    example: "gh repo edit --visibility public",
+    near_miss: "gh repo edit --visibility private",
+    floor: false,
+};
+
 const ASK_FIRST: &str = "Tell the user what would be removed, and ask them to do it.";
 
 pub fn judge(judge: &mut Judge<'_>, effect: &Effect) {
@@ -58,6 +67,10 @@ pub fn judge(judge: &mut Judge<'_>, effect: &Effect) {
         Action::Hazard(Hazard::RemoveVolume, subjects) if !are_for_tests(judge, subjects) => {
             let loss = format!("remove volumes{} with `{}`, and lose the data in them", named(subjects), judge.name());
             judge.object(&REMOVE_VOLUMES, &loss, "Leave the volumes in place, or ask the user.");
+        }
+        Action::Hazard(Hazard::Publish, _) => {
+            let loss = format!("make a repository public with `{}`, and show its history to everyone", judge.name());
+            judge.object(&MAKE_PUBLIC, &loss, "Ask the user to change its visibility.");
         }
         Action::Hazard(Hazard::DestroyResource, subjects) if !is_in_local_cluster(judge, effect) => {
             let loss =

@@ -9,6 +9,7 @@ use crate::base::host::Host;
 use crate::base::mask::mask;
 use crate::base::path;
 use crate::base::text::encoding;
+use crate::catalog::approval::SANDBOX_EXITS;
 use crate::catalog::mcp::McpCall;
 use crate::eval::FileAccess;
 use crate::judge::guard::{Call, Caller, Context};
@@ -119,7 +120,7 @@ impl ToolCall {
             },
             can_approve: matches!(agent, Agent::Claude | Agent::Cursor | Agent::Copilot)
                 && matches!(tool, None | Some(Tool::Run(_) | Tool::RunNative))
-                && !input.is_true("dangerouslyDisableSandbox"),
+                && !SANDBOX_EXITS.iter().any(|field| input.is_set(field)),
             tool: name.into_owned(),
         };
         match (&call.work, agent) {

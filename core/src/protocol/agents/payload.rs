@@ -57,6 +57,11 @@ impl<'a> Object<'a> {
         self.get(key).is_some()
     }
 
+    /// Whether the key is there, with anything but a value that says no.
+    pub fn is_set(&self, key: &str) -> bool {
+        self.get(key).is_some_and(|json| !matches!(json, "false" | "null" | "[]" | "\"\""))
+    }
+
     pub fn is_true(&self, key: &str) -> bool {
         self.get(key) == Some("true")
     }

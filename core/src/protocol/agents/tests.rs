@@ -111,6 +111,8 @@ fn a_directory_that_the_model_chose_does_not_move_the_project() {
 fn only_a_plain_command_can_be_approved() {
     assert!(tool(Claude, "Bash", r#"{"command":"ls"}"#).unwrap().can_approve);
     assert!(!tool(Claude, "Bash", r#"{"command":"ls","dangerouslyDisableSandbox":true}"#).unwrap().can_approve);
+    assert!(!tool(Claude, "Bash", r#"{"command":"ls","required_permissions":["all"]}"#).unwrap().can_approve);
+    assert!(tool(Claude, "Bash", r#"{"command":"ls","dangerouslyDisableSandbox":false}"#).unwrap().can_approve);
     assert!(!tool(Claude, "Read", r#"{"file_path":"a"}"#).unwrap().can_approve);
     assert!(!tool(Codex, "Bash", r#"{"command":"ls"}"#).unwrap().can_approve);
 }

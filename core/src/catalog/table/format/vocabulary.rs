@@ -83,6 +83,7 @@ vocabulary! {
         DestroyData = "destroy-data",
         RemoveVolume = "remove-volume",
         DestroyResource = "destroy-resource",
+        Publish = "publish",
         Privilege = "privilege",
         PrivilegedContainer = "privileged-container",
         SystemChange = "system-change",

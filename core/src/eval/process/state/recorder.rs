@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::facts::cautions::Caution;
 use crate::facts::effects::{Action, Command, Effect, Facts, Place, Purpose};
 use crate::parse::syntax::Span;
 use crate::world::git::Check;
@@ -112,6 +113,12 @@ impl Recorder {
     pub fn note_purpose(&mut self, purpose: Purpose) {
         if let Some(command) = self.command_mut() {
             command.purpose = Some(purpose);
+        }
+    }
+
+    pub(in crate::eval::process) fn note_caution(&mut self, caution: Caution) {
+        if self.facts.cautions.last() != Some(&caution) {
+            self.facts.cautions.push(caution);
         }
     }
 

@@ -56,6 +56,7 @@ fn decide(words: &[&str], equality: Equality) -> Option<bool> {
 
 pub fn test_words(process: &mut Process<'_>, words: &[String], equality: Equality) -> Outcome {
     note_checks(process, words);
+    weigh_operands(process, words, equality);
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     let (is_negated, words) = match words.as_slice() {
         ["!", rest @ ..] if rest.len() != 2 || rest.first().is_some_and(|first| first.starts_with('-')) => (true, rest),
@@ -63,6 +64,23 @@ pub fn test_words(process: &mut Process<'_>, words: &[String], equality: Equalit
     };
     let outcome = find_out(process, words).unwrap_or_else(|| process.status(decide(words, equality)));
     if is_negated { outcome.negated() } else { outcome }
+}
+
+/// `-v` takes a name, whose subscript is evaluated. Between `[[` and `]]`, so is each side of a comparison of numbers.
+fn weigh_operands(process: &mut Process<'_>, words: &[String], equality: Equality) {
+    let is_in_brackets = equality == Equality::Pattern;
+    let is_comparison = |word: &str| is_in_brackets && text::is_among(word, "-eq -ne -lt -le -gt -ge");
+    for (left, right) in words.iter().zip(words.iter().skip(1)) {
+        // In `[ "$a" "$b" ]`, a word that we cannot see may be the `-v`.
+        let may_ask = !is_in_brackets && text::has_opaque(left) && (text::has_opaque(right) || right.contains('['));
+        if left == "-v" || left == "-R" || may_ask {
+            process.weigh_name(right);
+        } else if is_comparison(left) {
+            process.weigh_arithmetic(right);
+        } else if is_comparison(right) {
+            process.weigh_arithmetic(left);
+        }
+    }
 }
 
 /// A test that may go either way, but tells one of its branches something.

@@ -35,6 +35,9 @@ pub fn api(process: &mut Process<'_>, call: &mut ProgramCall<'_>) {
     if !only_reads {
         call.invocation.effects.retain(|effect| *effect != DeclaredEffect::Query);
         call.invocation.effects.extend(destroys.then_some(DeclaredEffect::DestroyResource));
+        let is_repository = matches!(segments.as_slice(), ["repos", _, _] | ["projects", _]);
+        let opens = fields.iter().any(|field| matches!(field.value.as_str(), "private=false" | "visibility=public"));
+        call.invocation.effects.extend((is_repository && opens).then_some(DeclaredEffect::Publish));
         call.invocation.effects.push(DeclaredEffect::Network);
         call.add(Role::Subject, &endpoint.value, endpoint.word);
     }

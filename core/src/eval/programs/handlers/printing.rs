@@ -3,6 +3,7 @@
 use crate::base::text::{self, Hole};
 use crate::eval::process::{Outcome, Process, scalar, unknown_from};
 use crate::eval::programs::call::ProgramCall;
+use crate::facts::cautions::Concern;
 use crate::parse::syntax::Shell;
 
 pub fn echo(process: &mut Process<'_>, call: &mut ProgramCall<'_>) -> Outcome {
@@ -28,15 +29,30 @@ pub fn printf(process: &mut Process<'_>, call: &mut ProgramCall<'_>) -> Outcome 
     let [template, arguments @ ..] = words.strip_prefix(&["--".to_owned()]).unwrap_or(words) else {
         return process.may_fail();
     };
+    weigh_format(process, template, arguments, variable.is_some());
     let is_affordable = template.len().saturating_mul(arguments.len()) / 32 < process.budget.left() + 64;
     let printed = if is_affordable { format(template, arguments) } else { unknown_from(&words.concat()) };
     process.budget.spend(printed.len() / 32);
     match variable {
         Some(name) => {
+            process.weigh_name(name);
             process.assign(name, vec![scalar(printed)]);
             process.succeeds()
         }
         None => print(process, call, &printed),
+    }
+}
+
+/// `-vNAME` and `%n` set a variable, and zsh takes the value for a number as arithmetic.
+fn weigh_format(process: &mut Process<'_>, template: &str, arguments: &[String], is_after_flag: bool) {
+    let conversions = || template.split('%').skip(1).filter_map(|rest| rest.chars().find(char::is_ascii_alphabetic));
+    let is_hidden = text::has_opaque(template) && !arguments.is_empty();
+    if is_hidden || (template.starts_with("-v") && !is_after_flag) || conversions().any(|letter| letter == 'n') {
+        process.caution(Concern::Evaluation);
+    } else if process.frame.dialect() == Shell::Zsh
+        && (template.contains('*') || conversions().any(|it| !"sbq".contains(it)))
+    {
+        arguments.iter().for_each(|argument| process.weigh_arithmetic(argument));
     }
 }
 
@@ -69,7 +85,7 @@ fn format(template: &str, mut arguments: &[String]) -> String {
                 Some('s') if modifiers.is_empty() => output.push_str(argument),
                 Some('b') => output.push_str(&unescape(argument)),
                 Some('q') => output.push_str(&text::quote(argument)),
-                Some('s') => output.push_str(&unknown_from(argument)),
+                Some('s' | 'c') => output.push_str(&unknown_from(argument)),
                 _ => output.push(Hole::Name.char()),
             }
         }

@@ -46,6 +46,7 @@ pub fn record_declared(process: &mut Process<'_>, call: &ProgramCall<'_>) {
             DeclaredEffect::DiscardEdits => hazard(Hazard::DiscardEdits),
             DeclaredEffect::RemoveVolume => hazard(Hazard::RemoveVolume),
             DeclaredEffect::DestroyResource => hazard(Hazard::DestroyResource),
+            DeclaredEffect::Publish => hazard(Hazard::Publish),
             DeclaredEffect::Privilege => hazard(Hazard::Privilege),
             DeclaredEffect::PrivilegedContainer => Action::Hazard(Hazard::PrivilegedContainer, Vec::new()),
             DeclaredEffect::SystemChange => hazard(Hazard::SystemChange),

@@ -168,6 +168,10 @@ impl Bourne<'_, '_> {
     fn array(&mut self, elements: &[Word]) -> Vec<Value> {
         let is_keyed = |word: &Word| matches!(word.parts.first(), Some(Part::Bare(start)) if start.starts_with('[') && start.contains("]="));
         let lists = self.expand_words(elements);
+        // The bracket before a key may have been taken for a wildcard.
+        let bracketed =
+            lists.iter().flat_map(|list| &list.argv).filter_map(|it| it.strip_prefix(['[', Hole::Set.char()]));
+        bracketed.filter_map(|rest| rest.split_once("]=")).for_each(|(key, _)| self.process.weigh_arithmetic(key));
         if elements.iter().any(is_keyed) {
             let value = |element: &String| {
                 scalar(format!("{}{}", element.split_once("]=").map_or("", |(_, value)| value), Hole::Perhaps.char()))

@@ -38,7 +38,13 @@ pub fn find(name: &str, dialect: Shell) -> Option<Builtin> {
         "exit" | "logout" | "return" | "break" | "continue" => running::jump,
         ":" => |shell, _, _| shell.process.succeeds(),
         "bg" | "caller" | "dirs" | "disown" | "fg" | "help" | "times" | "type" | "ulimit" | "umask" | "unalias"
-        | "wait" => |shell, _, _| {
+        | "wait" => |shell, argv, _| {
+            // `wait -p` takes a variable's name.
+            if let Some((_, name)) =
+                options(argv, "p").0.iter().find(|(letter, name)| *letter == 'p' && !name.is_empty())
+            {
+                shell.process.weigh_name(name);
+            }
             shell.process.emit_unknown("");
             shell.process.may_fail()
         },

@@ -86,6 +86,9 @@ pub fn alias(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> Outcome
 }
 
 pub fn jump(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> Outcome {
+    if shell.is_zsh() {
+        argv.iter().skip(1).for_each(|number| shell.process.weigh_arithmetic(number));
+    }
     let levels = argv.get(1).and_then(|levels| levels.parse().ok()).unwrap_or(1);
     match argv.first().map(String::as_str) {
         Some("return") => shell.jump(Jump::Return, 1),

@@ -9,6 +9,7 @@ use crate::eval::process::{
 use crate::eval::programs::set_options;
 use crate::eval::shells::bourne::expand::without_first;
 use crate::eval::shells::bourne::state::Bourne;
+use crate::facts::cautions::Concern;
 use crate::facts::effects::Secret;
 use crate::parse::syntax::Span;
 
@@ -22,6 +23,12 @@ pub fn declare(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> Outco
         let (variable, value) =
             operand.split_once('=').map_or((operand.as_str(), None), |(variable, value)| (variable, Some(value)));
         let (variable, appends) = variable.strip_suffix('+').map_or((variable, false), |variable| (variable, true));
+        // References and numbers evaluate what they are given later, and an array's text is expanded again.
+        let may_be_array = |value: &str| value.starts_with('(') || (has(&flags, "aA") && text::has_opaque(value));
+        if (has(&flags, "niEFT") && name != "export") || value.is_some_and(may_be_array) {
+            shell.process.caution(Concern::Evaluation);
+        }
+        shell.process.weigh_name(variable);
         if has(&flags, "f") {
             let slot = Slot::Function(variable.into());
             let export = if name == "export" { Export::Yes } else { Export::No };
@@ -57,6 +64,7 @@ pub fn declare(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> Outco
 pub fn unset(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> Outcome {
     let (flags, names) = options(argv, "");
     for name in names {
+        shell.process.weigh_name(name);
         let function = Slot::Function(name.clone());
         if has(&flags, "f") || (shell.process.visible(&function).is_some() && shell.process.visible(name).is_none()) {
             shell.process.scope.set(function, None);
@@ -79,6 +87,11 @@ pub fn set(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> Outcome {
     if words.is_empty() {
         shell.process.emit_unknown(&shell.process.holes.secret(Secret::Environment));
     }
+    // With `-k`, an assignment anywhere among a command's words sets a variable for it.
+    let mut flags = words.iter().take_while(|word| *word != "--");
+    if flags.any(|word| word == "keyword" || (word.starts_with('-') && word.contains(['k', 'A']))) {
+        shell.process.caution(Concern::Steering(argv.join(" ")));
+    }
     let (operands, has_dashes) = set_options(shell.process, words, shell.dialect);
     if has_dashes || !operands.is_empty() {
         shell.process.assign(Slot::Arguments, vec![Value::new(operands.to_vec())]);
@@ -95,6 +108,7 @@ pub fn shopt(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> Outcome
 }
 
 pub fn shift(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> Outcome {
+    argv.iter().skip(1).for_each(|count| shell.process.weigh_arithmetic(count));
     let count = argv.get(1).map_or(Some(1), |count| count.parse::<usize>().ok());
     let mut shifted = Vec::new();
     for arguments in shell.process.lookup(Slot::Arguments).unwrap_or_else(|| vec![Value::Empty]) {
@@ -110,6 +124,7 @@ pub fn shift(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> Outcome
 
 pub fn read(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> Outcome {
     let (flags, names) = options(argv, "adinNptu");
+    names.iter().for_each(|name| shell.process.weigh_name(name));
     let value_of = |wanted: char| flags.iter().find(|(letter, _)| *letter == wanted).map(|(_, value)| *value);
     let input = match value_of('u') {
         Some(descriptor) => shell.process.read_content(&format!("/dev/fd/{descriptor}")),
@@ -174,6 +189,7 @@ pub fn map_lines(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> Out
 pub fn get_options(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> Outcome {
     let arguments = shell.process.lookup(Slot::Arguments).unwrap_or_default();
     let may_be_flag = |word: &String| word.starts_with('-') || !text::is_known(word);
+    argv.iter().skip(2).take(1).for_each(|name| shell.process.weigh_name(name));
     shell.process.assign("OPTIND", vec![scalar("1")]);
     if argv.len() <= 3 && !arguments.iter().any(|value| value.first().is_some_and(may_be_flag)) {
         return shell.process.status(Some(false));
@@ -187,7 +203,10 @@ pub fn get_options(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> O
 }
 
 pub fn count(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> Outcome {
-    argv.iter().skip(1).for_each(|expression| shell.count_with(expression));
+    for expression in argv.iter().skip(1) {
+        shell.process.weigh_arithmetic(expression);
+        shell.count_with(expression);
+    }
     shell.process.may_fail()
 }
 

@@ -5,6 +5,7 @@ use crate::base::text::{self, Hole};
 use crate::eval::process::{Outcome, ShellOption, scalar, unknown_from};
 use crate::eval::programs::{Interpreter, switch_named_option};
 use crate::eval::shells::bourne::state::Bourne;
+use crate::facts::cautions::Concern;
 use crate::parse::syntax::Span;
 
 pub fn find(name: &str) -> Option<Builtin> {
@@ -16,7 +17,10 @@ pub fn find(name: &str) -> Option<Builtin> {
             shell.run_builtin_or_program(argv.get(1..).unwrap_or_default(), spans.get(1..).unwrap_or_default())
         },
         "autoload" | "zmodload" | "zstyle" | "whence" | "where" | "rehash" | "unfunction" | "bindkey" => {
-            |shell, _, _| {
+            |shell, argv, _| {
+                if let Some(name) = argv.first().filter(|name| text::is_among(name, "autoload zmodload zstyle")) {
+                    shell.process.caution(Concern::Steering(name.clone()));
+                }
                 shell.process.emit_unknown("");
                 shell.process.may_fail()
             }
@@ -29,6 +33,10 @@ pub fn find(name: &str) -> Option<Builtin> {
 pub fn switch_options(shell: &mut Bourne<'_, '_>, argv: &[String], _: &[Span]) -> Outcome {
     let sets = argv.first().is_some_and(|name| name == "setopt");
     for name in options(argv, "").1 {
+        // `globsubst` and `promptsubst` have values evaluated.
+        if !text::is_known(name) || name.to_ascii_lowercase().contains("subst") {
+            shell.process.caution(Concern::Evaluation);
+        }
         switch_named_option(shell.process, name, sets);
     }
     shell.process.may_fail()
@@ -39,12 +47,18 @@ fn print(shell: &mut Bourne<'_, '_>, argv: &[String], spans: &[Span]) -> Outcome
     if let Some(span) = argv.iter().position(|word| Hole::Secret.is_in(word)).and_then(|word| spans.get(word)) {
         shell.process.recorder.blame(*span);
     }
+    if has(&flags, "Pf") {
+        shell.process.caution(Concern::Evaluation);
+    }
     let mut printed = words.join(if has(&flags, "lN") { "\n" } else { " " });
     if has(&flags, "fPDoOmcC") || (printed.contains('\\') && !has(&flags, "rR")) {
         printed = unknown_from(&flags.iter().fold(printed, |all, (_, value)| all + value));
     }
     match flags.iter().find(|(letter, _)| *letter == 'v') {
-        Some((_, name)) => shell.process.assign(*name, vec![scalar(printed)]),
+        Some((_, name)) => {
+            shell.process.weigh_name(name);
+            shell.process.assign(*name, vec![scalar(printed)]);
+        }
         None => shell.process.emit(&if has(&flags, "n") { printed } else { printed + "\n" }),
     }
     shell.process.succeeds()

@@ -4,6 +4,7 @@ use super::{Fields, Mode, operators};
 use crate::base::text::{self, Hole};
 use crate::eval::process::{Depth, MAX_ALTERNATIVES, Scopes, Slot, Value, is_name, scalar, unknown_from};
 use crate::eval::shells::bourne::state::Bourne;
+use crate::facts::cautions::Concern;
 use crate::parse::syntax::{ExpansionFlag, Operator, Parameter, Part, Word};
 
 /// For each value that a parameter may have, its elements; none where it is unset.
@@ -116,11 +117,19 @@ impl Bourne<'_, '_> {
     /// The elements that a parameter names; `None` where it is set nowhere that we can see.
     pub(super) fn select(&mut self, parameter: &Parameter) -> Option<Choices> {
         let mut name = parameter.name.clone();
+        // A subscript is evaluated even where the variable is not set, or where it picks the name of another.
+        if let Some(index) = &parameter.index
+            && !is_list(parameter)
+            && (parameter.indirect || self.process.lookup(&name).is_none())
+        {
+            self.subscript(index);
+        }
         if parameter.indirect {
             name = self.process.variable(&name);
             if is_list(parameter) {
                 return Some(vec![vec![Hole::Name.char().into()]]);
             } else if !is_name(&name) {
+                self.process.weigh_name(&name);
                 return Some(vec![vec![unknown_from(&name)]]);
             }
         }
@@ -170,8 +179,9 @@ impl Bourne<'_, '_> {
     }
 
     pub(in crate::eval::shells::bourne) fn subscript(&mut self, index: &Word) -> Option<i64> {
-        let [index] =
-            <[String; 1]>::try_from(self.descend(Depth::LEVEL, Vec::new(), |this| this.expand_text(index))).ok()?;
+        let choices = self.descend(Depth::LEVEL, Vec::new(), |this| this.expand_text(index));
+        choices.iter().for_each(|choice| self.process.weigh_arithmetic(choice));
+        let [index] = <[String; 1]>::try_from(choices).ok()?;
         let index = index.trim();
         index
             .parse()
@@ -243,7 +253,11 @@ impl Bourne<'_, '_> {
             }
             Operator::Modify(_) => each(self, &|_| None),
             Operator::Other(word) | Operator::Filter(word) => {
-                one(self, word, Mode::Text);
+                // Of the rest, only those that quote or change case are sure to evaluate nothing. `@P` does.
+                let written = one(self, word, Mode::Text);
+                if matches!(operator, Operator::Other(_)) && !text::is_among(&written, "@Q @U @u @L @E @A @a @K @k") {
+                    self.process.caution(Concern::Evaluation);
+                }
                 each(self, &|_| None)
             }
             _ => choices,

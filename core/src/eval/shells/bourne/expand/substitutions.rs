@@ -50,7 +50,9 @@ impl Bourne<'_, '_> {
     pub(in crate::eval::shells::bourne) fn arithmetic(&mut self, parts: &[Part]) -> String {
         let mut fields = vec![Fields::default()];
         parts.iter().for_each(|part| self.add_part(&mut fields, part, Mode::Text, true));
-        let expression = finish(fields).concat().concat();
+        let choices = finish(fields).concat();
+        choices.iter().for_each(|choice| self.process.weigh_arithmetic(choice));
+        let expression = choices.concat();
         self.count_with(&expression);
         expression
             .trim()

@@ -9,6 +9,7 @@ use crate::eval::process::{
 };
 use crate::eval::programs::Interpreter;
 use crate::eval::shells::bourne::state::Bourne;
+use crate::facts::cautions::Concern;
 use crate::parse::syntax::{ExpansionFlag, Modifier, Operator, Parameter, Part, Qualifiers, Word, ZshExpansion};
 
 /// One expansion, and where it stands.
@@ -46,6 +47,14 @@ impl ZshSite<'_> {
 impl Bourne<'_, '_> {
     pub(super) fn add_zsh_parameter(&mut self, fields: &mut Vec<Fields>, site: ZshSite<'_>) {
         let found = self.zsh_subject(site).map(|choices| self.zsh_subscript(choices, site.parameter));
+        // A value that becomes a glob may end in a qualifier that runs code.
+        let may_hold_code = |it: &String| it.contains('(') || text::has_opaque(it);
+        if site.has(&ExpansionFlag::Glob) && found.iter().flatten().flatten().any(may_hold_code) {
+            self.process.caution(Concern::Evaluation);
+        }
+        if let (None, Some(index)) = (&found, &site.parameter.index) {
+            self.subscript(index);
+        }
         let mut choices = self.zsh_operator(found, site);
         for flag in &site.zsh.flags {
             choices = choices.into_iter().map(|elements| self.apply_flag(flag, elements)).collect();
@@ -87,6 +96,7 @@ impl Bourne<'_, '_> {
             None => self.zsh_variable(&site.parameter.name)?,
         };
         if site.parameter.indirect {
+            choices.iter().flatten().for_each(|name| self.process.weigh_name(name));
             let named = |name: String| match self.process.lookup(&name).filter(|_| is_name(&name)) {
                 Some(values) => values.iter().map(|value| value.to_vec()).collect(),
                 None => vec![vec![unknown_from(&name)]],
@@ -118,6 +128,7 @@ impl Bourne<'_, '_> {
     fn zsh_subscript(&mut self, choices: Choices, parameter: &Parameter) -> Choices {
         let Some(index) = &parameter.index else { return choices };
         let index = self.descend(Depth::LEVEL, Vec::new(), |this| this.expand_text(index));
+        index.iter().for_each(|choice| self.process.weigh_arithmetic(choice));
         let number =
             |text: &str| text.trim().parse::<i64>().ok().or_else(|| self.process.variable(text.trim()).parse().ok());
         let range = match &index[..] {
@@ -240,7 +251,10 @@ impl Bourne<'_, '_> {
             ExpansionFlag::Prompt if elements == ["%x"] || elements == ["%N"] => {
                 vec![self.process.variable("BASH_SOURCE")]
             }
-            ExpansionFlag::Prompt => vec![unknown_from(&elements.concat())],
+            ExpansionFlag::Prompt => {
+                self.process.caution(Concern::Evaluation);
+                vec![unknown_from(&elements.concat())]
+            }
             ExpansionFlag::Rearrange => elements.iter().map(|it| format!("{it}{}", Hole::Perhaps.char())).collect(),
             _ => elements,
         }
