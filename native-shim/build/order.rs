@@ -1,6 +1,6 @@
 //! Sorts the module's functions before they are compiled, so that a hook call touches few pages of native code.
 //!
-//! That spares a fifth of its page faults and 7% of its processor time, or 4% where the binary was read back from disk.
+//! `docs/building.md` says what that saves.
 
 #[path = "../../wasm/bindgen/reorder.rs"]
 mod reorder;

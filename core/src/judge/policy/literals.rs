@@ -3,9 +3,8 @@
 //! This reads the everyday part of the syntax, all of it surely valid, and asks whether the literal runs that any
 //! match needs occur in the text. A regex that goes beyond that part is left to the real parser.
 //!
-//! regex-syntax could do the same, but every hook call reads the policy anew. On ten everyday regexes, in a fresh
-//! native process, this took 0.01 ms and its parser and literal extractor 0.32 ms (medians of 201 runs): 15% of a hook
-//! call of 2 ms. `tests/bench/policy.bench.js` fails where the gain is lost.
+//! regex-syntax could do the same, but every hook call reads the policy anew. Its parser and literal extractor
+//! would add about a seventh to that call. `tests/bench/policy.bench.js` measures what regex rules cost.
 
 const MAX_DEPTH: usize = 16;
 const MAX_COUNT: u32 = 64;
