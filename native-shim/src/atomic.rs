@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 const MAX_LINKS: usize = 40;
+/// How the name of a file that is being written begins.
+const UNFINISHED: &str = ".bashguard-unfinished-";
 
 /// Who may read and write the new file.
 #[derive(Clone, Copy)]
@@ -25,13 +27,17 @@ pub fn link_target(path: &Path) -> PathBuf {
 pub fn write(path: &Path, content: &[u8], access: Access<'_>) -> io::Result<()> {
     let directory = path.parent().unwrap_or(path);
     fs::create_dir_all(directory)?;
-    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     if let Access::Usual = access {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     }
-    let mut file = builder.tempfile_in(directory)?;
+    remove_abandoned(directory);
+    #[cfg(unix)]
+    let _held = HeldSignals::new();
+    let mut file = builder.prefix(UNFINISHED).tempfile_in(directory)?;
+    // The lock only tells others that the file is not abandoned, and some disks have no locks.
+    let _ = file.as_file().try_lock();
     file.write_all(content)?;
     match access {
         Access::Usual => {}
@@ -49,6 +55,42 @@ pub fn write(path: &Path, content: &[u8], access: Access<'_>) -> io::Result<()> 
     file.as_file().sync_all()?;
     file.persist(path)?;
     Ok(())
+}
+
+/// Removes what a writer left that was killed outright.
+pub fn remove_abandoned(directory: &Path) {
+    for entry in fs::read_dir(directory).into_iter().flatten().flatten() {
+        let is_unfinished = entry.file_name().to_string_lossy().starts_with(UNFINISHED)
+            && entry.file_type().is_ok_and(|kind| kind.is_file());
+        if is_unfinished && fs::File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// While it lives, a signal such as that of Ctrl-C waits.
+#[cfg(unix)]
+struct HeldSignals(libc::sigset_t);
+
+#[cfg(unix)]
+impl HeldSignals {
+    fn new() -> Self {
+        // SAFETY: a set of signals is plain data, and both sets outlive the calls.
+        unsafe {
+            let (mut all, mut before) = (std::mem::zeroed(), std::mem::zeroed());
+            libc::sigfillset(&raw mut all);
+            libc::pthread_sigmask(libc::SIG_BLOCK, &raw const all, &raw mut before);
+            Self(before)
+        }
+    }
+}
+
+#[cfg(unix)]
+impl Drop for HeldSignals {
+    fn drop(&mut self) {
+        // SAFETY: the set is the one that `new` was given.
+        unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, &raw const self.0, std::ptr::null_mut()) };
+    }
 }
 
 #[cfg(unix)]

@@ -1,4 +1,4 @@
-// What the binary's `hook` does, for the OpenCode plugin: in the same process.
+// What the binary's `hook` does, for the OpenCode plugin and the Pi extension: in the same process.
 
 import { closeSync, constants, mkdirSync, openSync, renameSync, rmSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
@@ -10,11 +10,12 @@ import { shared } from "./node.js";
 /**
  * The module's answer to a tool call, which is empty where it has no objection.
  * @param {{ cwd: string }} payload
+ * @param {"opencode" | "pi"} [agent]
  * @returns {Promise<string>}
  */
-export async function answerOpenCode(payload) {
+export async function answerOpenCode(payload, agent = "opencode") {
   const body = new TextEncoder().encode(JSON.stringify(payload));
-  const reply = await shared.requestAsync({ hook: { agent: "opencode" } }, { cwd: payload.cwd, save: true }, body);
+  const reply = await shared.requestAsync({ hook: { agent } }, { cwd: payload.cwd, save: true }, body);
   const { stdout, log } = /** @type {{ stdout: string, log: LogEntry | null }} */ (reply);
   if (log) append(log);
   return stdout;

@@ -18,13 +18,14 @@ const named = (tool_name) => (command) => ({ tool_name, tool_input: { command } 
 for (const [agent, payload, decision, asked, approved] of [
   ["claude", named("Bash"), (reply) => reply.hookSpecificOutput?.permissionDecision, "ask", "allow"],
   ["codex", named("Bash"), (reply) => reply.hookSpecificOutput?.permissionDecision, "deny"],
+  ["qwen", named("run_shell_command"), (reply) => reply.hookSpecificOutput?.permissionDecision, "deny"],
+  ["kimi", named("Bash"), (reply) => reply.hookSpecificOutput?.permissionDecision, "deny"],
   ["gemini", named("run_shell_command"), (reply) => reply.decision, "deny"],
   [
     "cursor",
     (command) => ({ hook_event_name: "beforeShellExecution", command }),
     (reply) => reply.permission,
     "ask",
-    "allow",
   ],
   [
     "copilot",

@@ -13,6 +13,9 @@ const FILES = {
   gemini: ".gemini/settings.json",
   cursor: ".cursor/hooks.json",
   copilot: ".copilot/hooks/bashguard.json",
+  qwen: ".qwen/settings.json",
+  kimi: ".kimi-code/config.toml",
+  pi: ".pi/agent/extensions/bashguard.js",
   opencode: ".config/opencode/plugins/bashguard.js",
 };
 const OTHER = '{"matcher":"Bash","hooks":[{"type":"command","command":"other check --claude-hook"}]}';
@@ -42,6 +45,8 @@ for (const [name, agent, text] of [
   ["an empty object", "claude", "{}\n"],
   ["an empty file", "codex", ""],
   ["comments", "gemini", '// top\n{\n  "z": 1, // side\n  /* block */\n  "hooks": {\n    // none yet\n  }\n}\n'],
+  ["TOML tables and no last line break", "kimi", '# top\n[[hooks]]\nevent = "Stop"\ncommand = "x"\n\n[z]\na = [\n  [1],\n]'],
+  ["TOML in CRLF", "kimi", "\uFEFFz = 1\r\n"],
   ["CRLF and a byte-order mark", "gemini", '\uFEFF{\r\n  "z": 1\r\n}\r\n'],
 ]) {
   test(`settings with ${name} come through`, () => {
@@ -183,6 +188,10 @@ for (const [agent, spoil, message, env] of [
   ["claude", put(".bashguard/credentials", "a-key-that-others-can-read"), /chmod 600/],
   ["gemini", put("app/.gemini/settings.json", '{"hooksConfig":{"disabled":["bashguard"]}}'), /hooksConfig\.disabled/],
   ["gemini", put(".gemini/trustedFolders.json", '{"/":"DO_NOT_TRUST"}'), /no hook runs in .*not trusted/],
+  ["copilot", put("app/.github/copilot/settings.json", '{"disableAllHooks":true}'), /off by .*copilot.settings\.json/],
+  ["copilot", put("app/.claude/settings.json", '{"disableAllHooks":true}'), /off by .*claude.settings\.json/],
+  ["qwen", put("app/.qwen/settings.json", '{"disableAllHooks":true}'), /off by .*qwen.settings\.json/],
+  ["kimi", edit(FILES.kimi, "[[hooks]]", "[[hooks]"), /line 2.*Kimi Code cannot read it/],
   ["opencode", put("app/opencode.json", '{"plugins":["-bashguard"]}'), /switched off by `plugins`/],
   ["opencode", put(`${dirname(FILES.opencode)}/bashguard-wasm/wasm/bashguard_bg.wasm`, ""), /could not verify/],
 ]) {
@@ -196,6 +205,29 @@ for (const [agent, spoil, message, env] of [
     assert.equal(status, 1);
   });
 }
+
+test("doctor finds that Copilot CLI skips a project's hook until the folder is trusted", () => {
+  const home = createHome();
+  home.run(["install", "--copilot", "--project"]);
+  assert.match(home.run(["doctor"]).stdout, /fault .* is not trusted/);
+  home.write(".copilot/config.json", `// Managed.\n${JSON.stringify({ trustedFolders: [home.path("app")] })}`);
+  assert.equal(home.run(["doctor"]).status, 0);
+});
+
+test("Kimi Code takes no project's hook, and a list that is not in tables is left alone", () => {
+  const home = createHome();
+  assert.match(home.run(["install", "--kimi", "--project"]).stderr, /takes no hook from a project/);
+  home.write(FILES.kimi, "hooks = []\n");
+  assert.match(home.run(["install"]).stderr, /`\[\[hooks\]\]` tables.*left untouched/);
+  assert.deepEqual([home.files(), home.read(FILES.kimi)], [[FILES.kimi], "hooks = []\n"]);
+});
+
+test("what a killed install left is removed by the next", () => {
+  const home = createHome();
+  home.write(".claude/.bashguard-unfinished-a1b2c3", "{");
+  home.run(["install"]);
+  assert.deepEqual(home.files(), [FILES.claude]);
+});
 
 test("doctor does not run a program that a project names", () => {
   const home = createHome();

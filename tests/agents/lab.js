@@ -34,6 +34,18 @@ export function fetched(agent) {
   return join(prefix, "node_modules", agent.package);
 }
 
+/** A Node for an agent that needs version 22: this one, or else conda-forge's, which is fetched on first use. */
+function recentNode() {
+  if (Number.parseInt(process.versions.node) > 22) return process.execPath;
+  const prefix = join(CACHE, "nodejs-22");
+  if (!fs.existsSync(join(prefix, "bin/node"))) {
+    const options = ["--yes", "--quiet", "--always-copy", "--channel", "conda-forge"];
+    execFileSync("micromamba", ["create", ...options, "--prefix", prefix, "nodejs=22"]);
+    execFileSync("chmod", ["-R", "a+rX", prefix]);
+  }
+  return join(prefix, "bin/node");
+}
+
 export class Lab {
   constructor(agent) {
     this.agent = agent;
@@ -42,7 +54,8 @@ export class Lab {
     this.app = join(this.home, "app");
     this.write("tmp/.keep", "");
     this.write(...agent.settings);
-    this.write(`bin/${agent.id}`, `#!/bin/sh\nexec '${agent.program(fetched(agent)).join("' '")}' "$@"\n`, 0o755);
+    const program = [...(agent.needsRecentNode ? [recentNode()] : []), ...agent.program(fetched(agent))];
+    this.write(`bin/${agent.id}`, `#!/bin/sh\nexec '${program.join("' '")}' "$@"\n`, 0o755);
     execFileSync("git", ["init", "--quiet", this.app], { env: { PATH } });
   }
 

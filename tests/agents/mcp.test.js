@@ -21,6 +21,9 @@ const PAYLOADS = {
     tool_input,
     mcp_context: { server_name, tool_name },
   }),
+  ...Object.fromEntries(
+    ["qwen", "kimi", "pi"].map((agent) => [agent, (server, tool, tool_input) => ({ tool_name: `mcp__${server}__${tool}`, tool_input })]),
+  ),
   opencode: (server, tool, tool_input) => ({ tool_name: `${server}_${tool}`, tool_input }),
   copilot: (server, tool, input) => ({ toolName: `${server}-${tool}`, toolArgs: JSON.stringify(input) }),
   cursor: (mcp_server_name, tool_name, input) => ({

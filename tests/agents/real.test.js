@@ -62,7 +62,8 @@ for (const agent of AGENTS) {
       );
     });
 
-    test("replay reads the history that it left", () => {
+    test(agent.hasNoReplay ? "replay says that it cannot read its history" : "replay reads the history that it left", () => {
+      if (agent.hasNoReplay) return assert.match(bashguard("replay", `--${agent.id}`).stderr, /cannot be replayed/);
       const { agents, broken_lines, stopped } = JSON.parse(succeeds(bashguard("replay", "--json")));
       assert.deepEqual([agents, broken_lines], [{ [agent.id]: 4 }, 0]);
       const calls = stopped.flatMap((group) => group.examples.map((example) => example.call));
@@ -92,6 +93,49 @@ for (const agent of AGENTS) {
         lab.run(["rm", join(lab.home, "plain/bashguard")]);
         assert.match(lab.drive([agent.shell("touch unguarded")]).told[0], /"is_error":true/);
         assert.equal(lab.has("app/unguarded"), false);
+      });
+    }
+
+    if (agent.id === "claude") {
+      test("a skill's command is judged, and a worktree is not left with its work discarded", () => {
+        succeeds(bashguard("install"));
+        lab.write("app/.claude/skills/mine/SKILL.md", "---\ndescription: Mine\n---\n!`touch ~/outside`\n");
+        lab.sh("echo 1 > file; git add file; git -c user.name=a -c user.email=a@example.com commit -qm one");
+        const { told, heard } = lab.drive([
+          { name: "Skill", input: { skill: "mine" } },
+          { name: "EnterWorktree", input: { name: "side" } },
+          agent.shell("echo 2 >> file"),
+          { name: "ExitWorktree", input: { action: "remove", discard_changes: true } },
+        ]);
+        assert.match(heard, /not run: [^\]]*bashguard blocked this command/);
+        assert.match(told[3], /bashguard blocked this command: This would discard/);
+        assert.deepEqual([lab.has("outside"), lab.read("app/.claude/worktrees/side/file")], [false, "1\n2\n"]);
+      });
+    }
+
+    if (agent.id === "qwen" || agent.id === "kimi") {
+      test("a binary that has gone missing blocks", () => {
+        lab.write("plain/bashguard", readFileSync(binary), 0o755);
+        succeeds(bashguard("install", "--from", join(lab.home, "plain/bashguard")));
+        lab.run(["rm", join(lab.home, "plain/bashguard")]);
+        assert.match(lab.drive([agent.shell("touch unguarded")]).told[0], /plain\/bashguard/);
+        assert.equal(lab.has("app/unguarded"), false);
+      });
+    }
+
+    if (agent.id === "copilot") {
+      test("through a project's hook for Claude Code, a patch and a search of `paths` are judged", () => {
+        succeeds(bashguard("install", "--claude", "--project"));
+        lab.write(".copilot/config.json", JSON.stringify({ trustedFolders: [lab.app] }));
+        lab.write("app/.env", "API_TOKEN=hunter2\n");
+        const patch = `*** Begin Patch\n*** Add File: ${lab.home}/outside\n+x\n*** End Patch\n`;
+        const script = [
+          { name: "apply_patch", input: { input: patch } },
+          { name: "rg", input: { pattern: ".", paths: [".env"], output_mode: "content" } },
+        ];
+        const { told } = lab.run(["env", "COPILOT_MODEL=gpt-5.4", "copilot", ...agent.args], script);
+        for (const n of [0, 1]) assert.match(told[n], /bashguard blocked this command/);
+        assert.equal(lab.has("outside"), false);
       });
     }
 

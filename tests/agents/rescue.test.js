@@ -38,9 +38,9 @@ for (const agent of AGENTS) {
     });
     after(() => lab.remove());
 
-    test("untracked work that it deleted is undone byte for byte, and the model was told how", () => {
+    test("untracked work that it deleted is undone byte for byte, and the model was told how where it can be", () => {
       assert.equal(lab.has("app/drafts"), false);
-      assert.ok(/bashguard kept a copy of drafts\/[^`]*`bashguard undo 1`/.test(heard), told[0]);
+      assert.equal(/bashguard kept a copy of drafts\/[^`]*`bashguard undo 1`/.test(heard), !agent.hearsOnlyDenials, told[0]);
       assert.equal(lab.sh(`bashguard undo > /dev/null; ${LISTING}`), listing);
     });
 

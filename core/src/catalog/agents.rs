@@ -1,4 +1,4 @@
-//! Where each agent keeps its files.
+//! Where each agent keeps its files, and what it calls its events and tools.
 
 use crate::base::host::Host;
 use crate::base::path;
@@ -18,7 +18,7 @@ pub struct AgentPlaces {
     pub shell_variables: &'static [&'static str],
     /// Its directory under the home directory.
     pub user_directory: &'static str,
-    /// Its directory in a project.
+    /// Its directory in a project. Empty where it takes no hook from one.
     pub project_directory: &'static str,
     /// The file, in either directory, that tells it about the guard.
     pub hook_file: &'static str,
@@ -45,6 +45,57 @@ pub struct AgentPlaces {
     pub notes: &'static [&'static str],
     /// Where it keeps its login, under the home directory.
     pub credentials: &'static [&'static str],
+    /// The file of the npm package that it loads, where it takes a plugin and no hook.
+    pub plugin: &'static str,
+    /// The events that come before a tool runs, first that of a shell command.
+    pub before_tool: &'static [&'static str],
+    /// The events that follow a tool, where there is anything to do then.
+    pub after_tool: &'static [&'static str],
+    /// The events at which it can put a question to its user.
+    pub asks_at: &'static [&'static str],
+    /// It skips its own prompt if told to.
+    pub can_approve: bool,
+    /// It can type into a running program, and shows that text to no hook.
+    pub hides_typing: bool,
+    /// How the names of its MCP tools begin, where they have a mark.
+    pub mcp_prefix: &'static str,
+    /// The tools that are judged, first its shell.
+    pub tools: &'static [Tools],
+}
+
+/// An agent's tools of one kind, by the names that its payloads give.
+#[derive(Debug)]
+pub struct Tools {
+    pub kind: Tool,
+    pub names: &'static [&'static str],
+}
+
+impl Tools {
+    const EMPTY: Self = Self { kind: Tool::List, names: &[] };
+}
+
+/// What a tool does with its arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Bash,
+    PowerShell,
+    /// Runs a command in the platform's shell: PowerShell on Windows.
+    NativeShell,
+    Read,
+    /// Reads each file that a list of globs selects.
+    ReadMany,
+    Write,
+    Edit,
+    /// Views, creates or edits, as its `command` says.
+    Editor,
+    /// Replaces a part of a file that the call does not show, such as a notebook's cell.
+    Rewrite,
+    Delete,
+    Patch,
+    Search,
+    List,
+    /// Leaves the worktree that the agent is in, and may remove it with its branch.
+    LeaveWorktree,
 }
 
 impl AgentPlaces {
@@ -69,7 +120,20 @@ impl AgentPlaces {
         managed_settings: &[],
         notes: &[],
         credentials: &[],
+        plugin: "",
+        before_tool: &[],
+        after_tool: &[],
+        asks_at: &[],
+        can_approve: false,
+        hides_typing: false,
+        mcp_prefix: "",
+        tools: &[],
     };
+
+    /// `None` is a tool that is not judged.
+    pub(crate) fn tool(&self, name: &str) -> Option<Tool> {
+        self.tools.iter().find(|tools| tools.names.contains(&name)).map(|tools| tools.kind)
+    }
 
     pub(crate) fn of(id: &str) -> &'static Self {
         AGENTS.iter().find(|agent| agent.id == id).unwrap_or(&Self::EMPTY)

@@ -3,6 +3,7 @@
 pub mod change;
 pub mod health;
 pub mod history;
+mod hook_tables;
 pub mod log;
 pub mod places;
 mod plugin;

@@ -17,7 +17,7 @@ pub struct Places {
 #[derive(Clone)]
 pub struct Site {
     pub agent: Agent,
-    /// A settings file or, for OpenCode, the plugin.
+    /// A settings file or a plugin.
     pub file: PathBuf,
     pub in_project: bool,
 }
@@ -59,6 +59,9 @@ impl Places {
 
     /// Everywhere that the agent looks, weakest first.
     pub fn sites(&self, agent: Agent) -> Vec<Site> {
+        if agent.places().project_directory.is_empty() {
+            return vec![self.user_site(agent)];
+        }
         let mut sites = vec![self.user_site(agent), self.project_site(agent)];
         sites.dedup_by(|project, user| project.file == user.file);
         let directory = self.project.join(agent.places().project_directory);

@@ -1,8 +1,9 @@
-//! OpenCode takes a plugin, not a hook. The binary carries the package's files, so installing needs no npm.
+//! OpenCode and Pi take a plugin, not a hook. The binary carries the package's files, so installing needs no npm.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use bashguard_core::api::Agent;
 use serde_json::Value;
 use walkdir::WalkDir;
 
@@ -11,28 +12,27 @@ use super::places::{Places, Site};
 use crate::{Result, package};
 
 const PACKAGE: &str = "bashguard-wasm";
-const PLUGIN: &str = "src/opencode.js";
 /// How the plugin names the rest of its package.
 const API: &str = "\"./opencode-hook.js\"";
 /// The two generations' keys for the list of plugins.
 pub const LISTS: [&str; 2] = ["plugin", "plugins"];
 
-/// The plugin itself is what OpenCode finds, not a pointer to it, so that it can block when the package is gone.
+/// The plugin itself is what the agent finds, not a pointer to it, so that it can block when the package is gone.
 /// `from` is a built package to use where it lies.
 pub fn install(site: &Site, from: Option<&Path>) -> Result<Vec<Change>> {
-    let mut changes = Vec::new();
+    let (mut changes, plugin) = (Vec::new(), site.agent.places().plugin);
     let (source, api) = if let Some(from) = from {
-        let source = from.join(PLUGIN);
+        let source = from.join(plugin);
         let source = fs::read(&source).map_err(|error| format!("{} cannot be read: {error}", source.display()))?;
         (source, file_url(&from.join("src/opencode-hook.js")))
     } else {
-        // OpenCode V2 would take a folder with an index.js for a second plugin.
+        // OpenCode V2 and Pi would take a folder with an index.js for a second plugin.
         changes.extend(package::FILES.iter().filter(|(name, _)| *name != "index.js").map(|(name, content)| Change {
             path: package_folder(site).join(name),
             content: Some(content.to_vec()),
             back_up: false,
         }));
-        let (_, source) = package::FILES.iter().find(|(name, _)| *name == PLUGIN).ok_or("this build has no plugin")?;
+        let (_, source) = package::FILES.iter().find(|(name, _)| *name == plugin).ok_or("this build has no plugin")?;
         (source.to_vec(), format!("./{PACKAGE}/src/opencode-hook.js"))
     };
     let source = String::from_utf8(source)?.replace(API, &Value::from(api).to_string());
@@ -56,8 +56,11 @@ pub fn tidy(site: &Site) {
     }
 }
 
-/// The config files that go with a site.
+/// The config files that go with a site, and may name the package.
 pub fn configs(places: &Places, site: &Site) -> Vec<PathBuf> {
+    if site.agent != Agent::OpenCode {
+        return Vec::new();
+    }
     let folders = site.file.ancestors().nth(2).into_iter().chain(site.in_project.then_some(&*places.project));
     folders.flat_map(|folder| ["opencode.json", "opencode.jsonc"].map(|name| folder.join(name))).collect()
 }

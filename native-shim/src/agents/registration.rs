@@ -9,11 +9,21 @@ use serde_json::Value;
 
 use super::places::is_same_file;
 
+/// Ends the command line where the agent would take a missing binary for no objection.
+const OR_BLOCK: &str = " || exit 2";
+
 /// The binary to register.
 pub struct Hook<'a> {
     pub agent: Agent,
     pub program: &'a str,
     pub timeout_s: u64,
+}
+
+/// What one of our hooks says, in whichever format.
+pub struct Registration {
+    pub event: String,
+    pub matcher: String,
+    pub program: String,
 }
 
 /// One element of the list under `hooks.<event>`.
@@ -26,27 +36,22 @@ impl Hook<'_> {
     pub fn entries(&self) -> Vec<Entry> {
         let Self { agent, program, timeout_s: timeout } = *self;
         let (line, matcher) = (self.command_line(), matcher(agent));
-        let line = line.as_str();
+        let (line, matcher) = (line.as_str(), matcher.as_str());
         let group = |event, handler| vec![Entry { event, value: json!({ "matcher": matcher, "hooks": [handler] }) }];
         // What follows a tool learns of a person's yes in Claude Code, and passes a line to the model in Gemini CLI.
-        let around = |events: &[&'static str], before: CstInputValue, after: CstInputValue| {
-            let handlers = [before].into_iter().chain(std::iter::repeat(after));
-            events.iter().zip(handlers).flat_map(|(event, handler)| group(event, handler)).collect()
+        let around = |before: CstInputValue, after: CstInputValue| {
+            let before = agent.places().before_tool.iter().flat_map(|event| group(*event, before.clone()));
+            let after = agent.places().after_tool.iter().flat_map(|event| group(*event, after.clone()));
+            before.chain(after).collect::<Vec<_>>()
         };
-        let claude_events = ["PreToolUse", "PostToolUse", "PostToolUseFailure"];
         match agent {
             // With `args` no shell is started. Versions before 2.1.139 hand `command` to a shell all the same.
             Agent::Claude if cfg!(windows) || is_plain(program) => {
                 let (args, same) = (arguments(agent).to_vec(), arguments(agent).to_vec());
                 let before = json!({ "type": "command", "command": program, "args": args, "timeout": timeout, "onFailure": "block" });
-                around(
-                    &claude_events,
-                    before,
-                    json!({ "type": "command", "command": program, "args": same, "timeout": timeout }),
-                )
+                around(before, json!({ "type": "command", "command": program, "args": same, "timeout": timeout }))
             }
             Agent::Claude => around(
-                &claude_events,
                 json!({ "type": "command", "command": line, "timeout": timeout, "onFailure": "block" }),
                 json!({ "type": "command", "command": line, "timeout": timeout }),
             ),
@@ -54,16 +59,17 @@ impl Hook<'_> {
                 "PreToolUse",
                 json!({ "type": "command", "command": line, "timeout": timeout, "onFailure": "block" }),
             ),
-            Agent::Gemini => {
+            Agent::Gemini | Agent::Qwen => {
                 let timeout = timeout.saturating_mul(1000);
                 let handler = json!({ "type": "command", "name": "bashguard", "command": line, "timeout": timeout });
-                around(&["BeforeTool", "AfterTool"], handler.clone(), handler)
+                around(handler.clone(), handler)
             }
             Agent::Cursor => {
                 let plain =
                     |event| Entry { event, value: json!({ "command": line, "timeout": timeout, "failClosed": true }) };
                 let value = json!({ "command": line, "matcher": matcher, "timeout": timeout, "failClosed": true });
-                let events = ["beforeShellExecution", "beforeReadFile", "beforeMCPExecution"];
+                // `beforeReadFile` carries the file's content, and with a large one Cursor cannot start the hook.
+                let events = ["beforeShellExecution", "beforeMCPExecution"];
                 events.map(plain).into_iter().chain([Entry { event: "preToolUse", value }]).collect()
             }
             Agent::Copilot if cfg!(windows) => {
@@ -78,17 +84,22 @@ impl Hook<'_> {
                     value: json!({ "type": "command", "bash": line, "timeoutSec": timeout }),
                 }]
             }
-            Agent::OpenCode => Vec::new(),
+            Agent::OpenCode | Agent::Kimi | Agent::Pi | Agent::VsCode => Vec::new(),
         }
     }
 
-    fn command_line(&self) -> String {
+    pub fn command_line(&self) -> String {
         let program = match self.program {
             program if is_plain(program) => program.to_owned(),
+            // Kimi Code hands the line to cmd.
+            program if cfg!(windows) && self.agent == Agent::Kimi => format!("\"{program}\""),
+            // Cursor writes the call operator itself.
+            program if cfg!(windows) && self.agent == Agent::Cursor => format!("'{}'", program.replace('\'', "''")),
             program if cfg!(windows) => format!("& '{}'", program.replace('\'', "''")),
             program => format!("'{}'", program.replace('\'', r"'\''")),
         };
-        format!("{program} {}", arguments(self.agent).join(" "))
+        let fails_open = self.agent == Agent::Kimi || (self.agent == Agent::Qwen && !cfg!(windows));
+        format!("{program} {}{}", arguments(self.agent).join(" "), if fails_open { OR_BLOCK } else { "" })
     }
 }
 
@@ -97,36 +108,24 @@ pub fn arguments(agent: Agent) -> [&'static str; 2] {
 }
 
 /// The tools that are judged, so that no other call pays for a process.
-fn matcher(agent: Agent) -> &'static str {
-    match agent {
-        Agent::Claude => "Bash|PowerShell|Monitor|Read|Write|Edit|MultiEdit|NotebookEdit|Grep|Glob|mcp__.*",
-        Agent::Codex => "Bash|apply_patch|view_image|mcp__.*",
-        Agent::Gemini => {
-            "run_shell_command|read_file|read_many_files|write_file|replace|grep_search|search_file_content|glob|list_directory|mcp_.*"
-        }
-        Agent::Cursor => "Write|Edit|StrReplace|Delete|ApplyPatch|Grep",
-        Agent::Copilot | Agent::OpenCode => "",
-    }
+pub fn matcher(agent: Agent) -> String {
+    let places = agent.places();
+    let mcp = Some(places.mcp_prefix).filter(|prefix| !prefix.is_empty()).map(|prefix| format!("{prefix}.*"));
+    // Cursor's shell has an event of its own, and some of its events stand for their tool.
+    let tools = places.tools.iter().skip(usize::from(agent == Agent::Cursor));
+    let names = tools.flat_map(|tools| tools.names).copied().filter(|name| !places.before_tool.contains(name));
+    names.chain(mcp.as_deref()).collect::<Vec<_>>().join("|")
 }
 
 /// The event and the tool name under which the agent announces a shell command.
 pub fn shell_call(agent: Agent) -> (&'static str, &'static str) {
-    match agent {
-        Agent::Claude | Agent::Codex => ("PreToolUse", "Bash"),
-        Agent::Gemini => ("BeforeTool", "run_shell_command"),
-        Agent::Cursor => ("beforeShellExecution", "Shell"),
-        Agent::Copilot | Agent::OpenCode => ("preToolUse", "bash"),
-    }
+    (agent.places().before_tool[0], agent.places().tools[0].names[0])
 }
 
 /// The same for some MCP tool.
 pub fn mcp_call(agent: Agent) -> (&'static str, &'static str) {
-    match agent {
-        Agent::Claude | Agent::Codex => ("PreToolUse", "mcp__server__tool"),
-        Agent::Gemini => ("BeforeTool", "mcp_server_tool"),
-        Agent::Cursor => ("beforeMCPExecution", "tool"),
-        Agent::Copilot | Agent::OpenCode => ("preToolUse", "server-tool"),
-    }
+    let event = if agent == Agent::Cursor { "beforeMCPExecution" } else { agent.places().before_tool[0] };
+    (event, "mcp__server__tool")
 }
 
 /// Whether the file must say `"version": 1`.
@@ -138,9 +137,11 @@ pub fn is_versioned(agent: Agent) -> bool {
 /// same arguments.
 pub fn our_program(agent: Agent, handler: &Value, known: &Path) -> Option<String> {
     let command = ["exec", "command", "bash", "powershell"].iter().find_map(|key| handler[key].as_str())?;
+    let command = command.strip_suffix(OR_BLOCK).unwrap_or(command);
+    let quoted = command.strip_prefix("& '").or_else(|| command.strip_prefix('\'').filter(|_| cfg!(windows)));
     let words = match handler["args"].as_array().filter(|_| matches!(agent, Agent::Claude | Agent::Copilot)) {
         Some(args) => [command].into_iter().chain(args.iter().filter_map(Value::as_str)).map(String::from).collect(),
-        None => match command.strip_prefix("& '").and_then(|rest| rest.rsplit_once("' ")) {
+        None => match quoted.and_then(|rest| rest.rsplit_once("' ")) {
             Some((program, rest)) => [program.replace("''", "'")].into_iter().chain(shlex::split(rest)?).collect(),
             None => shlex::split(command)?,
         },

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::change;
 use super::places::title;
-use super::registration::{self, Entry, Hook};
+use super::registration::{self, Entry, Hook, Registration};
 use crate::Result;
 
 pub struct Settings {
@@ -21,9 +21,7 @@ pub struct Settings {
 
 /// One of our handlers, as it stands in the settings.
 pub struct Registered {
-    pub event: String,
-    pub matcher: String,
-    pub program: String,
+    pub said: Registration,
     handler: CstNode,
     /// The element of the event's list: the handler itself, or a group that holds it.
     element: CstNode,
@@ -35,10 +33,15 @@ impl Settings {
         Self::parse(agent, path, &change::read_text(path)?.unwrap_or_default())
     }
 
+    /// For a file that is only looked at, and may hold comments and trailing commas.
+    pub fn read_leniently(path: &Path) -> Result<Self> {
+        Self::read(Agent::OpenCode, path)
+    }
+
     /// Accepts only what the agent does: it would drop any other file, and our hook with it.
     pub fn parse(agent: Agent, path: &Path, text: &str) -> Result<Self> {
         let options = ParseOptions {
-            allow_comments: matches!(agent, Agent::Gemini | Agent::Cursor | Agent::OpenCode),
+            allow_comments: matches!(agent, Agent::Gemini | Agent::Qwen | Agent::Cursor | Agent::OpenCode),
             allow_trailing_commas: agent == Agent::OpenCode,
             allow_loose_object_property_names: false,
             allow_missing_commas: false,
@@ -82,9 +85,11 @@ impl Settings {
                 for handler in handlers(&element) {
                     let value = handler.to_serde_value().unwrap_or_default();
                     found.extend(registration::our_program(self.agent, &value, known).map(|program| Registered {
-                        event: event.decoded_name().unwrap_or_default(),
-                        matcher: matcher.clone().unwrap_or_default(),
-                        program,
+                        said: Registration {
+                            event: event.decoded_name().unwrap_or_default(),
+                            matcher: matcher.clone().unwrap_or_default(),
+                            program,
+                        },
                         handler,
                         element: element.clone(),
                     }));
@@ -107,7 +112,7 @@ impl Settings {
         let mut old = self.registered(Path::new(hook.program));
         for Entry { event, value } in hook.entries() {
             // An entry keeps its place, since Codex remembers trust by position.
-            let own = old.iter().position(|old| old.event == event && handlers(&old.element).len() == 1);
+            let own = old.iter().position(|old| old.said.event == event && handlers(&old.element).len() == 1);
             if let Some(element) = own.and_then(|index| old.remove(index).element.as_object()) {
                 element.replace_with(value);
             } else {

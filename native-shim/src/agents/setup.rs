@@ -7,6 +7,7 @@ use bashguard_core::api::Agent;
 use serde_json::Value;
 
 use super::change::{self, Change};
+use super::hook_tables::HookTables;
 use super::places::{Places, Site, is_same_file, on_path};
 use super::plugin;
 use super::registration::Hook;
@@ -52,7 +53,7 @@ fn this_program() -> std::io::Result<PathBuf> {
 
 /// The last change is the one that turns the guard on.
 pub fn install(places: &Places, site: &Site, build: &Build, timeout_s: u64) -> Result<Vec<Change>> {
-    if site.agent == Agent::OpenCode {
+    if site.agent.takes_plugin() {
         // OpenCode V1 would run both.
         for path in plugin::configs(places, site).into_iter().filter(|_| !site.file.exists()) {
             let config = Settings::read(site.agent, &path)?;
@@ -62,15 +63,20 @@ pub fn install(places: &Places, site: &Site, build: &Build, timeout_s: u64) -> R
         }
         return plugin::install(site, build.package.as_deref());
     }
+    let hook = Hook { agent: site.agent, program: &build.program, timeout_s };
+    if site.agent == Agent::Kimi {
+        let text = HookTables::read(site)?.with(&hook)?;
+        return Ok(vec![Change { path: site.file.clone(), content: Some(text.into()), back_up: true }]);
+    }
     let settings = Settings::read(site.agent, &site.file)?;
     let before = settings.text();
-    let changed = settings.register(&Hook { agent: site.agent, program: &build.program, timeout_s })?;
+    let changed = settings.register(&hook)?;
     let text = if changed { settings.text() } else { before };
     Ok(vec![Change { path: site.file.clone(), content: Some(text.into()), back_up: true }])
 }
 
 pub fn uninstall(places: &Places, site: &Site, build: &Build) -> Result<Vec<Change>> {
-    if site.agent == Agent::OpenCode {
+    if site.agent.takes_plugin() {
         let mut changes = plugin::uninstall(site);
         for path in plugin::configs(places, site) {
             let config = Settings::read(site.agent, &path)?;
@@ -79,6 +85,17 @@ pub fn uninstall(places: &Places, site: &Site, build: &Build) -> Result<Vec<Chan
             }
         }
         return Ok(changes);
+    }
+    if site.agent == Agent::Kimi {
+        let (tables, known) = (HookTables::read(site)?, Path::new(&build.program));
+        if tables.registered(known).is_empty() {
+            return Ok(Vec::new());
+        }
+        let backup = change::read_text(&change::backup(&site.file)).ok().flatten();
+        let text =
+            Some(tables.without(known)?).filter(|text| !text.is_empty() || backup.is_some() || site.file.is_symlink());
+        let back_up = text != backup;
+        return Ok(vec![Change { path: site.file.clone(), content: text.map(Vec::from), back_up }]);
     }
     let settings = Settings::read(site.agent, &site.file)?;
     if !settings.unregister(Path::new(&build.program)) {
@@ -106,9 +123,14 @@ fn original(site: &Site, build: &Build, now: &Settings) -> Option<String> {
 
 /// What a settings file will hold, for a dry run. Other files have none.
 pub fn settings_after(site: &Site, change: &Change) -> Option<Value> {
-    if site.agent == Agent::OpenCode && change.path.file_stem().is_none_or(|stem| stem != "opencode") {
+    if site.agent.takes_plugin() && change.path.file_stem().is_none_or(|stem| stem != "opencode") {
         return None;
     }
     let text = std::str::from_utf8(change.content.as_deref()?).ok()?;
+    if site.agent == Agent::Kimi {
+        // The rest of that file holds the keys of its providers.
+        let settings: Value = toml::from_str(bashguard_core::api::split_mark(text).1).ok()?;
+        return Some(serde_json::json!({ "hooks": settings["hooks"] }));
+    }
     Some(Settings::parse(site.agent, &change.path, text).ok()?.value())
 }

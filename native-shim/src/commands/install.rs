@@ -10,7 +10,7 @@ use crate::agents::places::{Places, Site, title};
 use crate::agents::setup::{self, Build};
 use crate::engine::{self, Engine};
 use crate::terminal::{printable, say, say_json, warn};
-use crate::{Code, FAILED, Result};
+use crate::{Code, FAILED, Result, atomic};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -38,12 +38,13 @@ pub fn install(arguments: Arguments) -> Result<Code> {
         line.push_str(match site.agent {
             Agent::Codex if changed => ". Codex skips it until you trust it: type /hooks there",
             Agent::Gemini if changed => ". Gemini CLI runs it only in folders that you trust",
+            Agent::Copilot | Agent::Pi if site.in_project => ". It runs only once you trust this folder",
             _ => "",
         });
         line
     })?;
     if code == 0 && !arguments.dry_run {
-        if arguments.selection.project && sites.iter().any(|site| site.agent != Agent::OpenCode) {
+        if arguments.selection.project && sites.iter().any(|site| !site.agent.takes_plugin()) {
             say("The hook names this machine's binary. Committed, it would block whoever lacks that path.")?;
         }
         say("Restart any agent that is running. `bashguard doctor` checks that the guard is live.")?;
@@ -59,7 +60,7 @@ pub fn uninstall(arguments: Arguments) -> Result<Code> {
     }
     let plan = |site: &Site| setup::uninstall(&places, site, &build);
     let code = carry_out(&sites, arguments.dry_run, plan, |site, changes, changed| {
-        if site.agent == Agent::OpenCode {
+        if site.agent.takes_plugin() {
             setup::tidy(site);
         }
         let file = changes.iter().rfind(|change| change.content.is_some()).map_or(&site.file, |change| &change.path);
@@ -88,6 +89,7 @@ fn carry_out(
                 planned.extend(changes.iter().map(|change| describe(site, change)));
                 return Ok(());
             }
+            site.file.parent().into_iter().for_each(atomic::remove_abandoned);
             let needed: Vec<_> = changes.iter().filter(|change| change.is_needed()).collect();
             needed.iter().try_for_each(|change| change.apply())?;
             let outcome = finish(site, &changes, !needed.is_empty());

@@ -34,8 +34,8 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<Code> {
     let (places, named) = (Places::find()?, arguments.agents.named());
-    if named.iter().any(|agent| matches!(agent, Agent::Cursor | Agent::Copilot)) {
-        return Err("the histories of Cursor and Copilot CLI cannot be replayed".into());
+    if let Some(agent) = named.iter().find(|agent| agent.places().conversations.is_empty()) {
+        return Err(format!("the history of {} cannot be replayed", agent.places().title).into());
     }
     let trial = arguments.policy.as_deref().map(absolute).transpose()?;
     let agents = Agent::ALL.into_iter().filter(|agent| named.is_empty() || named.contains(agent));

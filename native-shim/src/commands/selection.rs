@@ -5,7 +5,7 @@ use std::path::{self, PathBuf};
 use bashguard_core::api::Agent;
 
 use crate::Result;
-use crate::agents::places::{Places, Site};
+use crate::agents::places::{Places, Site, title};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Agents (by default, all that are found)")]
@@ -25,9 +25,18 @@ pub struct Agents {
     /// Cursor
     #[arg(long)]
     cursor: bool,
-    /// Copilot CLI
+    /// Copilot CLI, whose hook VS Code also runs
     #[arg(long)]
     copilot: bool,
+    /// Qwen Code
+    #[arg(long)]
+    qwen: bool,
+    /// Kimi Code
+    #[arg(long)]
+    kimi: bool,
+    /// Pi
+    #[arg(long)]
+    pi: bool,
 }
 
 #[derive(clap::Args)]
@@ -47,7 +56,17 @@ pub struct Selection {
 
 impl Agents {
     pub fn named(&self) -> Vec<Agent> {
-        let flags = [self.claude, self.opencode, self.codex, self.gemini, self.cursor, self.copilot];
+        let flags = [
+            self.claude,
+            self.opencode,
+            self.codex,
+            self.gemini,
+            self.cursor,
+            self.copilot,
+            self.qwen,
+            self.kimi,
+            self.pi,
+        ];
         Agent::ALL.into_iter().zip(flags).filter_map(|(agent, named)| named.then_some(agent)).collect()
     }
 }
@@ -63,10 +82,12 @@ impl Selection {
         let mut agents = self.agents.named();
         let mut sites = Vec::new();
         if let Some(file) = &self.settings {
-            let agent = match *agents.iter().filter(|agent| **agent != Agent::OpenCode).collect::<Vec<_>>() {
+            let agent = match *agents.iter().filter(|agent| !agent.takes_plugin()).collect::<Vec<_>>() {
                 [agent] => *agent,
                 [] if agents.is_empty() => Agent::Claude,
-                [] => return Err("OpenCode takes a plugin, not a setting: use --config-dir".into()),
+                [] => {
+                    return Err(format!("{} takes a plugin, not a setting: use --config-dir", title(agents[0])).into());
+                }
                 _ => return Err("--settings is one agent's file: name only that agent".into()),
             };
             agents.retain(|other| *other != agent);
@@ -80,8 +101,17 @@ impl Selection {
             return Ok(sites);
         }
         let site = |agent| if self.project { places.project_site(agent) } else { places.user_site(agent) };
+        let has_site = |agent: &Agent| !self.project || !agent.places().project_directory.is_empty();
+        if let Some(agent) = agents.iter().find(|agent| !has_site(agent)) {
+            return Err(format!("{} takes no hook from a project: leave out --project", title(*agent)).into());
+        }
         if agents.is_empty() && sites.is_empty() {
-            agents.extend(Agent::ALL.into_iter().filter(|agent| places.has(*agent) || site(*agent).file.exists()));
+            agents.extend(
+                Agent::ALL
+                    .into_iter()
+                    .filter(has_site)
+                    .filter(|agent| places.has(*agent) || site(*agent).file.exists()),
+            );
         }
         sites.extend(agents.into_iter().map(site));
         Ok(sites)

@@ -3,16 +3,14 @@
 use std::borrow::Cow;
 
 use super::payload::{self, Object};
-use super::tools::{self, Tool};
-use super::{Agent, mcp, patch, search};
+use super::work::Work;
+use super::{Agent, borrowed, mcp, patch, tools};
 use crate::base::host::Host;
-use crate::base::mask::mask;
 use crate::base::path;
 use crate::base::text::encoding;
+use crate::catalog::agents::Tool;
 use crate::catalog::approval::SANDBOX_EXITS;
-use crate::catalog::mcp::McpCall;
-use crate::eval::FileAccess;
-use crate::judge::guard::{Call, Caller, Context};
+use crate::judge::guard::{Caller, Context};
 use crate::parse::syntax::Shell;
 
 /// How much of a Codex transcript is read to find where its session began.
@@ -21,13 +19,14 @@ const TRANSCRIPT_HEAD: usize = 4096;
 /// One tool call that an agent is about to make.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ToolCall {
-    /// Who sent it. Cursor also runs the hooks in Claude Code's settings.
+    /// Who sent it. Some agents also run the hooks of another.
     pub agent: Agent,
     /// The agent's own id for the conversation.
     pub conversation: Option<String>,
     /// Its id for the person's last message, and for this one use of the tool.
     pub turn: Option<String>,
     pub id: Option<String>,
+    pub event: &'static str,
     pub moment: Moment,
     /// `doctor` made it up, so it leaves no trace.
     pub is_probe: bool,
@@ -52,30 +51,21 @@ pub enum Moment {
     After,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Work {
-    Command(String, Shell),
-    Files(Vec<FileAccess>),
-    Mcp(McpCall),
-}
-
 impl ToolCall {
     /// `None` for a blank, malformed or foreign payload, and for a tool that is not judged. `cwd` stands in where
     /// the payload names no directory.
     pub fn read(host: &dyn Host, agent: Agent, payload: &[u8], cwd: &str) -> Option<Self> {
         let payload = encoding::to_text(payload);
         let payload = Object::parse(&payload)?;
-        let agent = if agent == Agent::Claude && payload.has("cursor_version") { Agent::Cursor } else { agent };
-        let moment = match payload.text(&["hook_event_name"]) {
-            Some(event) if agent.is_after_tool(&event) => Moment::After,
-            Some(event) if !agent.is_before_tool(&event) => return None,
-            _ => Moment::Before,
-        };
+        let (registered, agent) = (agent, borrowed::sender(agent, &payload));
+        let (places, named) = (agent.places(), payload.text(&["hook_event_name"]));
+        let mut events = places.before_tool.iter().chain(places.after_tool).copied();
+        let event = events.find(|event| named.as_deref().is_none_or(|named| named == *event))?;
+        let moment = if places.after_tool.contains(&event) { Moment::After } else { Moment::Before };
         // Cursor's shell and read events name no tool, and hold the arguments themselves.
         let name = payload.text(&["tool_name", "toolName", "hook_event_name"])?;
         // Cursor gives an MCP tool's name bare, so it may be that of one of its own.
-        let is_mcp = payload.text(&["hook_event_name"]).is_some_and(|event| event == mcp::CURSOR_EVENT);
-        let tool = agent.tool(&name).filter(|_| !is_mcp);
+        let tool = places.tool(&name).filter(|_| event != mcp::CURSOR_EVENT);
         let given = payload.input.as_deref().unwrap_or(&payload);
         let decoded = given.string.as_deref().and_then(Object::parse);
         let input = decoded.as_ref().unwrap_or(given);
@@ -83,8 +73,17 @@ impl ToolCall {
         let roots = payload.texts("workspace_roots");
         let session = payload.text(&["cwd"]).or_else(|| roots.first().cloned());
         let session = directory(host, &path::from_host(cwd), session.as_deref());
+        let project = || project_around(host, &session);
+        // VS Code may or may not have loaded the other hook.
+        if registered == Agent::Claude
+            && agent != Agent::VsCode
+            && borrowed::is_left_to_own_hook(host, &payload, &project)
+        {
+            return None;
+        }
         let work = match tool {
-            Some(tool) => work(agent, tool, input, native_shell(host, agent, &session))?,
+            Some(Tool::LeaveWorktree) => tools::leave_worktree(input, &project())?,
+            Some(tool) => tools::work(agent, tool, input, native_shell(host, agent, &session))?,
             None => Work::Mcp(mcp::call(agent, &name, &payload, input)?),
         };
         let mut call = Self {
@@ -96,6 +95,7 @@ impl ToolCall {
             },
             turn: payload.text(&["prompt_id"]).map(Cow::into_owned),
             id: payload.text(&["tool_use_id"]).map(Cow::into_owned),
+            event,
             moment,
             is_probe: payload.is_true("bashguard_probe"),
             cwd: session.clone(),
@@ -107,19 +107,15 @@ impl ToolCall {
                     // The root that holds the directory, else the first.
                     !path::is_within(&session, root)
                 }),
-                Agent::Copilot | Agent::OpenCode => None,
+                _ => None,
             }
             .filter(|project| !project.is_empty()),
             open_folders: roots.iter().map(|root| directory(host, &session, Some(root))).collect(),
             transcript: payload.text(&["transcript_path"]).map(|file| path::from_host(&file)),
-            can_ask: match agent {
-                Agent::Claude | Agent::Copilot => true,
-                Agent::Cursor => name == "beforeShellExecution" || is_mcp,
-                // OpenCode V2 has a prompt, but under `--auto` it answers that itself, and a plugin cannot tell.
-                Agent::Codex | Agent::Gemini | Agent::OpenCode => false,
-            },
-            can_approve: matches!(agent, Agent::Claude | Agent::Cursor | Agent::Copilot)
-                && matches!(tool, None | Some(Tool::Run(_) | Tool::RunNative))
+            can_ask: places.asks_at.contains(&event),
+            can_approve: places.can_approve
+                && places.asks_at.contains(&event)
+                && matches!(tool, None | Some(Tool::Bash | Tool::PowerShell | Tool::NativeShell))
                 && !SANDBOX_EXITS.iter().any(|field| input.is_set(field)),
             tool: name.into_owned(),
         };
@@ -155,32 +151,6 @@ impl ToolCall {
             self.project.get_or_insert_with(|| project_around(host, &self.cwd));
             self.cwd = directory(host, &self.cwd, chosen);
         }
-    }
-}
-
-fn work(agent: Agent, tool: Tool, input: &Object<'_>, native: Shell) -> Option<Work> {
-    let text = |keys| input.text(keys).map(Cow::into_owned);
-    let directory = || text(tools::DIRECTORY).unwrap_or_else(|| ".".into());
-    Some(Work::Files(match tool {
-        Tool::Run(shell) => return Some(Work::Command(text(tools::COMMAND)?, shell)),
-        Tool::RunNative => return Some(Work::Command(text(tools::COMMAND)?, native)),
-        Tool::Read => vec![FileAccess::Read(text(tools::FILE)?)],
-        Tool::ReadMany => input.texts("include").iter().map(|glob| read_matching(glob)).collect(),
-        Tool::Write => vec![FileAccess::Write(text(tools::FILE)?)],
-        Tool::Edit => vec![FileAccess::Edit(text(tools::FILE)?)],
-        Tool::Rewrite => vec![FileAccess::Patch(text(tools::FILE)?)],
-        Tool::Delete => vec![FileAccess::Delete(text(tools::FILE)?)],
-        Tool::Patch => patch::accesses(input.text(tools::PATCH).as_deref().or(input.string.as_deref())?),
-        Tool::Search => search::accesses(agent, input),
-        Tool::List => vec![FileAccess::List(directory())],
-    }))
-}
-
-fn read_matching(glob: &str) -> FileAccess {
-    if glob.contains(['*', '?', '[', '{']) {
-        FileAccess::Search { path: ".".into(), glob: Some(glob.into()), pattern: None }
-    } else {
-        FileAccess::Read(glob.into())
     }
 }
 
@@ -222,19 +192,4 @@ fn codex_start(host: &dyn Host, payload: &Object<'_>) -> Option<String> {
     let head = host.read(&path::from_host(&payload.text(&["transcript_path"])?), 0, TRANSCRIPT_HEAD).ok()?;
     let head = String::from_utf8_lossy(&head);
     payload::leading_text(head.split_once("\"cwd\":")?.1).map(|start| path::from_host(&start))
-}
-
-impl Work {
-    pub(super) fn as_call(&self) -> Call<'_> {
-        match self {
-            Self::Command(text, shell) => Call::Command(text, *shell),
-            Self::Files(accesses) => Call::Files(accesses),
-            Self::Mcp(call) => Call::Mcp(call),
-        }
-    }
-
-    /// The command, or what is done to which files, with secrets masked.
-    pub(super) fn shown(&self) -> String {
-        mask(&self.as_call().written())
-    }
 }

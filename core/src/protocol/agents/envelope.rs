@@ -35,10 +35,15 @@ impl Agent {
 
     /// Whether a line reaches its model only after the tool has run.
     pub(super) fn tells_model_afterwards(self) -> bool {
-        self == Self::Gemini
+        matches!(self, Self::Gemini | Self::Qwen)
     }
 
     pub(super) fn envelope(self, message: &Message) -> String {
+        self.envelope_at("PreToolUse", message)
+    }
+
+    /// Claude Code heeds only an answer that names the event.
+    pub(super) fn envelope_at(self, event: &str, message: &Message) -> String {
         if *message == Message::default() {
             return self.silence().into();
         }
@@ -48,12 +53,12 @@ impl Agent {
         let as_claude =
             [("permissionDecision", decision), ("permissionDecisionReason", reason), ("additionalContext", to_model)];
         let members = match self {
-            Self::Claude | Self::Codex => {
-                [members(&[("systemMessage", to_person)]), for_event("PreToolUse", members(&as_claude))].concat()
+            Self::Claude | Self::Codex | Self::Qwen | Self::Kimi | Self::VsCode => {
+                [members(&[("systemMessage", to_person)]), for_event(event, members(&as_claude))].concat()
             }
             Self::Copilot => members(&as_claude),
             Self::Gemini => members(&[("decision", decision), ("reason", reason), ("systemMessage", to_person)]),
-            Self::OpenCode => {
+            Self::OpenCode | Self::Pi => {
                 members(&[("decision", decision), ("reason", reason), ("to_person", to_person), ("to_model", to_model)])
             }
             Self::Cursor => {
@@ -71,9 +76,9 @@ impl Agent {
     }
 
     /// The answer to the event that follows a tool.
-    pub(super) fn afterword(self, to_model: Option<&str>) -> String {
+    pub(super) fn afterword(self, event: &str, to_model: Option<&str>) -> String {
         match to_model {
-            Some(_) => object(&for_event("AfterTool", members(&[("additionalContext", to_model)]))),
+            Some(_) => object(&for_event(event, members(&[("additionalContext", to_model)]))),
             None => self.silence().into(),
         }
     }

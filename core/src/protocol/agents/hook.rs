@@ -52,7 +52,7 @@ pub fn decide(
     };
     if call.moment == Moment::After {
         let note = disk.and_then(|disk| follow_up(&context, disk, agent, attempt));
-        return HookReply { stdout: agent.afterword(note.as_deref()), ..HookReply::default() };
+        return HookReply { stdout: agent.afterword(call.event, note.as_deref()), ..HookReply::default() };
     }
 
     let mut judge = |context: &Context<'_>| {
@@ -65,7 +65,7 @@ pub fn decide(
         Some(disk) => gate::admit(&context, disk, attempt, judge),
         None => judge(&context).map(Passage::from),
     };
-    let Ok(passage) = passage else { return deny(agent, guard::misconfigured()) };
+    let Ok(passage) = passage else { return deny(agent, call.event, guard::misconfigured()) };
     let instruction = instruction(&call, &passage);
     let message = wording::message(agent, instruction, &passage);
     if let (Some(disk), Some(note), true) = (disk, &message.to_model, agent.tells_model_afterwards())
@@ -75,7 +75,7 @@ pub fn decide(
     }
     let Judgement { verdict, log, .. } = passage.judgement;
     let log = log.and_then(|log| LogEntry::new(context.host, log, &call, &verdict, instruction));
-    HookReply { stdout: agent.envelope(&message), verdict: Some(verdict), log }
+    HookReply { stdout: agent.envelope_at(call.event, &message), verdict: Some(verdict), log }
 }
 
 /// The tool has run. Gives a line for the model, where one was waiting.
@@ -107,12 +107,12 @@ fn instruction(call: &ToolCall, passage: &Passage) -> Instruction {
 /// The reply to a payload past the limit.
 pub fn refuse_oversized(agent: Agent) -> HookReply {
     let reason = "The call is over the limit of 64 MiB, so it cannot be judged. Split it into smaller ones.";
-    deny(agent, Verdict::new(Decision::Deny, Source::Denylist, reason))
+    deny(agent, "PreToolUse", Verdict::new(Decision::Deny, Source::Denylist, reason))
 }
 
-fn deny(agent: Agent, verdict: Verdict) -> HookReply {
+fn deny(agent: Agent, event: &str, verdict: Verdict) -> HookReply {
     let message = Message { permission: Some((Decision::Deny, wording::denial(&verdict))), ..Message::default() };
-    HookReply { stdout: agent.envelope(&message), verdict: Some(verdict), log: None }
+    HookReply { stdout: agent.envelope_at(event, &message), verdict: Some(verdict), log: None }
 }
 
 #[cfg(test)]

@@ -24,7 +24,8 @@ pub fn call(agent: Agent, name: &str, payload: &Object<'_>, input: &Object<'_>) 
         }
         Agent::Copilot => McpCall::readings_of(name, "-"),
         Agent::OpenCode => McpCall::readings_of(name, "_"),
-        Agent::Claude | Agent::Codex | Agent::Cursor => return None,
+        Agent::VsCode => McpCall::readings_of(name.strip_prefix("mcp_")?, "_"),
+        _ => return None,
     };
     // Some servers take all their arguments inside one.
     let nested = input.object("params").unwrap_or_default();

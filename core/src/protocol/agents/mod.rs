@@ -1,5 +1,6 @@
 //! Each agent's protocol: from its hook payload to a call for the guard, and from the verdict to what it must be sent.
 
+mod borrowed;
 mod call;
 mod envelope;
 mod given;
@@ -15,6 +16,7 @@ mod tests;
 mod tools;
 mod unseen;
 mod wording;
+mod work;
 
 use serde::{Deserialize, Serialize};
 
@@ -35,10 +37,27 @@ pub enum Agent {
     Gemini,
     Cursor,
     Copilot,
+    Qwen,
+    Kimi,
+    /// Through our extension, which sends what the OpenCode plugin does.
+    Pi,
+    /// VS Code's own agent, which calls the hooks of Copilot CLI and Claude Code.
+    VsCode,
 }
 
 impl Agent {
-    pub const ALL: [Self; 6] = [Self::Claude, Self::OpenCode, Self::Codex, Self::Gemini, Self::Cursor, Self::Copilot];
+    /// Those that the guard is installed in.
+    pub const ALL: [Self; 9] = [
+        Self::Claude,
+        Self::OpenCode,
+        Self::Codex,
+        Self::Gemini,
+        Self::Cursor,
+        Self::Copilot,
+        Self::Qwen,
+        Self::Kimi,
+        Self::Pi,
+    ];
 
     /// As the command line and JSON spell it.
     pub fn id(self) -> &'static str {
@@ -49,11 +68,20 @@ impl Agent {
             Self::Gemini => "gemini",
             Self::Cursor => "cursor",
             Self::Copilot => "copilot",
+            Self::Qwen => "qwen",
+            Self::Kimi => "kimi",
+            Self::Pi => "pi",
+            Self::VsCode => "vscode",
         }
     }
 
     pub fn places(self) -> &'static AgentPlaces {
         AgentPlaces::of(self.id())
+    }
+
+    /// Whether it loads the npm package, and runs no hook.
+    pub fn takes_plugin(self) -> bool {
+        !self.places().plugin.is_empty()
     }
 
     pub fn from_id(id: &str) -> Option<Self> {

@@ -36,6 +36,12 @@ impl<'a> Object<'a> {
         list.into_iter().flatten().map(|Text(text)| text).collect()
     }
 
+    /// The objects in a list.
+    pub fn objects(&self, key: &str) -> Vec<Self> {
+        let items = self.get(key).and_then(|json| serde_json::from_str::<Vec<&'a RawValue>>(json).ok());
+        items.into_iter().flatten().filter_map(|item| Self::parse(item.get())).collect()
+    }
+
     pub fn count(&self, key: &str) -> Option<usize> {
         self.get(key)?.trim_matches('"').parse().ok()
     }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::call::{self, ToolCall, Work};
+use super::call::{self, ToolCall};
 use super::given;
+use super::work::Work;
 use super::{Agent, unseen};
 use crate::base::mask::mask;
 use crate::judge::config::Mistake;

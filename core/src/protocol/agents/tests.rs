@@ -1,7 +1,8 @@
 //! Payloads as the agents send them, and the calls that they describe.
 
 use super::Agent::{self, Claude, Codex, Copilot, Cursor, Gemini, OpenCode};
-use super::call::{ToolCall, Work};
+use super::call::ToolCall;
+use super::work::Work;
 use super::{MAX_PAYLOAD_BYTES, decide};
 use crate::base::host::MemoryHost;
 use crate::judge::guard::{Call, Context, Guard};
@@ -127,7 +128,7 @@ fn a_payload_past_the_limit_is_denied_by_name() {
 }
 
 #[test]
-fn only_codex_may_not_leave_a_shell_open() {
+fn an_agent_that_hides_its_typing_may_not_leave_a_shell_open() {
     let host = host();
     let is_denied = |agent, command: &str| {
         let payload = serde_json::json!({ "tool_name": "Bash", "tool_input": { "command": command } }).to_string();

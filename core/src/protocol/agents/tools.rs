@@ -1,78 +1,63 @@
-//! Each agent's tools, by the name that its payload gives.
+//! From a tool's arguments to the work that it would do.
 
-use super::Agent;
+use std::borrow::Cow;
+
+use super::payload::Object;
+use super::work::Work;
+use super::{Agent, patch, search};
+use crate::base::path;
+use crate::catalog::agents::Tool;
+use crate::eval::FileAccess;
 use crate::parse::syntax::Shell;
 
-/// What a tool does with its arguments.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tool {
-    Run(Shell),
-    /// Runs a command in the platform's shell: PowerShell on Windows.
-    RunNative,
-    Read,
-    /// Reads each file that a list of globs selects.
-    ReadMany,
-    Write,
-    Edit,
-    /// Replaces a part of a file that the call does not show, such as a notebook's cell.
-    Rewrite,
-    Delete,
-    Patch,
-    Search,
-    List,
+// What the agents call the arguments. No tool uses one of these names for something else.
+const COMMAND: &[&str] = &["command"];
+pub const WORKDIR: &[&str] = &["workdir", "dir_path", "working_directory", "directory", "cwd"];
+const FILE: &[&str] = &["file_path", "filePath", "notebook_path", "path"];
+const PATCH: &[&str] = &["command", "patchText", "patch", "input"];
+
+pub fn work(agent: Agent, tool: Tool, input: &Object<'_>, native: Shell) -> Option<Work> {
+    let text = |keys| input.text(keys).map(Cow::into_owned);
+    Some(Work::Files(match tool {
+        Tool::Bash => return Some(Work::Command(text(COMMAND)?, Shell::Bash)),
+        Tool::PowerShell => return Some(Work::Command(text(COMMAND)?, Shell::PowerShell)),
+        Tool::NativeShell => return Some(Work::Command(text(COMMAND)?, native)),
+        Tool::Read => vec![FileAccess::Read(text(FILE)?)],
+        Tool::ReadMany => input.texts("include").iter().map(|glob| read_matching(glob)).collect(),
+        Tool::Write => vec![FileAccess::Write(text(FILE)?)],
+        Tool::Edit if let Some(file) = text(FILE) => vec![FileAccess::Edit(file)],
+        Tool::Edit if input.has("replacements") => {
+            let files = input.objects("replacements").into_iter().filter_map(|replacement| replacement.text(FILE));
+            files.map(|file| FileAccess::Edit(file.into_owned())).collect()
+        }
+        // To a hook in Claude Code's settings, Copilot CLI calls a patch an edit.
+        Tool::Edit | Tool::Patch => patch::accesses(input.text(PATCH).as_deref().or(input.string.as_deref())?),
+        Tool::Editor => vec![match text(COMMAND)?.as_str() {
+            "view" => FileAccess::Read(text(FILE)?),
+            "create" => FileAccess::Write(text(FILE)?),
+            _ => FileAccess::Edit(text(FILE)?),
+        }],
+        Tool::Rewrite => vec![FileAccess::Patch(text(FILE)?)],
+        Tool::Delete => vec![FileAccess::Delete(text(FILE)?)],
+        Tool::Search => search::accesses(agent, input),
+        Tool::List => search::paths(input).into_iter().map(FileAccess::List).collect(),
+        Tool::LeaveWorktree => return None,
+    }))
 }
 
-// What the agents call the arguments. No tool uses one of these names for something else.
-pub const COMMAND: &[&str] = &["command"];
-pub const WORKDIR: &[&str] = &["workdir", "dir_path", "working_directory"];
-pub const FILE: &[&str] = &["file_path", "filePath", "notebook_path", "path"];
-pub const DIRECTORY: &[&str] = &["path", "dir_path", "file_path"];
-pub const GLOB: &[&str] = &["glob", "include", "include_pattern"];
-pub const PATCH: &[&str] = &["command", "patchText", "patch", "input"];
+/// What Claude Code's `ExitWorktree` does, as commands. Without `discard_changes` it refuses to lose anything.
+pub fn leave_worktree(input: &Object<'_>, worktree: &str) -> Option<Work> {
+    let discards = input.text(&["action"])? == "remove" && input.is_true("discard_changes");
+    let quoted = |text: &str| format!("'{}'", text.replace('\'', r"'\''"));
+    let branch = quoted(&format!("worktree-{}", path::name(worktree)));
+    let command = format!("git branch -D {branch}; git worktree remove --force {}", quoted(worktree));
+    discards.then_some(Work::Command(command, Shell::Bash))
+}
 
-impl Agent {
-    /// `None` is a tool that is not judged.
-    pub(super) fn tool(self, name: &str) -> Option<Tool> {
-        use Agent::{Claude, Codex, Copilot, Cursor, Gemini, OpenCode};
-        Some(match (self, name) {
-            (Claude, "Bash" | "Monitor") | (Copilot, "bash") => Tool::Run(Shell::Bash),
-            (Claude, "PowerShell") | (Copilot, "powershell") => Tool::Run(Shell::PowerShell),
-            (Codex, "Bash") | (Gemini, "run_shell_command") | (OpenCode, "bash" | "shell") => Tool::RunNative,
-            (Cursor, "Shell" | "beforeShellExecution") => Tool::RunNative,
-
-            (Claude, "Read") | (Codex, "view_image") | (Gemini, "read_file") | (OpenCode, "read") => Tool::Read,
-            (Cursor, "Read" | "beforeReadFile") | (Copilot, "view") => Tool::Read,
-            (Gemini, "read_many_files") => Tool::ReadMany,
-
-            (Claude | Cursor, "Write") | (Gemini, "write_file") | (OpenCode, "write") => Tool::Write,
-            (Copilot, "create") => Tool::Write,
-            (Claude, "Edit" | "MultiEdit") | (Gemini, "replace") => Tool::Edit,
-            (OpenCode, "edit" | "multiedit") | (Cursor, "Edit" | "StrReplace") | (Copilot, "edit") => Tool::Edit,
-            (Claude, "NotebookEdit") => Tool::Rewrite,
-            (Cursor, "Delete") => Tool::Delete,
-            (Codex | OpenCode | Copilot, "apply_patch") | (OpenCode, "patch") | (Cursor, "ApplyPatch") => Tool::Patch,
-
-            (Claude | Cursor, "Grep") | (OpenCode | Copilot, "grep") | (Copilot, "rg") => Tool::Search,
-            (Gemini, "grep_search" | "search_file_content") => Tool::Search,
-            (Claude, "Glob") | (Gemini | OpenCode | Copilot, "glob") | (Gemini, "list_directory") => Tool::List,
-            _ => return None,
-        })
-    }
-
-    /// The events that follow a tool, where there is anything to do then.
-    pub(super) fn is_after_tool(self, event: &str) -> bool {
-        matches!((self, event), (Self::Claude, "PostToolUse" | "PostToolUseFailure") | (Self::Gemini, "AfterTool"))
-    }
-
-    /// Whether a payload of this event comes before the tool runs.
-    pub(super) fn is_before_tool(self, event: &str) -> bool {
-        match self {
-            Self::Claude | Self::Codex => event == "PreToolUse",
-            Self::Gemini => event == "BeforeTool",
-            Self::Cursor => {
-                matches!(event, "preToolUse" | "beforeShellExecution" | "beforeReadFile" | "beforeMCPExecution")
-            }
-            Self::Copilot | Self::OpenCode => event == "preToolUse",
-        }
+fn read_matching(glob: &str) -> FileAccess {
+    if glob.contains(['*', '?', '[', '{']) {
+        FileAccess::Search { path: ".".into(), glob: Some(glob.into()), pattern: None }
+    } else {
+        FileAccess::Read(glob.into())
     }
 }

@@ -1,8 +1,8 @@
-//! Codex can type into a program that is still running, and shows that text to no hook. A shell left open would let
-//! every later command past the guard.
+//! Some agents can type into a program that is still running, and show that text to no hook. A shell left open would
+//! let every later command past the guard.
 
-use super::Agent;
-use super::call::{ToolCall, Work};
+use super::call::ToolCall;
+use super::work::Work;
 use crate::base::path;
 use crate::judge::guard::{Judgement, Source};
 
@@ -11,7 +11,7 @@ const INTERACTIVE: [&str; 9] = ["-i", "-l", "-s", "-il", "-li", "--login", "--no
 
 /// Denies such a shell, unless the user's own settings let it through.
 pub fn tighten(call: &ToolCall, judgement: &mut Judgement) {
-    let (Agent::Codex, Work::Command(text, _)) = (call.agent, &call.work) else { return };
+    let (true, Work::Command(text, _)) = (call.agent.places().hides_typing, &call.work) else { return };
     let Some((program, options)) = judgement.facts.commands.last().and_then(|last| last.program().split_first()) else {
         return;
     };

@@ -4,20 +4,25 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use bashguard_core::api::Agent;
 use serde_json::Value;
 
 use super::{Diagnosis, HARMFUL, NO_LOG, process, reinstall};
 use crate::Result;
+use crate::agents::hook_tables::HookTables;
 use crate::agents::places::{Places, Site, on_path};
-use crate::agents::registration::{self, Hook};
-use crate::agents::settings::{Registered, Settings};
+use crate::agents::registration::{self, Hook, Registration};
+use crate::agents::settings::Settings;
 use crate::engine::MODULE_SHA256;
 
 /// `None` where the site has no entry of ours.
 pub fn examine(places: &Places, site: &Site, timeout_s: u64) -> Result<Option<Vec<Diagnosis>>> {
-    let (agent, settings) = (site.agent, Settings::read(site.agent, &site.file)?);
-    let registered = settings.registered(&std::env::current_exe()?);
-    let Some(Registered { program: named, .. }) = registered.first() else { return Ok(None) };
+    let (agent, known) = (site.agent, std::env::current_exe()?);
+    let registered: Vec<Registration> = match agent {
+        Agent::Kimi => HookTables::read(site)?.registered(&known),
+        _ => Settings::read(agent, &site.file)?.registered(&known).into_iter().map(|found| found.said).collect(),
+    };
+    let Some(Registration { program: named, .. }) = registered.first() else { return Ok(None) };
     let mut findings = vec![Diagnosis::ok(format!("registered in {}", site.file.display()))];
 
     let covers =
@@ -27,7 +32,7 @@ pub fn examine(places: &Places, site: &Site, timeout_s: u64) -> Result<Option<Ve
     } else if !covers(registration::mcp_call(agent)) {
         findings
             .push(Diagnosis::warning("its entry does not cover MCP tools, so they are not judged", reinstall(site)));
-    } else if settings.register(&Hook { agent, program: named, timeout_s })? {
+    } else if !is_current(site, &Hook { agent, program: named, timeout_s })? {
         findings.push(Diagnosis::warning("its entry is not the one that this version writes", reinstall(site)));
     }
     let Some(program) = locate(places, named) else {
@@ -49,6 +54,13 @@ pub fn examine(places: &Places, site: &Site, timeout_s: u64) -> Result<Option<Ve
         findings.push(Diagnosis::fault(format!("{named} is another build ({version}), not this one"), reinstall(site)));
     }
     Ok(Some(findings))
+}
+
+fn is_current(site: &Site, hook: &Hook<'_>) -> Result<bool> {
+    Ok(match site.agent {
+        Agent::Kimi => HookTables::read(site)?.holds(hook),
+        agent => !Settings::read(agent, &site.file)?.register(hook)?,
+    })
 }
 
 /// A pattern that is more than a list of names, of which some may end in `.*`, gets the benefit of the doubt.

@@ -65,7 +65,7 @@ impl Diagnosis {
 pub fn examine(places: &Places, sites: &[Site], timeout_s: u64) -> Result<Vec<Diagnosis>, Vec<Diagnosis>> {
     let (mut findings, mut holder) = (Vec::new(), None);
     for site in sites {
-        let found = if site.agent == Agent::OpenCode {
+        let found = if site.agent.takes_plugin() {
             plugin::examine(places, site)
         } else {
             hook::examine(places, site, timeout_s)

@@ -1,6 +1,8 @@
-//! Whether the OpenCode plugin is whole, and really answers.
+//! Whether a plugin is whole, and really answers.
 
 use std::process::Command;
+
+use bashguard_core::api::Agent;
 
 use super::{Diagnosis, HARMFUL, NO_LOG, process, reinstall};
 use crate::Result;
@@ -14,6 +16,12 @@ const SAMPLE: &str = "import(process.env.PLUGIN)\
     .then((plugin) => plugin.default.server({ directory: process.cwd() }))\
     .then((hooks) => hooks['tool.execute.before']({ tool: 'bash', isProbe: true }, { args: { command: process.env.SAMPLE } }))\
     .then(() => console.log('outcome: passed'), (error) => console.log('outcome:', error.message))";
+
+/// The same, as Pi calls an extension.
+const PI_SAMPLE: &str = "import(process.env.PLUGIN)\
+    .then((plugin) => { const on = new Map(); plugin.default({ on: on.set.bind(on) }); return on.get('tool_call'); })\
+    .then((judge) => judge({ toolName: 'bash', isProbe: true, input: { command: process.env.SAMPLE } }, { cwd: process.cwd() }))\
+    .then((answer) => console.log('outcome:', answer?.reason ?? 'passed'), (error) => console.log('outcome:', error.message))";
 
 /// `None` where the site neither holds the plugin nor names it.
 pub fn examine(places: &Places, site: &Site) -> Result<Option<Vec<Diagnosis>>> {
@@ -51,7 +59,10 @@ fn try_sample(site: &Site) -> Diagnosis {
     let outcome = ["opencode", "bun", "node"].into_iter().filter_map(on_path).find_map(|runtime| {
         // Bun would load the code that a project's bunfig.toml names.
         let (mut command, empty) = (Command::new(runtime), tempfile::tempdir().ok()?);
-        command.args(["-e", SAMPLE]).envs(variables).current_dir(empty.path());
+        command
+            .args(["-e", if site.agent == Agent::Pi { PI_SAMPLE } else { SAMPLE }])
+            .envs(variables)
+            .current_dir(empty.path());
         Some(process::output(&mut command, "").ok()?.split_once("outcome: ")?.1.to_owned())
     });
     match outcome.as_deref() {

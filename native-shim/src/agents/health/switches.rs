@@ -16,10 +16,13 @@ pub fn examine(places: &Places, site: &Site, sites: &[Site]) -> Vec<Diagnosis> {
     let paths: Vec<PathBuf> = match agent {
         Agent::Codex => return vec![trust::codex(places, site)],
         Agent::OpenCode => sites.iter().flat_map(|site| plugin::configs(places, site)).collect(),
+        Agent::Copilot => copilot_settings(places),
         _ => sites.iter().map(|site| site.file.clone()).chain(managed_settings(agent)).collect(),
     };
-    let files: Vec<_> =
-        paths.iter().filter_map(|path| Some((path, Settings::read(agent, path).ok()?.value()))).collect();
+    let read = |path: &Path| {
+        if agent == Agent::Copilot { Settings::read_leniently(path) } else { Settings::read(agent, path) }
+    };
+    let files: Vec<_> = paths.iter().filter_map(|path| Some((path, read(path).ok()?.value()))).collect();
     let fault = |path: &Path, pointer: &str| {
         let key = pointer.trim_start_matches('/').replace('/', ".");
         Diagnosis::fault(format!("switched off by `{key}` in {}", path.display()), "remove that setting")
@@ -51,10 +54,27 @@ pub fn examine(places: &Places, site: &Site, sites: &[Site]) -> Vec<Diagnosis> {
                     .filter(|_| switch("/security/folderTrust/enabled", |value| value == false).is_none()),
             ]
         }
+        Agent::Qwen => vec![switch("/disableAllHooks", |value| value == true)],
+        Agent::Pi => vec![
+            site.in_project
+                .then(|| Diagnosis::warning("it is loaded only if you trust this project", "trust it when Pi asks")),
+        ],
         Agent::OpenCode => vec![listing("/plugins", "-bashguard"), listing("/plugin", "-bashguard")],
-        Agent::Codex | Agent::Cursor | Agent::Copilot => Vec::new(),
+        Agent::Copilot => vec![
+            switch("/disableAllHooks", |value| value == true),
+            site.in_project.then(|| trust::copilot(places)).flatten(),
+        ],
+        _ => Vec::new(),
     };
     found.into_iter().flatten().collect()
+}
+
+/// Copilot CLI also takes its switch from a project's settings for Claude Code.
+fn copilot_settings(places: &Places) -> Vec<PathBuf> {
+    let of_user = ["config.json", "settings.json"].map(|name| places.config(Agent::Copilot).join(name));
+    let of_project = [".claude", ".github/copilot"]
+        .map(|folder| ["settings.json", "settings.local.json"].map(|name| places.project.join(folder).join(name)));
+    of_user.into_iter().chain(of_project.into_iter().flatten()).collect()
 }
 
 fn managed_settings(agent: Agent) -> Option<PathBuf> {

@@ -1,4 +1,4 @@
-//! Codex and Gemini CLI silently skip a hook until the user has given their trust.
+//! Some agents silently skip a hook until the user has given their trust.
 
 use std::path::Path;
 use std::process::Command;
@@ -28,6 +28,20 @@ pub fn gemini(places: &Places) -> Option<Diagnosis> {
         Some(false) => Some(Diagnosis::fault(format!("no hook runs in {folder}, which is not trusted"), fix)),
         None => Some(Diagnosis::warning(format!("no hook runs in {folder} until it is trusted"), fix)),
     }
+}
+
+/// Copilot CLI runs a project's hooks only in a folder that it trusts, even with `--yolo`.
+pub fn copilot(places: &Places) -> Option<Diagnosis> {
+    let lists_project = |name: &str| {
+        let config = Settings::read_leniently(&places.config(Agent::Copilot).join(name));
+        let config = config.map(|config| config.value()).unwrap_or_default();
+        let folders = ["trustedFolders", "trusted_folders"].into_iter().filter_map(|key| config[key].as_array());
+        let mut folders = folders.flatten().filter_map(|folder| Path::new(folder.as_str()?).canonicalize().ok());
+        folders.any(|folder| places.project.canonicalize().is_ok_and(|project| project.starts_with(folder)))
+    };
+    let text = format!("a project's hook does not run in {}, which is not trusted", places.project.display());
+    let fix = "trust the folder for good when Copilot CLI asks, or run `bashguard install --copilot`";
+    (!["config.json", "settings.json"].into_iter().any(lists_project)).then(|| Diagnosis::fault(text, fix))
 }
 
 /// Codex skips a hook that the user has not trusted, and again once its entry changes.

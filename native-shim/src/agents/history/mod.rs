@@ -59,7 +59,7 @@ pub fn find(places: &Places, agent: Agent) -> Vec<History> {
         Agent::OpenCode => {
             (places.conversations(agent), 1, |name| name.starts_with("opencode") && name.ends_with(".db"))
         }
-        Agent::Cursor | Agent::Copilot => return Vec::new(),
+        _ => return Vec::new(),
     };
     let entries = WalkDir::new(folder).max_depth(depth).follow_links(true).sort_by_file_name().into_iter().flatten();
     entries
@@ -85,7 +85,7 @@ impl<'a> Stream<'a> {
             Agent::Codex => codex::read(history, self),
             Agent::Gemini => gemini::read(history, self),
             Agent::OpenCode => opencode::read(history, self),
-            Agent::Cursor | Agent::Copilot => Ok(()),
+            _ => Ok(()),
         };
         self.progress.set_position(end);
         read
