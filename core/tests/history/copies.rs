@@ -46,6 +46,8 @@ fn each_call_keeps_just_what_it_puts_at_risk() {
         ("tar xf /tmp/old.tar", PRECAUTION),
         ("git apply /tmp/change.diff", PRECAUTION),
         ("rm -f \"$(head -n 1 kept.txt | tr a-z A-Z)\"", PRECAUTION),
+        ("git switch older", &[".env", "data/rows.csv"]),
+        ("git pull", &[".env", "data/rows.csv"]),
         ("rm kept.txt src/same.py", &[]),
         ("rm -rf node_modules target; rm src/same.pyc", &[]),
         ("find . -name '*.pyc' -delete", &[]),

@@ -20,6 +20,8 @@ pub enum Danger<'a> {
     },
     /// Code that cannot be read runs in the workspace with this root.
     Project(String),
+    /// Git brings another commit's files into the workspace with this root, over any ignored ones.
+    Ignored(String),
     Git {
         command: usize,
         operation: &'a Operation,
@@ -37,7 +39,7 @@ pub enum Breadth {
 /// Named losses come first, so that they have first call on the budget for looking at files.
 pub fn of<'a>(machine: &Machine<'_>, facts: &'a Facts) -> Vec<Danger<'a>> {
     let mut found =
-        Dangers { machine, files: BTreeSet::new(), projects: BTreeSet::new(), git: Vec::new(), moves: Vec::new() };
+        Dangers { machine, files: BTreeSet::new(), projects: BTreeSet::new(), checkouts: BTreeSet::new(), git: Vec::new(), moves: Vec::new() };
     let mut builds: Vec<bool> = Vec::with_capacity(facts.commands.len());
     for (index, command) in facts.commands.iter().enumerate() {
         let is_in_build = command.parent.and_then(|parent| builds.get(parent)) == Some(&true);
@@ -57,7 +59,7 @@ pub fn of<'a>(machine: &Machine<'_>, facts: &'a Facts) -> Vec<Danger<'a>> {
         found.files.into_iter().partition(|(_, threat, _)| *threat == Threat::Possible);
     let files = |(pattern, threat, breadth)| Danger::Files { pattern, threat, breadth };
     let precautions = possible.into_iter().map(files).chain(found.projects.into_iter().map(Danger::Project));
-    named.into_iter().map(files).chain(found.git).chain(precautions).collect()
+    named.into_iter().map(files).chain(found.git).chain(precautions).chain(found.checkouts.into_iter().map(Danger::Ignored)).collect()
 }
 
 fn cannot_be_read(command: &Command) -> bool {
@@ -72,6 +74,7 @@ struct Dangers<'a, 'm> {
     machine: &'m Machine<'m>,
     files: BTreeSet<(String, Threat, Breadth)>,
     projects: BTreeSet<String>,
+    checkouts: BTreeSet<String>,
     git: Vec<Danger<'a>>,
     /// What earlier steps have moved, and where to. It is lost if a later step destroys it there.
     moves: Vec<Move<'a>>,
@@ -137,6 +140,10 @@ impl<'a> Dangers<'a, '_> {
                     Threat::Replaced
                 };
                 self.git.push(Danger::Git { command: index, operation, threat });
+                let root = self.machine.root_of(&operation.site.directory).filter(|root| !self.is_too_wide(root));
+                if let (Step::Switch | Step::Advance, Some(root)) = (&operation.step, root) {
+                    self.checkouts.insert(root.into());
+                }
                 if matches!(operation.step, Step::Overwrite(_) | Step::Clean(_)) {
                     let moved = self.take_moves(|_| true);
                     moved.into_iter().for_each(|from| self.target(command, from, Threat::Possible, Breadth::Tree));

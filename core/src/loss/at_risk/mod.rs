@@ -157,14 +157,15 @@ impl Inventory<'_> {
                     self.at_risk.precautions.push(pattern);
                 }
             }
-            Danger::Project(root) => {
-                let loss = Scan { ignored_cap: FEW_IGNORED_FILES, ..precaution }.at(machine, &root);
-                self.note_gap(loss.gap, Threat::Possible, &root);
-                for file in &loss.files {
+            Danger::Project(ref root) | Danger::Ignored(ref root) => {
+                let loss = Scan { ignored_cap: FEW_IGNORED_FILES, ..precaution }.at(machine, root);
+                self.note_gap(loss.gap, Threat::Possible, root);
+                let takes_all = matches!(danger, Danger::Project(_));
+                for file in loss.files.iter().filter(|file| takes_all || file.state == State::Ignored) {
                     let most = if file.state == State::Ignored { SMALL_IGNORED_BYTES } else { u64::MAX };
                     self.add_file_within(file, Threat::Possible, most);
                 }
-                self.at_risk.precautions.push(root);
+                self.at_risk.precautions.push(root.clone());
             }
             Danger::Git { command, operation, threat } => {
                 let Loss { files, gap, .. } = named.spell_out(machine, losses.by_operation(command, operation));

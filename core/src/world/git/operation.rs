@@ -35,7 +35,9 @@ pub struct Site {
 pub enum Step {
     /// Changes the repository, and loses nothing.
     Other,
-    /// The same, by making, moving or renaming these branches.
+    /// Checks out another commit. Git refuses to lose an edit by it, but replaces an ignored file without a word.
+    Switch,
+    /// Changes the repository, and loses nothing, by making, moving or renaming these branches.
     SetBranches(Vec<String>),
     /// Moves the branch that is checked out, by a merge, a rebase or a reset.
     Advance,

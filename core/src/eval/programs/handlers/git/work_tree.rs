@@ -192,7 +192,7 @@ impl Git<'_, '_> {
 
     /// Also a `git checkout` of a branch. `made` is a new branch.
     pub(super) fn switch(&mut self, made: Option<String>) {
-        self.record_step(made.clone().map_or(Step::Other, |made| Step::SetBranches(vec![made])));
+        self.record_step(made.clone().map_or(Step::Switch, |made| Step::SetBranches(vec![made])));
         let named = match self.line.operand(0) {
             Some("-" | "@{-1}") => Some(self.previous_branch().unwrap_or_else(|| Hole::Unknown.char().into())),
             named => named.map(String::from),
