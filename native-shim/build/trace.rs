@@ -114,6 +114,7 @@ impl Machine {
         match operation {
             VARIABLE if name == "HOME" => Some("/home/dev".into()),
             STAT if !name.contains('.') || name.ends_with("app/.git") => Some(directory.as_flattened().into()),
+            STAT if self.has_policy && name.ends_with("app/.bashguard") => Some(directory.as_flattened().into()),
             READ if name.ends_with("app/.git/HEAD") => Some("ref: refs/heads/feature\n".into()),
             READ if self.has_policy && name.ends_with("app/.bashguard/policy.toml") => Some(POLICY.into()),
             _ => None,

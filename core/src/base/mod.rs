@@ -4,5 +4,7 @@ pub mod address;
 pub mod credential;
 pub mod host;
 pub mod mask;
+pub mod order;
 pub mod path;
+pub mod pattern;
 pub mod text;

@@ -3,7 +3,7 @@
 knowledge!("destinations");
 
 /// What a destination is the name of. All but the first two are contexts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum DestinationKind {
     Host,
     /// A branch that is changed on a hosting service, with no git command.

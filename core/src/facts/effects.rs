@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cautions::Caution;
 use super::destinations::{Destination, DestinationKind};
+use crate::base::order;
 use crate::base::path;
 use crate::base::text::{self, Labels, pattern};
 use crate::parse::languages::Destruction;
@@ -363,7 +364,7 @@ impl Command {
         let hosts = hosts.filter(|host| !is_worked_out || text::is_known(host));
         let mut all: Vec<_> = hosts.map(|host| Destination::new(DestinationKind::Host, host)).collect();
         all.extend(self.destinations.iter().cloned());
-        all.sort();
+        order::sort(&mut all);
         all.dedup_by(|later, first| (later.kind, &later.name) == (first.kind, &first.name));
         all
     }

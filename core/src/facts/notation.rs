@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::effects::{Action, Deleting, Effect, Facts, Place, Reading, Target, Writing};
+use crate::base::order;
 
 /// All that a command does, with the paths under `cwd` relative to it.
 pub fn effects(facts: &Facts, cwd: &str) -> String {
@@ -11,7 +12,7 @@ pub fn effects(facts: &Facts, cwd: &str) -> String {
     let effects = effects.filter(|effect| !matches!(effect.action, Action::Copy { .. }));
     let unrecognised = facts.commands.iter().filter(|command| command.unrecognised.is_some());
     let unrecognised = unrecognised.map(|command| format!("{}unrecognised", place(&command.place)));
-    let all: BTreeSet<String> = effects.map(|effect| spell(effect, facts, cwd)).chain(unrecognised).collect();
+    let all: BTreeSet<String> = order::tree(effects.map(|effect| spell(effect, facts, cwd)).chain(unrecognised));
     if all.is_empty() { "inspect".into() } else { Vec::from_iter(all).join("; ") }
 }
 
@@ -19,7 +20,7 @@ pub fn effects(facts: &Facts, cwd: &str) -> String {
 pub fn are_same(one: &str, other: &str) -> bool {
     let set = |text: &str| -> BTreeSet<String> {
         let effects = text.split(';').map(str::trim).filter(|effect| *effect != "inspect");
-        effects.map(|effect| effect.replace("write-here", "write-into .").replace(": ", ":")).collect()
+        order::tree(effects.map(|effect| effect.replace("write-here", "write-into .").replace(": ", ":")))
     };
     set(one) == set(other)
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::writer::{Writer, json};
 use crate::base::host::{DiskError, FileError, FileKind, Metadata};
+use crate::base::order;
 use crate::world::store::{Content, Digest, HistoryEntry, KeptFile, Shelf, Stamp};
 
 /// Up to this size a file passes through memory, which takes fewer calls. A larger one may be cloned.
@@ -90,7 +91,7 @@ impl Earlier {
         let store = &writer.store;
         let (entry, written) = (store.entry(number).ok()?, store.host.stat(&store.on(Shelf::Entries, number)).ok()?);
         let files = entry.kept()?.lists.iter().filter_map(|list| store.list(list)).flatten();
-        let files = files.map(|file| (file.path.clone(), file)).collect();
+        let files = order::tree(files.map(|file| (file.path.clone(), file)));
         Some(Self { entry, written, files })
     }
 

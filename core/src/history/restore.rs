@@ -1,6 +1,6 @@
 //! Puts kept files back. It deletes nothing, follows no symlink, and first keeps whatever it replaces.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::keep::{Insistence, KeepFault, Keeper, Progress, Provenance};
 use super::ledger::Ledger;
@@ -46,7 +46,7 @@ pub fn restore(
         restoration.replaced = keeper.keep(&present, Occasion::Undo)?.map(|receipt| receipt.number);
     }
 
-    let was: BTreeMap<&str, Metadata> = present.files.iter().map(|file| (file.path.as_str(), file.found)).collect();
+    let was: HashMap<&str, Metadata> = present.files.iter().map(|file| (file.path.as_str(), file.found)).collect();
     let mut placer = Placer { writer, prepared: BTreeSet::new() };
     let mut progress = Progress::new(selection.files.iter().map(|placement| placement.file.size()));
     for (index, placement) in selection.files.iter().enumerate() {

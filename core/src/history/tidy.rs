@@ -4,11 +4,12 @@
 //! deleted only if no entry has come to need it by then. That hook, in turn, looks for its objects once more after it
 //! has written its entry. Whichever of them comes second sees the other's work.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::ledger::Ledger;
 use super::writer::{Writer, room_for};
 use crate::base::host::{Disk, DiskError};
+use crate::base::order;
 use crate::judge::config::CopyLimits;
 use crate::world::store::{Content, Digest, HistoryEntry, Occasion, Shelf, Store, StoreFault};
 
@@ -52,7 +53,7 @@ fn tidy(writer: &Writer<'_>, limits: &CopyLimits, now: u64) -> Result<u64, Store
 
     let newest = entries.first().map(|entry| entry.number);
     let is_precaution = |entry: &HistoryEntry| entry.kept().is_some_and(|kept| kept.occasion == Occasion::Precaution);
-    entries.sort_unstable_by_key(|entry| (entry.time >= oldest, !is_precaution(entry), entry.number));
+    order::sort_by_key(&mut entries, |entry| (entry.time >= oldest, !is_precaution(entry), entry.number));
     // Going well under the limit spares the next few entries from doing this again.
     let (is_over, goal) = (usage.room > capacity(limits), capacity(limits) / 10 * 9);
     let mut surviving = BTreeSet::new();
@@ -174,9 +175,9 @@ fn remove_if_older(writer: &Writer<'_>, at: &str, time: u64) {
 struct Usage<'a> {
     store: &'a Store<'a>,
     /// For each object, how many entries or lists hold it, and its room.
-    holders: BTreeMap<Digest, (usize, u64)>,
+    holders: HashMap<Digest, (usize, u64)>,
     /// The content that each list names.
-    lists: BTreeMap<Digest, Vec<(Digest, u64)>>,
+    lists: HashMap<Digest, Vec<(Digest, u64)>>,
     room: u64,
     /// A list could not be read.
     is_incomplete: bool,
@@ -184,7 +185,7 @@ struct Usage<'a> {
 
 impl<'a> Usage<'a> {
     fn new(store: &'a Store<'a>) -> Self {
-        Self { store, holders: BTreeMap::new(), lists: BTreeMap::new(), room: 0, is_incomplete: false }
+        Self { store, holders: HashMap::new(), lists: HashMap::new(), room: 0, is_incomplete: false }
     }
 
     fn add(&mut self, entry: &HistoryEntry) {

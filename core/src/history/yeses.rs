@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::tidy::DAY;
 use super::writer::{Writer, json};
 use crate::base::host::{Disk, DiskError};
+use crate::base::order;
 use crate::world::store::{Digest, Firmness, Ground, HistoryEntry, Shelf, Stop, Store, StoreFault, Viewpoint};
 
 const MAX_BYTES: usize = 1 << 20;
@@ -131,11 +132,11 @@ impl Yeses {
         let numbers = store.names(Shelf::Yeses).unwrap_or_default().into_iter().filter_map(|name| name.parse().ok());
         let read = |number: u64| {
             let json = store.host.read(&store.on(Shelf::Yeses, number), 0, MAX_BYTES).ok()?;
-            Some(Yes { number, ..serde_json::from_slice(&json).ok()? })
+            Some(Yes { number, ..serde_json::from_str(str::from_utf8(&json).ok()?).ok()? })
         };
         let has_any_left = |yes: &Yes| now < yes.until && (!yes.places.is_empty() || !yes.is_used(store));
         let mut yeses: Vec<Yes> = numbers.filter_map(read).filter(|yes| is_wanted(yes) && has_any_left(yes)).collect();
-        yeses.sort_unstable_by_key(|yes| yes.number);
+        order::sort_by_key(&mut yeses, |yes| yes.number);
         Self(yeses)
     }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::lost::{Gap, Loss, LostFile, State};
 use crate::base::host::{FileError, FileKind};
+use crate::base::order;
 use crate::base::{path, text};
 use crate::world::effort::Cost;
 use crate::world::git::{Pathspec, Repository, Unreadable, Untracked, UntrackedKind};
@@ -147,7 +148,7 @@ impl Walk<'_> {
         let is_closed = |found: &Untracked| found.ignored || prune(&repository.absolute(&found.path));
         let mut outline = repository.untracked_outline(self.machine.host, paths, &is_closed)?;
         outline.retain(|found| !found.ignored || self.scan.extent >= Extent::Ignored);
-        outline.sort_by_key(|found| found.ignored);
+        order::sort_by_key(&mut outline, |found| found.ignored);
         for found in outline {
             let state = if found.ignored { State::Ignored } else { State::Untracked };
             let path = repository.absolute(&found.path);
@@ -202,7 +203,7 @@ impl Walk<'_> {
         if entries.is_empty() && self.selects(directory) {
             self.add(LostFile { path: directory.into(), state, is_directory: true });
         }
-        entries.sort_unstable_by(|one, other| one.name.cmp(&other.name));
+        order::sort_by(&mut entries, |one, other| one.name.cmp(&other.name));
         for entry in entries {
             let mut path = directory.to_owned();
             path::push(&mut path, &entry.name);

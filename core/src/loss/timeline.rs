@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::unsaved::{FileState, Look, OLDER_STASH, Ran, Unsaved};
+use crate::base::order;
 use crate::base::path;
 use crate::facts::effects::{Action, Command, CopyForm, Deleting, Facts, Place, Premise};
 use crate::world::effort::Cost;
@@ -108,7 +109,7 @@ impl<'a> Timeline<'a> {
 
         self.machine.effort.spend(Cost::Paths(replay.unsaved.files.len() + replay.unsaved.stashes.len()))?;
         let selected = replay.unsaved.files.iter().filter(|(path, _)| inquiry.paths.matches(path));
-        let files = selected.map(|(path, file)| (path.clone(), *file)).collect();
+        let files = order::tree(selected.map(|(path, file)| (path.clone(), *file)));
         let unsaved = Unsaved { files, stashes: replay.unsaved.stashes.clone() };
         self.last_replay.set(Some(replay));
         Ok(unsaved)

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use crate::base::mask::mask;
+use crate::base::order;
 use crate::base::text::{self, Labels};
 use crate::facts::describe;
 use crate::facts::destinations::DestinationKind;
@@ -152,7 +153,7 @@ impl CommandAnalysis {
             hosts: destinations(|kind| kind == DestinationKind::Host),
             contexts: destinations(DestinationKind::is_context),
             argv: show(&command.argv),
-            env: command.env.iter().map(|(name, value)| (labels.show(name), labels.show(value))).collect(),
+            env: order::tree(command.env.iter().map(|(name, value)| (labels.show(name), labels.show(value)))),
             class: runs.iter().map(|run| run.class()).max().unwrap_or_default(),
             reason: describe::command(command, labels),
             dynamic: !command.argv.iter().all(|word| text::is_known(word)),

@@ -3,6 +3,7 @@
 use super::format::grammar::{Flag, pieces};
 use super::format::handler::Handler;
 use super::format::vocabulary::{DeclaredEffect, Output, Role};
+use crate::base::order;
 
 #[derive(Clone, Debug, Default)]
 pub struct Invocation<'t> {
@@ -47,7 +48,7 @@ impl Invocation<'_> {
     /// The flag's values, in the order typed.
     pub fn values<'i>(&'i self, flag: &str) -> impl Iterator<Item = &'i Argument> + use<'i> {
         let mut values: Vec<_> = self.given(flag).flatten().collect();
-        values.sort_by_key(|value| value.word);
+        order::sort_by_key(&mut values, |value| value.word);
         values.into_iter()
     }
 

@@ -56,10 +56,8 @@ impl<'t> Route<'t> {
         let matcher = Matcher { ignores_case: scope.syntax.ignores_case() };
         let mut best: Option<Self> = None;
         let mut starts_a_name = false;
-        for (name, record) in parent.subcommands_where(|initials| first.may_start(initials)) {
-            for spelling in
-                pieces(name, b'|').filter(|spelling| first.may_start(spelling.as_bytes().get(..1).unwrap_or_default()))
-            {
+        for (name, record) in parent.subcommands() {
+            for spelling in pieces(name, b'|').filter(|spelling| first.may_start(spelling)) {
                 let mut taken = Vec::new();
                 if let Some(passed_over) = matcher.take(spelling, &candidates, &mut taken) {
                     let route = self.with(name, spelling, record(), &taken, passed_over).extend(argv);
@@ -97,9 +95,9 @@ impl<'t> Route<'t> {
 
 impl Candidate<'_> {
     /// A quick test that rules out most of a program's subcommands.
-    fn may_start(&self, initials: &[u8]) -> bool {
+    fn may_start(&self, spelling: &str) -> bool {
         let own = self.word.bytes().next().unwrap_or_default();
-        self.may_be_value || initials.iter().any(|initial| *initial == b'*' || initial.eq_ignore_ascii_case(&own))
+        self.may_be_value || spelling.bytes().next().is_some_and(|it| it == b'*' || it.eq_ignore_ascii_case(&own))
     }
 
     fn is_hidden(&self) -> bool {

@@ -1,6 +1,6 @@
 //! The state of one run of a program.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::flow::Flow;
@@ -32,7 +32,7 @@ pub struct Interpreter<'a> {
     pub flow: Flow,
     pub scopes: Scopes,
     /// What each file that was looked for gave, by its path.
-    pub modules: BTreeMap<String, Option<Value>>,
+    pub modules: HashMap<String, Option<Value>>,
     pub steps: usize,
     pub recorder: Recorder,
     pub state: State,
@@ -56,7 +56,7 @@ impl<'a> Interpreter<'a> {
             frame: Frame { scope: Scopes::GLOBAL, file: program.clone(), this: None },
             flow: Flow::default(),
             scopes: Scopes::default(),
-            modules: BTreeMap::new(),
+            modules: HashMap::new(),
             steps: if program.standing == Standing::Typed { SPARE_STEPS } else { SPARE_STEPS_OF_SCRIPT },
             program,
             recorder: Recorder::default(),

@@ -7,6 +7,7 @@ use super::paths::Follow;
 use super::state::holes::Origin;
 use super::state::scope::ShellOption;
 use crate::base::host::{Entry, FileKind};
+use crate::base::order;
 use crate::base::path;
 use crate::base::text::{self, Hole, pattern};
 use crate::facts::effects::Target;
@@ -128,7 +129,7 @@ impl Process<'_> {
                 found.extend(names.map(|name| path::join(&directory, &name)));
             }
         }
-        found.sort_unstable();
+        order::sort(&mut found);
         if text::is_known(path::name(glob)) {
             self.machine.effort.spend(Cost::Paths(16 * found.len()))?;
             found.retain(|at| self.exists(&self.machine.real(at)));

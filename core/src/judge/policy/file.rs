@@ -9,6 +9,7 @@ use super::anchor::Anchor;
 use super::rule::{PolicyRule, built_in, globs};
 use super::workspace::{WorkspaceList, WorkspaceLists};
 use super::{Approve, Flags, Softened, Uncertain, written};
+use crate::base::order;
 use crate::catalog::mcp::ToolEntry;
 use crate::catalog::table::{Entry, Table};
 use crate::judge::config::document::{self, Misfit, Setting};
@@ -137,7 +138,7 @@ fn tools(tables: Setting<'_>) -> Result<Vec<Placed<(String, ToolEntry)>>, Misfit
         tools.extend(globs.into_iter().map(|glob| Placed { at, value: (glob, entry.clone()) }));
     }
     // The first that fits counts, so their order must be the file's.
-    tools.sort_by_key(|tool| tool.at);
+    order::sort_by_key(&mut tools, |tool| tool.at);
     Ok(tools)
 }
 
@@ -155,6 +156,6 @@ fn programs(table: Setting<'_>) -> Result<Option<Placed<TaughtPrograms>>, Misfit
         }
         deepest.misfit(error.to_string())
     })?;
-    let offsets = table.entries().map(|(name, at, _)| (name.to_owned(), at)).collect();
+    let offsets = order::tree(table.entries().map(|(name, at, _)| (name.to_owned(), at)));
     Ok(Some(Placed { at: value.span().start, value: TaughtPrograms { entries, offsets, table: compiled } }))
 }

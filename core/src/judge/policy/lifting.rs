@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::ruling::{Exception, Hit, Ruling, Subject};
+use crate::base::order;
 use crate::facts::effects::{Action, Effect, Place, Secret};
 use crate::judge::rules::{self, Objection};
 use crate::world::machine::PathGlob;
@@ -41,7 +42,9 @@ fn objections_elsewhere(subject: &Subject<'_>, hit: Hit<'_>) -> BTreeSet<(usize,
     for command in &mut facts.commands {
         command.effects.retain(|effect| !is_done_to(effect, &globs));
     }
-    rules::objections(subject.machine, &facts).iter().map(|objection| (objection.command, objection.rule.id)).collect()
+    order::tree(
+        rules::objections(subject.machine, &facts).iter().map(|objection| (objection.command, objection.rule.id)),
+    )
 }
 
 fn is_done_to(effect: &Effect, globs: &[PathGlob]) -> bool {

@@ -1,6 +1,7 @@
 //! A rule's `prefix`: the words that a command starts with, and the flags that it is given.
 
 use super::written;
+use crate::base::order;
 use crate::base::text::{self, pattern};
 use crate::catalog::table::{DeclaredEffect, Invocation, Role, Table};
 
@@ -108,7 +109,7 @@ impl<'a> Spelling<'a> {
     fn free_words(&self) -> Vec<(usize, &'a str)> {
         let arguments = self.invocation.iter().flat_map(|invocation| &invocation.arguments);
         let mut taken: Vec<usize> = arguments.filter(|it| !it.is_operand).map(|value| value.word).collect();
-        taken.sort_unstable();
+        order::sort(&mut taken);
         let words = self.argv.iter().map(String::as_str).enumerate().skip(1);
         words.filter(|&(index, word)| is_flag(word) || taken.binary_search(&index).is_err()).collect()
     }

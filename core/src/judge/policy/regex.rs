@@ -2,19 +2,19 @@
 
 use std::cell::OnceCell;
 
-use regex::bytes::{Regex as Compiled, RegexBuilder};
-
 use super::literals;
+use crate::base::pattern::{Pattern, PatternOptions};
 
 const MAX_CHARACTERS: usize = 512;
+const MAX_COMPILED_BYTES: usize = 10 << 20;
 
 pub struct Regex {
     pub written: String,
     /// What most commands are ruled out by, with no second reading of the regex.
     needle: String,
     /// Without Unicode classes it compiles many times faster, and means the same on ASCII text.
-    ascii: OnceCell<Option<Box<Compiled>>>,
-    unicode: OnceCell<Option<Box<Compiled>>>,
+    ascii: OnceCell<Option<Box<Pattern>>>,
+    unicode: OnceCell<Option<Box<Pattern>>>,
 }
 
 impl Regex {
@@ -25,7 +25,7 @@ impl Regex {
         let (needle, (ascii, unicode)) = (literals::needle(written), Default::default());
         let regex = Self { written: written.into(), needle: needle.unwrap_or_default().into(), ascii, unicode };
         if needle.is_none() && regex.ascii().is_none() {
-            compile(written, Classes::Unicode).map_err(|error| explain(&error.to_string()))?;
+            compile(written, Classes::Unicode).map_err(|error| explain(&error))?;
         }
         Ok(regex)
     }
@@ -42,7 +42,7 @@ impl Regex {
         Some(compiled.is_match(text.as_bytes()))
     }
 
-    fn ascii(&self) -> Option<&Compiled> {
+    fn ascii(&self) -> Option<&Pattern> {
         self.ascii
             .get_or_init(|| compile(&self.written, Classes::Ascii).ok().filter(|_| self.written.is_ascii()))
             .as_deref()
@@ -56,8 +56,13 @@ enum Classes {
     Unicode,
 }
 
-fn compile(written: &str, classes: Classes) -> Result<Box<Compiled>, regex::Error> {
-    RegexBuilder::new(&from_python(written)).unicode(classes == Classes::Unicode).build().map(Box::new)
+fn compile(written: &str, classes: Classes) -> Result<Box<Pattern>, String> {
+    let options = PatternOptions {
+        is_unicode: classes == Classes::Unicode,
+        ignores_case: false,
+        max_compiled_bytes: MAX_COMPILED_BYTES,
+    };
+    Pattern::new(&from_python(written), options).map(Box::new)
 }
 
 /// Respells what Python's `re` reads differently, since policies written for it must keep their meaning.

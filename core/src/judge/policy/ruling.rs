@@ -9,6 +9,7 @@ use super::matcher::{CalledTool, RuleMatcher};
 use super::rule::{PolicyRule, WordCondition};
 use super::wording::{Coverage, Wording};
 use super::{Policy, RuleAction, literals};
+use crate::base::order;
 use crate::base::text;
 use crate::facts::describe;
 use crate::facts::effects::{Class, Command, Facts};
@@ -252,7 +253,7 @@ impl<'a> Ruling<'a> {
 /// The text less the commands that an earlier rule has taken.
 fn without(text: &str, commands: &[&Command]) -> String {
     let mut spans: Vec<_> = commands.iter().map(|command| (command.span.start, command.span.end)).collect();
-    spans.sort_unstable();
+    order::sort(&mut spans);
     let (mut kept, mut from) = (String::new(), 0);
     for (start, end) in spans {
         kept.push_str(text.get(from..start).unwrap_or_default());

@@ -38,8 +38,14 @@ pub enum Breadth {
 
 /// Named losses come first, so that they have first call on the budget for looking at files.
 pub fn of<'a>(machine: &Machine<'_>, facts: &'a Facts) -> Vec<Danger<'a>> {
-    let mut found =
-        Dangers { machine, files: BTreeSet::new(), projects: BTreeSet::new(), checkouts: BTreeSet::new(), git: Vec::new(), moves: Vec::new() };
+    let mut found = Dangers {
+        machine,
+        files: BTreeSet::new(),
+        projects: BTreeSet::new(),
+        checkouts: BTreeSet::new(),
+        git: Vec::new(),
+        moves: Vec::new(),
+    };
     let mut builds: Vec<bool> = Vec::with_capacity(facts.commands.len());
     for (index, command) in facts.commands.iter().enumerate() {
         let is_in_build = command.parent.and_then(|parent| builds.get(parent)) == Some(&true);
@@ -59,7 +65,13 @@ pub fn of<'a>(machine: &Machine<'_>, facts: &'a Facts) -> Vec<Danger<'a>> {
         found.files.into_iter().partition(|(_, threat, _)| *threat == Threat::Possible);
     let files = |(pattern, threat, breadth)| Danger::Files { pattern, threat, breadth };
     let precautions = possible.into_iter().map(files).chain(found.projects.into_iter().map(Danger::Project));
-    named.into_iter().map(files).chain(found.git).chain(precautions).chain(found.checkouts.into_iter().map(Danger::Ignored)).collect()
+    named
+        .into_iter()
+        .map(files)
+        .chain(found.git)
+        .chain(precautions)
+        .chain(found.checkouts.into_iter().map(Danger::Ignored))
+        .collect()
 }
 
 fn cannot_be_read(command: &Command) -> bool {

@@ -10,6 +10,7 @@ use super::lost::{Gap, Loss, LostFile, LostRef, State};
 use super::rebuildable;
 use super::scan::{Extent, Scan};
 use crate::base::host::{FileError, FileKind, Metadata, name};
+use crate::base::order;
 use crate::base::path;
 use crate::facts::effects::Facts;
 use crate::world::git::Unreadable;
@@ -255,7 +256,7 @@ impl Inventory<'_> {
         let mut by_claim: Vec<(bool, bool, u64, usize)> = (files.iter().enumerate())
             .map(|(at, file)| (!file.is_required, file.threat == Threat::Possible, file.found.size, at))
             .collect();
-        by_claim.sort_unstable();
+        order::sort(&mut by_claim);
         let (mut count, mut bytes, mut possible_bytes, mut left_out) = (0, 0_u64, 0_u64, BTreeSet::new());
         for (_, is_possible, size, at) in by_claim {
             if files.get(at).is_some_and(|file| file.found.kind == FileKind::Directory) {
@@ -272,7 +273,7 @@ impl Inventory<'_> {
 
         let machine = self.machine;
         let roots = files.iter().filter_map(|file| machine.root_of(&file.path)).filter(|root| *root != machine.root());
-        let other_roots = BTreeSet::from_iter(roots).into_iter().map(String::from).collect();
+        let other_roots = order::tree::<_, BTreeSet<_>>(roots).into_iter().map(String::from).collect();
         AtRisk { files, other_roots, is_partial: self.at_risk.is_partial || !left_out.is_empty(), ..self.at_risk }
     }
 }

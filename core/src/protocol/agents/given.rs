@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::call::ToolCall;
 use crate::base::host::Host;
+use crate::base::order;
 use crate::base::path;
 use crate::base::text::{self, encoding};
 use crate::catalog::agents::AgentPlaces;
@@ -64,7 +65,7 @@ fn directories(host: &dyn Host, call: &ToolCall, home: &str, project: &str) -> V
 
     // Home holds the keys and every other project, so it is too much to mean as a place of work.
     given.retain(|at| !is_system_directory(at) && !path::is_within(home, at) && !path::is_same(at, project));
-    given.sort_unstable();
+    order::sort(&mut given);
     given.dedup();
     given.truncate(MAX_DIRECTORIES);
     given

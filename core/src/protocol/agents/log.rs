@@ -6,6 +6,7 @@ use super::Agent;
 use super::call::ToolCall;
 use crate::base::host::{FileKind, Host};
 use crate::base::mask::mask;
+use crate::base::order;
 use crate::base::path;
 use crate::base::text::printable;
 use crate::judge::config::Log;
@@ -80,6 +81,6 @@ fn expired(host: &dyn Host, file: &str) -> Vec<String> {
     let entries = host.list(folder).unwrap_or_default().into_iter();
     let mut names: Vec<_> =
         entries.map(|it| it.name).filter(|it| it.strip_prefix(&start).is_some_and(is_stamp)).collect();
-    names.sort_unstable();
+    order::sort(&mut names);
     names.iter().rev().skip(KEPT_FILES - 1).map(|name| path::join(folder, name)).collect()
 }

@@ -7,6 +7,7 @@ use super::id::Id;
 use super::objects::{Commit, Objects};
 use super::repository::Repository;
 use crate::base::host::Host;
+use crate::base::order;
 use crate::base::path;
 
 /// More than one, so that a clock that was wrong for a few commits does not make them look unpushed.
@@ -26,7 +27,7 @@ impl Repository {
         others: &[Id],
         enough: usize,
     ) -> Result<Vec<Commit>, Unreadable> {
-        let others = BTreeSet::from_iter(others.iter().copied());
+        let others: BTreeSet<Id> = order::tree(others.iter().copied());
         let mut ancestry = Ancestry { host, objects: &self.objects, seen: BTreeMap::new(), queue: BinaryHeap::new() };
         for &tip in tips.iter().filter(|tip| !others.contains(tip)) {
             ancestry.reach(tip, Side::Tips).ok_or(Unreadable::History)?;
@@ -84,7 +85,7 @@ impl Repository {
     /// The commit that starts each line of one of git's files.
     fn listed_commits(&self, host: &dyn Host, name: &str) -> BTreeSet<Id> {
         let list = read_text(host, &path::join(self.common_dir(), name)).unwrap_or_default();
-        list.lines().filter_map(|line| Id::from_hex(line.split('\t').next()?)).collect()
+        order::tree(list.lines().filter_map(|line| Id::from_hex(line.split('\t').next()?)))
     }
 }
 
@@ -119,7 +120,7 @@ impl Ancestry<'_> {
     /// `shallow` are the commits whose parents the repository lacks.
     fn walk(mut self, shallow: &BTreeSet<Id>, enough: usize) -> Option<Vec<Commit>> {
         let mut waiting: BTreeSet<Id> =
-            self.seen.iter().filter(|(_, (_, side))| *side == Side::Tips).map(|(id, _)| *id).collect();
+            order::tree(self.seen.iter().filter(|(_, (_, side))| *side == Side::Tips).map(|(id, _)| *id));
         let (mut found, mut oldest) = (Vec::new(), i64::MAX);
         while let Some((time, _, id)) = self.queue.pop() {
             // Commits of the same second may still turn out to lead to one that was found.

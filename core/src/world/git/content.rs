@@ -1,6 +1,6 @@
 //! Whether a file of the work tree holds what a blob does.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use sha2::{Digest, Sha256};
 
@@ -64,7 +64,7 @@ impl Blobs<'_> {
         self.effort.spend(Cost::Read(4 * size))?;
         let content = self.host.read(file, 0, MAX_BYTES).unwrap_or_default();
         let sides: Vec<_> = self.ids.iter().filter_map(|&id| self.objects.read(self.host, id)).collect();
-        let known: BTreeSet<&[u8]> = sides.iter().flat_map(|side| lines(&side.content)).collect();
+        let known: HashSet<&[u8]> = sides.iter().flat_map(|side| lines(&side.content)).collect();
         let is_marker = |line: &[u8]| b"<|=>".iter().any(|&mark| line.starts_with(&[mark; 7]));
         Ok(lines(&content).any(is_marker) && lines(&content).all(|line| is_marker(line) || known.contains(line)))
     }

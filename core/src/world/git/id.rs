@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// 20 bytes of SHA-1, or 32 of SHA-256. It is shown in hexadecimal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id {
     bytes: [u8; 32],
     len: u8,

@@ -7,6 +7,7 @@ use super::bytes::Bytes;
 use super::id::Id;
 use super::objects::TreeEntry;
 use crate::base::host::{FileError, Host, Metadata, Timestamp, name};
+use crate::base::order;
 
 const MAX_INDEX_BYTES: usize = 512 << 20;
 const MAX_PATH_BYTES: usize = 1 << 15;
@@ -103,7 +104,7 @@ impl Index {
     /// Git's own order is another where the index is split, or a name is not UTF-8.
     fn sort(&mut self) {
         if !self.entries.is_sorted_by(|one, other| one.path <= other.path) {
-            self.entries.sort_by(|one, other| one.path.cmp(&other.path));
+            order::sort_by(&mut self.entries, |one, other| one.path.cmp(&other.path));
         }
     }
 

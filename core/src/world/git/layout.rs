@@ -5,7 +5,7 @@ use crate::base::host::{FileKind, Host};
 use crate::base::path;
 
 /// Where one work tree and its repository lie.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Layout {
     work_tree: String,
     git_dir: String,

@@ -7,6 +7,7 @@ use super::ignore::Ignore;
 use super::index::{Entry, Index};
 use super::layout::Layout;
 use crate::base::host::{FileError, FileKind, Host};
+use crate::base::order;
 use crate::world::effort::{Cost, Effort};
 
 /// A file that git does not track, or a directory.
@@ -89,7 +90,7 @@ impl Lister<'_> {
             }
             children.push(Untracked { path, kind, ignored, in_new_directory });
         }
-        children.sort_unstable_by(|one, other| one.path.cmp(&other.path));
+        order::sort_by(&mut children, |one, other| one.path.cmp(&other.path));
         Ok(Listing { dead_end: None, children, ignore })
     }
 }

@@ -1,7 +1,7 @@
 //! The object store: commits, trees and blobs, loose or packed.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
@@ -79,7 +79,7 @@ pub struct Objects {
     effort: Rc<Effort>,
     stores: OnceCell<Vec<String>>,
     packs: OnceCell<Vec<Pack>>,
-    trees: RefCell<BTreeMap<Id, Rc<Tree>>>,
+    trees: RefCell<HashMap<Id, Rc<Tree>>>,
 }
 
 impl Objects {

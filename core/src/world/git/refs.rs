@@ -8,6 +8,7 @@ use super::id::Id;
 use super::layout::Layout;
 use super::reftable::{RefValue, Stack};
 use crate::base::host::{FileKind, Host};
+use crate::base::order;
 use crate::base::{path, text};
 
 /// As many symbolic refs as git follows.
@@ -70,10 +71,10 @@ impl Refs {
         let resolved = |name: &str| Some((name.strip_prefix(prefix)?.to_owned(), self.resolve(host, name)?));
         if self.is_reftable(host) {
             let names = self.tables(host, prefix).into_iter().flat_map(|stack| stack.refs.keys());
-            return names.filter_map(|name| resolved(name)).collect();
+            return order::tree(names.filter_map(|name| resolved(name)));
         }
         let packed = self.packed(host).filter_map(|(id, name)| Some((name.strip_prefix(prefix)?, Id::from_hex(id)?)));
-        let mut refs: BTreeMap<String, Id> = packed.map(|(name, id)| (name.into(), id)).collect();
+        let mut refs: BTreeMap<String, Id> = order::tree(packed.map(|(name, id)| (name.into(), id)));
         let mut directories = vec![prefix.to_owned()];
         while let Some(directory) = directories.pop() {
             for entry in host.list(&path::join(self.layout.common_dir(), &directory)).unwrap_or_default() {

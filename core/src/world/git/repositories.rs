@@ -1,7 +1,7 @@
 //! The repositories that one call touches, each opened once.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::layout::Layout;
@@ -14,9 +14,9 @@ use crate::world::effort::Effort;
 #[derive(Debug, Default)]
 pub struct Repositories {
     effort: Rc<Effort>,
-    opened: RefCell<BTreeMap<Layout, Rc<Repository>>>,
+    opened: RefCell<HashMap<Layout, Rc<Repository>>>,
     /// By the directory that was asked for a `.git`.
-    tops: RefCell<BTreeMap<String, Option<Rc<Repository>>>>,
+    tops: RefCell<HashMap<String, Option<Rc<Repository>>>>,
 }
 
 impl Repositories {

@@ -1,7 +1,7 @@
 //! Holds what has been read of a repository.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -28,7 +28,7 @@ pub struct Repository {
     pub(super) is_merging: OnceCell<bool>,
     pub(super) merged_tree: OnceCell<Option<Id>>,
     /// By directory: `""`, `"src/"`.
-    pub(super) listings: RefCell<BTreeMap<String, Rc<Listing>>>,
+    pub(super) listings: RefCell<HashMap<String, Rc<Listing>>>,
     pub(super) effort: Rc<Effort>,
 }
 

@@ -9,6 +9,7 @@ use super::operation::Integration;
 use super::refs::LogEntry;
 use super::repository::Repository;
 use crate::base::host::Host;
+use crate::base::order;
 use crate::base::path;
 
 /// How far back `HEAD~N` is followed.
@@ -22,7 +23,7 @@ impl Repository {
 
     /// The names of the local branches.
     pub fn branches(&self, host: &dyn Host) -> BTreeSet<String> {
-        self.refs.under(host, "refs/heads/").into_keys().collect()
+        order::tree(self.refs.under(host, "refs/heads/").into_keys())
     }
 
     /// The branch that `git switch -` would go back to.

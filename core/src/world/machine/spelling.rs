@@ -3,7 +3,7 @@
 //! The others differ in case, in how an accent is encoded, or on Windows by a trailing dot or by being in 8.3 form.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::Machine;
@@ -11,12 +11,12 @@ use crate::base::{path, text};
 use crate::world::effort::Cost;
 
 /// A directory's names, by their lower case.
-type Names = BTreeMap<String, Vec<String>>;
+type Names = HashMap<String, Vec<String>>;
 
 #[derive(Clone, Default)]
 pub(super) struct Spellings {
     ignores_case: OnceCell<bool>,
-    directories: RefCell<BTreeMap<String, Rc<Names>>>,
+    directories: RefCell<HashMap<String, Rc<Names>>>,
 }
 
 impl Machine<'_> {

@@ -5,7 +5,7 @@
 mod contents;
 mod walk;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 pub use contents::{document_lines, environment_lines, settings_lines};
@@ -41,8 +41,8 @@ pub enum Contents {
 pub struct Lookout {
     entries: usize,
     steps: usize,
-    files: BTreeMap<String, Contents>,
-    walks: BTreeMap<(String, Walk), Rc<Haul>>,
+    files: HashMap<String, Contents>,
+    walks: HashMap<(String, Walk), Rc<Haul>>,
 }
 
 impl Lookout {

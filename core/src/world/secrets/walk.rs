@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use crate::base::host::{Entry, FileKind};
+use crate::base::order;
 use crate::base::path;
 use crate::base::text;
 use crate::catalog::secrets;
@@ -13,7 +14,7 @@ use crate::world::machine::{Machine, Secrecy, Target, Zone};
 const MAX_IGNORE_BYTES: usize = 1 << 20;
 
 /// How a program goes through a tree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Walk {
     /// 1 is the directory's own entries.
     pub depth: usize,
@@ -84,7 +85,7 @@ impl Walk {
                 FileKind::Special => false,
             });
             // Hosts list in any order, and the first file found is the one that a denial names.
-            entries.sort_unstable_by(|one, other| one.name.cmp(&other.name));
+            order::sort_by(&mut entries, |one, other| one.name.cmp(&other.name));
             for Entry { name, kind } in entries {
                 let mut at = directory.clone();
                 path::push(&mut at, &text::sanitize(&name));

@@ -1,6 +1,6 @@
 //! How a kept file differs from what is on the disk today.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fmt;
 
 use super::{Content, Digest, KeptFile};
@@ -26,14 +26,14 @@ pub struct Obstacle {
 /// Remembers what it has read, since many entries hold the same files.
 pub struct Comparison<'a> {
     host: &'a dyn Host,
-    digests: BTreeMap<String, Option<Digest>>,
+    digests: HashMap<String, Option<Digest>>,
     /// What is in the way of each directory.
-    ways: BTreeMap<String, Option<Obstacle>>,
+    ways: HashMap<String, Option<Obstacle>>,
 }
 
 impl<'a> Comparison<'a> {
     pub fn new(host: &'a dyn Host) -> Self {
-        Self { host, digests: BTreeMap::new(), ways: BTreeMap::new() }
+        Self { host, digests: HashMap::new(), ways: HashMap::new() }
     }
 
     /// Compares a file, which was kept at the time `taken`, with what is at `at`.

@@ -10,7 +10,7 @@ use crate::base::host::{FileError, Host};
 const BLOCK: usize = 1 << 20;
 
 /// Always 64 hexadecimal digits, so that it is safe as a file's name.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Digest(String);
 

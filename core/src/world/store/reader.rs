@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{Digest, HistoryEntry, KeptFile, Occasion, VERSION};
 use crate::base::host::{DiskError, FileError, Host};
+use crate::base::order;
 use crate::base::path;
 use crate::world::machine::{Machine, Target, store_directory};
 
@@ -96,7 +97,7 @@ impl<'a> Store<'a> {
     pub fn numbers(&self) -> Result<Vec<u64>, StoreFault> {
         self.is_marked()?;
         let mut numbers: Vec<u64> = self.names(Shelf::Entries)?.iter().filter_map(|name| name.parse().ok()).collect();
-        numbers.sort_unstable_by(|one, other| other.cmp(one));
+        order::sort_by(&mut numbers, |one, other| other.cmp(one));
         Ok(numbers)
     }
 
@@ -104,9 +105,9 @@ impl<'a> Store<'a> {
         match self.host.read(&self.on(Shelf::Entries, number), 0, MAX_JSON_BYTES) {
             // An entry is made and then written, so an empty one is not there yet, or never will be.
             Ok(json) if json.is_empty() => Err(StoreFault::NoSuchEntry(number)),
-            Ok(json) => match serde_json::from_slice(&json) {
-                Ok(entry) => Ok(HistoryEntry { number, ..entry }),
-                Err(_) => Err(StoreFault::Damaged(number)),
+            Ok(json) => match str::from_utf8(&json).map(serde_json::from_str) {
+                Ok(Ok(entry)) => Ok(HistoryEntry { number, ..entry }),
+                _ => Err(StoreFault::Damaged(number)),
             },
             Err(FileError::Missing) => Err(StoreFault::NoSuchEntry(number)),
             Err(FileError::NotAFile) => Err(StoreFault::Damaged(number)),
@@ -132,7 +133,8 @@ impl<'a> Store<'a> {
 
     /// The files in one list, unless it is damaged.
     pub fn list(&self, hash: &Digest) -> Option<Vec<KeptFile>> {
-        let files: Vec<KeptFile> = serde_json::from_slice(&self.object(hash, MAX_JSON_BYTES)?).ok()?;
+        let files: Vec<KeptFile> =
+            serde_json::from_str(str::from_utf8(&self.object(hash, MAX_JSON_BYTES)?).ok()?).ok()?;
         files.iter().all(|file| path::is_absolute(&file.path)).then_some(files)
     }
 }

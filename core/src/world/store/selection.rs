@@ -7,6 +7,7 @@ use super::{
     Viewpoint,
 };
 use crate::base::host::Host;
+use crate::base::order;
 use crate::base::path;
 use crate::world::git::Repositories;
 use crate::world::machine::Machine;
@@ -203,10 +204,10 @@ impl<'a> Search<'a> {
     }
 
     fn finish(mut self) -> Selection {
-        self.selection.damaged.sort_unstable();
+        order::sort(&mut self.selection.damaged);
         self.selection.damaged.dedup();
         // A directory comes before what is in it.
-        self.selection.files.sort_unstable_by(|one, other| one.to.cmp(&other.to));
+        order::sort_by(&mut self.selection.files, |one, other| one.to.cmp(&other.to));
         self.selection
     }
 }

@@ -1,16 +1,19 @@
 //! The compiled table: text that is read where it lies, and an index into it.
 //!
-//! Each entry is a run of counted fields, still in the notation that it was written in, with `like` and
+//! Each entry is a line of fields, still in the notation that it was written in, with `like` and
 //! inheritance worked out. An entry names its subcommands by offset, and equal entries are stored once. The index
 //! holds a hash and an offset for each spelling of each program, sorted, so a lookup touches little else.
 
 use std::collections::BTreeMap;
 
 use super::entry::{Entry, When};
-use super::grammar::{Slot, pieces};
+use super::grammar::{Slot, cut, pieces};
 
-/// A count is written six bits to a byte, so that it stays ASCII. This bit says that more follow.
-const MORE: u8 = 1 << 6;
+// White space other than single spaces is tidied out of every field, so these cannot occur inside one.
+const RECORD_END: char = '\n';
+const BETWEEN_FIELDS: char = '\t';
+const ITEM_END: char = '\r';
+const BETWEEN_PARTS: char = '\x0c';
 
 #[derive(Clone, Copy, Debug)]
 pub struct Blob<'t> {
@@ -58,8 +61,9 @@ impl<'t> Blob<'t> {
 
 impl<'t> Record<'t> {
     fn at(text: &'t str, offset: usize) -> Self {
-        let line = counted(text.get(offset..).unwrap_or_default());
-        let [name, syntax, handler, operands, effects, output, flags, when, sub] = first(line);
+        let line = text.get(offset..).and_then(|rest| rest.split(RECORD_END).next()).unwrap_or_default();
+        let [name, syntax, handler, operands, effects, output, flags, when, sub] =
+            first(line.splitn(9, BETWEEN_FIELDS));
         Self { text, name, syntax, handler, meaning: Meaning { flags, operands, effects, output }, when, sub }
     }
 
@@ -68,8 +72,8 @@ impl<'t> Record<'t> {
     }
 
     pub fn when(&self) -> impl Iterator<Item = (&'t str, Meaning<'t>)> + use<'t> {
-        counted(self.when).map(|item| {
-            let [test, flags, operands, effects, output] = first(counted(item));
+        self.when.split_terminator(ITEM_END).map(|item| {
+            let [test, flags, operands, effects, output] = first(item.split(BETWEEN_PARTS));
             (test, Meaning { flags, operands, effects, output })
         })
     }
@@ -80,20 +84,9 @@ impl<'t> Record<'t> {
 
     /// Each subcommand's spellings, and a way to fetch its record.
     pub fn subcommands(&self) -> impl Iterator<Item = (&'t str, impl Fn() -> Self + use<'t>)> + use<'t> {
-        self.subcommands_where(|_| true)
-    }
-
-    /// The same for those whose initials pass a test. Each spelling gives one, in lower case.
-    pub fn subcommands_where<F: Fn(&[u8]) -> bool>(
-        &self,
-        is_wanted: F,
-    ) -> impl Iterator<Item = (&'t str, impl Fn() -> Self + use<'t, F>)> + use<'t, F> {
         let text = self.text;
-        let wanted = counted(self.sub)
-            .map(counted)
-            .filter_map(move |mut fields| is_wanted(fields.next()?.as_bytes()).then_some(fields));
-        wanted.map(move |fields| {
-            let [name, offset] = first(fields);
+        pieces(self.sub, ITEM_END as u8).map(move |item| {
+            let (name, offset) = cut(item, BETWEEN_PARTS as u8).unwrap_or_default();
             (name, move || Self::at(text, offset.parse().unwrap_or(usize::MAX)))
         })
     }
@@ -159,7 +152,7 @@ impl Writer {
             // An empty field would leave the entry's own operands in force.
             let operands = if then.operands.as_deref() == Some("") { "text*".into() } else { field(&then.operands) };
             let parts = [tidy(test), tidy(&then.flags), operands, field(&then.effects), field(&then.output)];
-            when += &with_counts(&[with_counts(&parts)]);
+            when += &joined(&parts, BETWEEN_PARTS, ITEM_END);
         }
         let line = [
             tidy(name),
@@ -172,12 +165,10 @@ impl Writer {
             when,
             subcommands
                 .iter()
-                .map(|(name, offset)| {
-                    with_counts(&[with_counts(&[initials(&tidy(name)), tidy(name), offset.to_string()])])
-                })
+                .map(|(name, offset)| joined(&[tidy(name), offset.to_string()], BETWEEN_PARTS, ITEM_END))
                 .collect(),
         ];
-        let offset = *self.offsets.entry(with_counts(&line)).or_insert_with_key(|line| {
+        let offset = *self.offsets.entry(joined(&line, BETWEEN_FIELDS, RECORD_END)).or_insert_with_key(|line| {
             let offset = self.text.len();
             self.text.push_str(line);
             offset
@@ -197,47 +188,16 @@ pub(super) fn tidy(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn initials(name: &str) -> String {
-    name.split('|').filter_map(|spelling| spelling.chars().next()).map(|initial| initial.to_ascii_lowercase()).collect()
-}
-
-/// Each field after the count of its bytes.
-fn with_counts(fields: &[String]) -> String {
-    let mut text = String::new();
-    for field in fields {
-        let mut count = field.len();
-        while count >= usize::from(MORE) {
-            text.push(char::from((count % usize::from(MORE)) as u8 | MORE));
-            count /= usize::from(MORE);
-        }
-        text.push(char::from(count as u8));
-        text.push_str(field);
-    }
-    text
-}
-
-/// The fields again, found without reading through them.
-fn counted(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let (mut count, mut start) = (0, 0);
-        for byte in text.bytes() {
-            count |= usize::from(byte % MORE) << (6 * start);
-            start += 1;
-            if byte < MORE {
-                break;
-            }
-        }
-        let field;
-        (field, text) = text.get(start..).filter(|_| start > 0)?.split_at_checked(count)?;
-        Some(field)
-    })
+fn joined(parts: &[String], between: char, end: char) -> String {
+    format!("{}{end}", parts.join(&between.to_string()))
 }
 
 fn first<'t, const N: usize>(mut fields: impl Iterator<Item = &'t str>) -> [&'t str; N] {
     std::array::from_fn(|_| fields.next().unwrap_or_default())
 }
 
-/// FNV-1a, blind to letter case.
+/// FNV-1a, blind to letter case. Its upper half tells a few thousand names apart well enough, and the zeros compress.
 fn hash(name: &str) -> u32 {
     name.bytes().fold(0x811C_9DC5, |hash, byte| (hash ^ u32::from(byte.to_ascii_lowercase())).wrapping_mul(0x0100_0193))
+        & 0xFFFF_0000
 }

@@ -2,7 +2,7 @@
 //!
 //! A switch is written to a file, so unlike a variable it outlives the process that made it.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use crate::facts::destinations::DestinationKind;
 
@@ -20,9 +20,9 @@ pub struct Switched {
 #[derive(Default)]
 pub struct Choices {
     /// By kind, and by the directory or file that the choice holds for. The latest is last.
-    switches: BTreeMap<(DestinationKind, String), Vec<Switched>>,
+    switches: HashMap<(DestinationKind, String), Vec<Switched>>,
     /// By file and key.
-    lookups: BTreeMap<(String, String), Vec<String>>,
+    lookups: HashMap<(String, String), Vec<String>>,
 }
 
 impl Choices {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
 use crate::base::host::{Entry, Host};
+use crate::base::order;
 use crate::base::path;
 use crate::world::effort::{Cost, Effort, Exhausted};
 use crate::world::machine::Planned;
@@ -35,7 +36,7 @@ pub struct Disk {
     /// Paths whose existence the command has tested.
     tested: BTreeSet<String>,
     /// The directories that have been listed, as they were before the command.
-    listings: BTreeMap<String, Rc<[Entry]>>,
+    listings: HashMap<String, Rc<[Entry]>>,
     /// Saved plans that destroy infrastructure when they are applied.
     destroying_plans: BTreeSet<String>,
 }
@@ -89,7 +90,7 @@ impl Disk {
         let mut entries = host.list(directory).unwrap_or_default();
         effort.spend(Cost::List(entries.len()))?;
         // Hosts list in any order, and the first file found is the one that a denial names.
-        entries.sort_unstable_by(|one, other| one.name.cmp(&other.name));
+        order::sort_by(&mut entries, |one, other| one.name.cmp(&other.name));
         Ok(self.listings.entry(directory.into()).or_insert(entries.into()).clone())
     }
 

@@ -1,7 +1,7 @@
 //! Makes the holes that stand for unknown text, and remembers where each came from.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::excerpt::Excerpt;
@@ -44,11 +44,11 @@ pub enum Origin {
 #[derive(Default)]
 pub struct Holes {
     labels: RefCell<Labels>,
-    origins: RefCell<BTreeMap<char, Origin>>,
+    origins: RefCell<HashMap<char, Origin>>,
     listed_file: OnceCell<char>,
     lists: Cell<usize>,
     /// The values behind some holes, for working out where a command points.
-    hidden: RefCell<BTreeMap<char, Vec<String>>>,
+    hidden: RefCell<HashMap<char, Vec<String>>>,
 }
 
 impl Holes {

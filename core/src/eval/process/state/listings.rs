@@ -3,7 +3,7 @@
 //! What `find` or `grep -l` prints stands as a path with wildcards, such as `src/**/*`. That says too little about the
 //! secret files among them, so the exact choice is kept here, and tried only if something reads those files.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::base::text::line::Line;
@@ -67,7 +67,7 @@ impl Listing {
 
 /// By the absolute path that stands for each. The latest to be printed counts.
 #[derive(Default)]
-pub struct Listings(BTreeMap<String, Listing>);
+pub struct Listings(HashMap<String, Listing>);
 
 impl Listings {
     pub fn put(&mut self, pattern: String, listing: Listing) {

@@ -1,6 +1,6 @@
 //! What earlier steps of the command have done to git repositories: branches, settings and new work trees.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use crate::base::path;
@@ -11,9 +11,9 @@ use crate::world::machine::Machine;
 #[derive(Default)]
 pub struct GitNotes {
     /// By the repository's common directory.
-    configs: BTreeMap<String, Rc<Config>>,
+    configs: HashMap<String, Rc<Config>>,
     /// By work tree: each command that switched, and to which branch. That is empty for a detached `HEAD`.
-    switches: BTreeMap<String, Vec<(usize, String)>>,
+    switches: HashMap<String, Vec<(usize, String)>>,
     settings_changed: usize,
     /// New work trees. One that belongs to a repository has the site from which it was added.
     made: BTreeMap<String, Option<Site>>,

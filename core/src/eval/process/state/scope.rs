@@ -2,12 +2,12 @@
 //!
 //! Functions, aliases and options are kept here too, so that subshells and branches treat them alike.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::value::Value;
 
 /// The options that change what a command does.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ShellOption {
     Trace,
     ExitOnError,
@@ -23,7 +23,7 @@ pub enum ShellOption {
 }
 
 /// Something that can be set.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Slot {
     Variable(String),
     /// The positional parameters.
@@ -101,7 +101,7 @@ pub struct Mark(usize);
 
 #[derive(Default)]
 pub struct Scope {
-    bindings: BTreeMap<Slot, Binding>,
+    bindings: HashMap<Slot, Binding>,
     journal: Bindings,
     /// How many processes deep this is.
     depth: usize,

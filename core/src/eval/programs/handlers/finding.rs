@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::batch::placeholders;
 use super::find_trial::Expression;
 use crate::base::host::{Entry, FileKind};
+use crate::base::order;
 use crate::base::path;
 use crate::base::text::{self, Hole, pattern};
 use crate::catalog::table::{Invocation, Role};
@@ -126,7 +127,7 @@ impl Search<'_> {
 /// The links under `roots` that lead out of them, and so widen a search that follows links.
 fn links_out(process: &mut Process<'_>, roots: &[&str]) -> Vec<String> {
     let known = roots.iter().filter(|root| process.place.is_local() && text::is_known(root));
-    let tops: BTreeSet<String> = known.map(|root| process.target(root, Follow::Yes).path).collect();
+    let tops: BTreeSet<String> = order::tree(known.map(|root| process.target(root, Follow::Yes).path));
     let (mut directories, mut links) = (VecDeque::from_iter(tops.iter().cloned()), Vec::new());
     while let Some(directory) = directories.pop_front() {
         let listed = process.entries(&directory);

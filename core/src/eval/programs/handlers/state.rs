@@ -1,5 +1,6 @@
 //! The Terraform commands that print its state, in which passwords and keys stand in plain text.
 
+use crate::base::order;
 use crate::base::path;
 use crate::eval::process::{Follow, Process};
 use crate::eval::programs::call::ProgramCall;
@@ -34,7 +35,7 @@ pub fn print(process: &mut Process<'_>, call: &mut ProgramCall<'_>) -> Option<St
 fn has_sensitive_output(process: &mut Process<'_>, directory: &str, wanted: Option<&str>) -> bool {
     let mut entries = process.machine.host.list(directory).unwrap_or_default();
     entries.retain(|entry| entry.name.ends_with(".tf"));
-    entries.sort_unstable_by_key(|entry| (!entry.name.starts_with("output"), entry.name.clone()));
+    order::sort_by_key(&mut entries, |entry| (!entry.name.starts_with("output"), entry.name.clone()));
     entries.iter().take(MAX_SOURCE_FILES).any(|entry| {
         let text = process.source_text(&Target::at(&path::join(directory, &entry.name))).unwrap_or_default();
         text.split("output \"").skip(1).any(|block| {

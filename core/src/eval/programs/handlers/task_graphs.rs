@@ -1,8 +1,9 @@
 //! Turborepo and Nx, which run a task in many packages, each after the tasks that it needs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::package_managers::{filters, find_monorepo};
+use crate::base::order;
 use crate::base::{path, text};
 use crate::eval::process::{Outcome, Process, Scopes};
 use crate::eval::programs::call::ProgramCall;
@@ -26,7 +27,7 @@ fn with_needs(
     mut needs: impl FnMut(&mut Process<'_>, &Package, &str) -> Vec<String>,
 ) -> Vec<PackageTask> {
     let dependencies = monorepo.dependencies();
-    let mut seen: BTreeSet<PackageTask> = wanted.iter().cloned().collect();
+    let mut seen: HashSet<PackageTask> = wanted.iter().cloned().collect();
     let (mut tasks, mut next) = (wanted, 0);
     while let Some((index, task)) = tasks.get(next).cloned()
         && let Some(package) = monorepo.packages.get(index)
@@ -35,7 +36,7 @@ fn with_needs(
         for need in needs(process, package, &task) {
             let needed = match need.strip_prefix('^') {
                 Some(task) => dependencies.get(&index).into_iter().flatten().map(|used| (*used, task.into())).collect(),
-                None => in_packages(monorepo, &need, &BTreeSet::from([index])),
+                None => in_packages(monorepo, &need, &order::tree([index])),
             };
             process.budget.spend(1 + needed.len() / 8);
             tasks.extend(needed.into_iter().filter(|task| seen.insert(task.clone())));
@@ -79,7 +80,8 @@ pub fn turbo(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome
     }
     let filters = filters(call, "--filter");
     let is_in_member = filters.is_empty() && monorepo.current() != Monorepo::ROOT;
-    let mut chosen = if is_in_member { BTreeSet::from([monorepo.current()]) } else { monorepo.select(&filters) };
+    let mut chosen: BTreeSet<usize> =
+        if is_in_member { order::tree([monorepo.current()]) } else { monorepo.select(&filters) };
     if chosen.is_empty() && monorepo.has_members() {
         runner.process.record(Action::Change);
     }
@@ -179,8 +181,7 @@ pub fn nx(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome {
     let settings = read_json(runner.process, &path::join(&monorepo.root, "nx.json")).unwrap_or_default();
     let takes_current =
         request.projects.is_empty() && call.invocation.verb != ["affected"] && monorepo.current() != Monorepo::ROOT;
-    let mut chosen =
-        if takes_current { BTreeSet::from([monorepo.current()]) } else { monorepo.select(&request.projects) };
+    let mut chosen = if takes_current { order::tree([monorepo.current()]) } else { monorepo.select(&request.projects) };
     let is_project = |root: &Package| !root.project.is_null() || root.manifest.get("nx").is_some();
     if request.projects.is_empty() && !takes_current && monorepo.packages.first().is_some_and(is_project) {
         chosen.insert(Monorepo::ROOT);

@@ -2,9 +2,8 @@
 
 use std::cell::OnceCell;
 
-use regex::bytes::Regex;
-
 use super::matcher::{Dialect, Extent, Patterns};
+use crate::base::pattern::Pattern;
 use crate::base::text::line::Line;
 use crate::catalog::table::{Invocation, Role};
 
@@ -18,7 +17,7 @@ pub struct Grep {
     before: usize,
     after: usize,
     numbers_lines: bool,
-    compiled: OnceCell<Option<Regex>>,
+    compiled: OnceCell<Option<Pattern>>,
 }
 
 impl Grep {
@@ -107,7 +106,7 @@ impl Grep {
         self.before > 0 || self.after > 0
     }
 
-    fn regex(&self) -> Option<&Regex> {
+    fn regex(&self) -> Option<&Pattern> {
         self.compiled.get_or_init(|| self.patterns.compile()).as_ref()
     }
 
@@ -129,7 +128,13 @@ impl Grep {
             }
             let parts = match self.only_matches && !self.is_inverted && is_picked(line) {
                 true => {
-                    regex.find_iter(line.bytes()).filter(|it| !it.is_empty()).map(|it| line.part(it.range())).collect()
+                    let found = regex.matches(line.bytes(), usize::MAX);
+                    found
+                        .iter()
+                        .filter_map(|it| it.get(0))
+                        .filter(|it| !it.is_empty())
+                        .map(|it| line.part(it))
+                        .collect()
                 }
                 false => vec![line.clone()],
             };

@@ -7,7 +7,7 @@ use crate::world::machine::Machine;
 use crate::world::secrets::document_lines;
 
 pub fn run(machine: &Machine<'_>, program: &str, lines: &[Line]) -> Option<Vec<Line>> {
-    let document: Value = serde_json::from_slice(Line::join(lines, "\n").bytes()).ok()?;
+    let document: Value = serde_json::from_str(str::from_utf8(Line::join(lines, "\n").bytes()).ok()?).ok()?;
     let (path, last) = program.rsplit_once('|').unwrap_or(("", program));
     let only_describes = matches!(last.trim(), "keys" | "keys[]" | "keys_unsorted" | "length" | "type");
     let path = if only_describes { path } else { program };

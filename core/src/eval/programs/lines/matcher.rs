@@ -1,7 +1,6 @@
 //! The patterns of grep, sed, awk and their kin, respelt for the one regex engine.
 
-use regex::bytes::{Regex, RegexBuilder};
-
+use crate::base::pattern::{Pattern, PatternOptions};
 use crate::base::text::{self, Hole};
 
 const MAX_PATTERN_BYTES: usize = 4096;
@@ -41,7 +40,7 @@ impl Patterns {
     }
 
     /// `None` where a part cannot be seen, or the engine lacks what is asked for.
-    pub fn compile(&self) -> Option<Regex> {
+    pub fn compile(&self) -> Option<Pattern> {
         if self.written.is_empty() || self.written.iter().map(String::len).sum::<usize>() > MAX_PATTERN_BYTES {
             return None;
         }
@@ -53,8 +52,12 @@ impl Patterns {
             Extent::Word => format!(r"\b{{start-half}}(?:{any})\b{{end-half}}"),
             Extent::Line => format!("^(?:{any})$"),
         };
-        let mut builder = RegexBuilder::new(&whole);
-        builder.unicode(false).case_insensitive(self.ignores_case).size_limit(MAX_COMPILED_BYTES).build().ok()
+        let options = PatternOptions {
+            is_unicode: false,
+            ignores_case: self.ignores_case,
+            max_compiled_bytes: MAX_COMPILED_BYTES,
+        };
+        Pattern::new(&whole, options).ok()
     }
 }
 
@@ -72,7 +75,7 @@ fn as_typed(pattern: &str) -> Option<String> {
 
 fn respell(pattern: &str, dialect: Dialect) -> Option<String> {
     match dialect {
-        Dialect::Fixed => Some(regex::escape(pattern)),
+        Dialect::Fixed => Some(regex_syntax::escape(pattern)),
         // The engine cannot look around. What stands in for that only makes more count as shown.
         Dialect::Perl => {
             let widened = [("(?<=", "(?:"), ("(?=", "(?:"), ("(?<!", "(?:|"), ("(?!", "(?:|"), (r"\K", "")];
@@ -105,7 +108,7 @@ fn from_posix(pattern: &str, is_basic: bool) -> Option<String> {
             ('[', false) => regex += &set(&mut characters)?,
             ('1'..='9', true) => return None,
             ('<' | '>' | 'w' | 'W' | 's' | 'S' | 'b' | 'B' | 't' | 'r' | 'n', true) => regex.extend(['\\', character]),
-            _ => regex += &regex::escape(character.encode_utf8(&mut [0; 4])),
+            _ => regex += &regex_syntax::escape(character.encode_utf8(&mut [0; 4])),
         }
     }
     Some(regex)

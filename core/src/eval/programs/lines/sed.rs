@@ -1,9 +1,8 @@
 //! Runs the sed scripts that treat each line by itself.
 
-use regex::bytes::{Captures, Regex};
-
 use super::MAX_LINE_BYTES;
 use super::matcher::{Dialect, Patterns};
+use crate::base::pattern::{Groups, Pattern as Regex};
 use crate::base::text::line::Line;
 use crate::parse::languages::sed::{self, Command, Pattern};
 
@@ -58,18 +57,18 @@ impl Sed {
 
 fn substitute(line: &Line, regex: &Regex, replacement: &str, most: usize) -> Option<Line> {
     let (mut result, mut copied) = (Line::default(), 0);
-    for found in regex.captures_iter(line.bytes()).take(most) {
+    for found in regex.matches(line.bytes(), most) {
         let whole = found.get(0)?;
-        result.push(&line.part(copied..whole.start()));
+        result.push(&line.part(copied..whole.start));
         replace(&mut result, line, &found, replacement)?;
-        copied = whole.end();
+        copied = whole.end;
     }
     result.push(&line.part(copied..line.bytes().len()));
     Some(result)
 }
 
-fn replace(result: &mut Line, line: &Line, found: &Captures<'_>, replacement: &str) -> Option<()> {
-    let group = |number: usize| found.get(number).map(|group| line.part(group.range())).unwrap_or_default();
+fn replace(result: &mut Line, line: &Line, found: &Groups, replacement: &str) -> Option<()> {
+    let group = |number: usize| found.get(number).map(|group| line.part(group)).unwrap_or_default();
     let plain = |character: char| Line::plain(character.encode_utf8(&mut [0; 4]));
     let mut characters = replacement.chars();
     while let Some(character) = characters.next() {

@@ -1,5 +1,6 @@
 //! One package and its scripts.
 
+use crate::base::pattern::{Pattern, PatternOptions};
 use crate::base::{path, text};
 use crate::eval::process::{Follow, Process, Scopes};
 use crate::eval::programs::runner::Runner;
@@ -68,9 +69,10 @@ impl Package {
     /// The scripts that a task stands for. pnpm takes `/^build:/` for all that match.
     pub fn scripts_for(&self, task: &str) -> Vec<&str> {
         let source = task.strip_prefix('/').and_then(|rest| rest.strip_suffix('/'));
-        let regex = source.map(|source| regex::RegexBuilder::new(source).size_limit(1 << 18).build());
+        let options = PatternOptions { is_unicode: true, ignores_case: false, max_compiled_bytes: 1 << 18 };
+        let regex = source.map(|source| Pattern::new(source, options));
         let is_meant = |name: &&str| match &regex {
-            Some(Ok(regex)) => regex.is_match(name),
+            Some(Ok(regex)) => regex.is_match(name.as_bytes()),
             Some(Err(_)) => true,
             None => *name == task,
         };

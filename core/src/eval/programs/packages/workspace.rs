@@ -1,8 +1,9 @@
 //! The packages of a monorepo, and which of them a filter picks.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::package::{Package, read_json};
+use crate::base::order;
 use crate::base::path;
 use crate::base::text::{self, Hole, pattern};
 use crate::eval::process::{Descent, Follow, Process};
@@ -65,7 +66,7 @@ impl Monorepo {
 
     /// Every package but the root's, unless that is the only one.
     pub fn members(&self) -> BTreeSet<usize> {
-        (usize::from(self.has_members())..self.packages.len()).collect()
+        order::tree(usize::from(self.has_members())..self.packages.len())
     }
 
     /// The package that the command runs in.
@@ -119,9 +120,9 @@ impl Monorepo {
             places.iter().any(|place| pattern::matches(place, &package.directory) || is_below(place))
         };
         let those = |fits: &dyn Fn(&Package) -> bool| -> BTreeSet<usize> {
-            self.packages.iter().enumerate().filter(|(_, package)| fits(package)).map(|(index, _)| index).collect()
+            order::tree(self.packages.iter().enumerate().filter(|(_, package)| fits(package)).map(|(index, _)| index))
         };
-        let mut found = if wanted == "//" { BTreeSet::from([Self::ROOT]) } else { those(&by_name) };
+        let mut found: BTreeSet<usize> = if wanted == "//" { order::tree([Self::ROOT]) } else { those(&by_name) };
         if wanted != "//" && (selector.is_directory || found.is_empty()) {
             found = those(&by_place);
         }
@@ -133,7 +134,7 @@ impl Monorepo {
 
     /// Each package, with each other that it uses.
     fn uses(&self) -> impl Iterator<Item = (usize, usize)> {
-        let by_name: BTreeMap<&str, usize> = self.packages.iter().map(Package::name).zip(0..).collect();
+        let by_name: HashMap<&str, usize> = self.packages.iter().map(Package::name).zip(0..).collect();
         let mut uses = Vec::new();
         for (user, package) in self.packages.iter().enumerate() {
             uses.extend(package.dependencies().filter_map(|name| Some((user, *by_name.get(name)?))));

@@ -2,7 +2,7 @@
 
 mod plain;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 pub use plain::{Piece, Test, plain_program};
 
@@ -28,7 +28,7 @@ pub fn effects(source: &str, surroundings: &Surroundings<'_>) -> Vec<CodeEffect>
     let Some(tokens) = tokenize(source) else {
         return vec![CodeEffect::unknown("an awk program that could not be read")];
     };
-    let mut reader = Reader { surroundings, variables: BTreeMap::new(), effects: Vec::new() };
+    let mut reader = Reader { surroundings, variables: HashMap::new(), effects: Vec::new() };
     reader.learn_variables(&tokens);
     reader.read(&tokens);
     reader.effects
@@ -76,7 +76,7 @@ fn tokenize(source: &str) -> Option<Vec<Token<'_>>> {
 
 struct Reader<'a> {
     surroundings: &'a Surroundings<'a>,
-    variables: BTreeMap<&'a str, String>,
+    variables: HashMap<&'a str, String>,
     effects: Vec<CodeEffect>,
 }
 

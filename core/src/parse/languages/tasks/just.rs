@@ -1,8 +1,9 @@
 //! Justfiles.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 
 use super::recipe::{BUDGET, DEEPEST, Recipe, is_shell, logical_lines, with_exports};
+use crate::base::order;
 use crate::base::{path, text};
 use crate::parse::languages::cursor::{Cursor, is_word, unescape};
 use crate::parse::languages::{Surroundings, hidden};
@@ -18,9 +19,9 @@ pub fn just_recipe(justfile: &str, arguments: &[String], surroundings: &Surround
     let file = Justfile::read(&lines);
     let overrides: Vec<_> = arguments.iter().map_while(|word| word.split_once('=')).collect();
     let mut words = arguments.get(overrides.len()..).unwrap_or_default();
-    let values = overrides.into_iter().map(|(name, value)| (name, value.into())).collect();
+    let values = order::tree(overrides.into_iter().map(|(name, value)| (name, value.into())));
     let mut run =
-        JustRun { file: &file, surroundings, values, done: BTreeSet::new(), budget: BUDGET, recipe: Recipe::default() };
+        JustRun { file: &file, surroundings, values, done: HashSet::new(), budget: BUDGET, recipe: Recipe::default() };
     if let Some(what) = file.unknown {
         run.recipe.cannot_follow(what);
     }
@@ -113,7 +114,7 @@ struct JustRun<'a> {
     surroundings: &'a Surroundings<'a>,
     values: BTreeMap<&'a str, String>,
     /// A recipe runs once for the same arguments.
-    done: BTreeSet<(&'a str, usize, JustBindings)>,
+    done: HashSet<(&'a str, usize, JustBindings)>,
     budget: usize,
     recipe: Recipe,
 }

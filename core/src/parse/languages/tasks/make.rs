@@ -1,6 +1,6 @@
 //! Makefiles. Every target counts as out of date, and both arms of a conditional as taken.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::make_variables::{MakeVariables, Reached, outside_references, stem};
@@ -46,7 +46,7 @@ struct MakeRule {
 #[derive(Default)]
 struct Makefile {
     rules: Vec<MakeRule>,
-    by_target: BTreeMap<Rc<str>, Vec<usize>>,
+    by_target: HashMap<Rc<str>, Vec<usize>>,
     patterns: Vec<(Rc<str>, usize)>,
     first_target: Option<String>,
     exported: Vec<String>,

@@ -1,6 +1,6 @@
 //! Make's variables and functions.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::recipe::{BUDGET, DEEPEST, Recipe};
 use crate::base::{path, text};
@@ -20,7 +20,7 @@ pub enum Reached {
 pub struct MakeVariables<'a> {
     pub surroundings: &'a Surroundings<'a>,
     /// Unexpanded, with a value for each arm of a conditional that set it.
-    values: BTreeMap<String, Vec<String>>,
+    values: HashMap<String, Vec<String>>,
     /// Innermost last: the command line's, then a target's, then those of `call` and `foreach`.
     pub locals: Vec<(String, String)>,
     /// Which of a variable's values is used.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::json::{self, Json};
 use super::recipe::Recipe;
+use crate::base::order;
 use crate::base::text::{self, pattern};
 
 const COMMAND_KEYS: [&str; 3] = ["command", "run", "cmd"];
@@ -12,7 +13,7 @@ const NEEDS_KEYS: [&str; 4] = ["dependencies", "depends", "depends_post", "depen
 /// The scripts of the tasks that `wanted` matches, if it matches any. `arguments` follow each one's last command.
 pub fn recipe(tasks: &Json, wanted: &str, arguments: &[String]) -> Option<Recipe> {
     let mut pending: Vec<(&str, &[String])> = matching(tasks, wanted).map(|name| (name, arguments)).collect();
-    let mut seen: BTreeSet<&str> = pending.iter().map(|(name, _)| *name).collect();
+    let mut seen: BTreeSet<&str> = order::tree(pending.iter().map(|(name, _)| *name));
     let mut recipe = (!pending.is_empty()).then(Recipe::default)?;
     let mut asked = BTreeSet::new();
     while let Some((name, arguments)) = pending.pop() {

@@ -1,6 +1,6 @@
 //! A position in shell text, and the small steps that every part of the reader takes.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use crate::parse::syntax::error::{Locator, MAX_NESTING, Parsed, Span, SyntaxError};
 use crate::parse::syntax::tree::Word;
@@ -40,7 +40,7 @@ pub struct Unit {
     /// The heredocs whose bodies start after the next line end.
     pub awaited: Vec<Heredoc>,
     /// The bodies that have been read, by where their delimiters start.
-    pub bodies: BTreeMap<usize, Word>,
+    pub bodies: HashMap<usize, Word>,
 }
 
 pub struct Heredoc {

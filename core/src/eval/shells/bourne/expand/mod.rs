@@ -11,6 +11,7 @@ mod zsh;
 use std::borrow::Cow;
 
 use super::state::Bourne;
+use crate::base::order;
 use crate::base::path;
 use crate::base::text::braces::{self, Token};
 use crate::base::text::{self, Hole, pattern};
@@ -290,7 +291,7 @@ impl Bourne<'_, '_> {
         if splittings.len() > 1 {
             let occurs = |separator: char| choices.iter().flatten().any(|element| element.contains(separator));
             splittings.iter_mut().for_each(|separators| separators.retain(occurs));
-            splittings.sort_unstable();
+            order::sort(&mut splittings);
             splittings.dedup();
         }
         splittings
