@@ -184,7 +184,13 @@ impl Host for Amended<'_> {
     }
 
     fn stat(&self, path: &str) -> Result<Metadata, FileError> {
-        self.host.stat(path)
+        match self.host.stat(path) {
+            // Writing the file would make its folder, which is then a directory like any other.
+            Err(FileError::Missing) if path::parent(&self.amendment.named) == Some(path) => {
+                self.host.stat(path::parent(path).unwrap_or(path))
+            }
+            found => found,
+        }
     }
 
     fn read_link(&self, path: &str) -> Result<String, FileError> {
