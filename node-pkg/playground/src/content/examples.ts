@@ -100,6 +100,22 @@ export const GALLERY: Record<string, Example[]> = {
       expected: "allow",
     },
   ],
+  "Kept first": [
+    {
+      title: "The only copy",
+      command: "rm notes.txt",
+      note: "Git does not have `notes.txt`, so it is copied before the command runs.",
+      about: ["app/notes.txt"],
+      expected: "allow",
+    },
+    {
+      title: "A program that cannot be read",
+      command: "./bin/regenerate --all",
+      note: "Nobody can say what it will touch, so all the unsaved work is copied as a precaution.",
+      about: ["app/src/main.py", "app/notes.txt"],
+      expected: "allow",
+    },
+  ],
   "It depends": [
     {
       title: "On your uncommitted work",
@@ -123,6 +139,12 @@ export const GALLERY: Record<string, Example[]> = {
       title: "On the org's policy",
       command: 'DB=prod.example.com\npsql -h "$DB" -c "SELECT 1"',
       note: "The org's rule sees the command with its variable worked out.",
+      expected: "deny",
+    },
+    {
+      title: "On where it points",
+      command: "kubectl config use-context prod-eu\nkubectl rollout restart deploy/api",
+      note: "The org's rule matches the context that an earlier step chose. Try `staging`.",
       expected: "deny",
     },
     {

@@ -49,6 +49,23 @@ reason = "The production database is off limits."
 hint = "Use the local database."
 examples = ["psql -h prod.example.com"]
 counter_examples = ["psql -h localhost"]
+
+[[rule]]
+id = "no-prod-contexts"
+action = "deny"
+context = "prod-*"
+reason = "Agents stay away from production."
+hint = "Use a staging context."
+examples = ["kubectl --context prod-eu get pods"]
+counter_examples = ["kubectl --context staging get pods"]
+
+[[rule]]
+id = "no-prod-tools"
+action = "deny"
+tool = "mcp__prod__*"
+reason = "Agents stay away from production, through MCP servers too."
+examples = ["mcp__prod__query"]
+counter_examples = ["mcp__staging__query"]
 `,
   user: `version = 1
 

@@ -1,13 +1,13 @@
 // What a command would do to each path.
 
-import type { Analysis } from "bashguard-wasm/browser";
+import type { Analysis, Explanation } from "bashguard-wasm/browser";
 
 /** From the mildest to the gravest. */
-export const MARKS = ["read", "written", "deleted"] as const;
+export const MARKS = ["copied", "read", "written", "deleted"] as const;
 export type Mark = (typeof MARKS)[number];
 export type Marks = Map<string, Set<Mark>>;
 
-export function marksOf(analysis: Analysis | undefined): Marks {
+export function marksOf(analysis: Analysis | undefined, { copies, verdict }: Explanation): Marks {
   const marks: Marks = new Map();
   const add = (mark: Mark, paths: string[]): void => {
     for (const path of paths) marks.set(path, (marks.get(path) ?? new Set<Mark>()).add(mark));
@@ -16,6 +16,11 @@ export function marksOf(analysis: Analysis | undefined): Marks {
     add("read", reads);
     add("written", writes);
     add("deleted", deletes);
+  }
+  // These include what git would destroy, which no command names.
+  for (const { path, threat } of copies?.files ?? []) {
+    if (threat !== "possible") add(threat === "deleted" ? "deleted" : "written", [path]);
+    if (verdict.decision !== "deny") add("copied", [path]);
   }
   return marks;
 }

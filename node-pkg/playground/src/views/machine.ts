@@ -79,8 +79,8 @@ export function machineView(page: Page): { element: HTMLElement; show(judged: Ju
   const overview = h("div", { class: "overview" }, settings, problem, tree.element);
   return {
     element: h("div", { class: "machine" }, editor.element, overview),
-    show({ analysis }) {
-      marks = marksOf(analysis);
+    show({ analysis, explanation }) {
+      marks = marksOf(analysis, explanation);
       drawTree();
     },
   };

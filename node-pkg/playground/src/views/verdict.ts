@@ -5,6 +5,7 @@ import type { Decision, Ignored } from "bashguard-wasm/browser";
 import { droppedByLock } from "../policy/lock.ts";
 import { asScope, decidingPlace, firstMistake } from "../policy/places.ts";
 import { linkButton } from "./controls.ts";
+import { approvalRemark, copiesRemark } from "./copies.ts";
 import { type Child, fill, h, prose } from "./dom.ts";
 import { icon } from "./icons.ts";
 import type { Judged, Page } from "./page.ts";
@@ -43,6 +44,8 @@ export function verdictView(page: Page): { element: HTMLElement; show(judged: Ju
       rule,
       h("p", { class: "reason" }, prose(reason)),
       hint && h("p", { class: "hint" }, h("strong", {}, "Safer way "), prose(hint)),
+      copiesRemark(judged.explanation),
+      approvalRemark(judged.explanation),
       alsoStopped(judged),
       lockRemark(judged),
     );
