@@ -146,7 +146,7 @@ fn where_case_counts_another_spelling_is_another_file() {
     let machine = linux();
     machine.assert_rules(Bash, &[("rm -rf Src", ""), ("rm -rf /home/dev/App/build", "delete-outside")]);
     // Two names that really differ in case only.
-    let files = machine.files.clone().with_directory("/home/dev/APP/build").with_directory("/home/dev/app/Src");
+    let files = machine.files.clone().with_file("/home/dev/APP/build/a", "a").with_directory("/home/dev/app/Src");
     Modelled { files, ..machine }.assert_rules(Bash, &[("rm -rf Src", ""), ("rm -rf ../APP/build", "delete-outside")]);
 }
 

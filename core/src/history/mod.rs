@@ -6,6 +6,7 @@
 mod always;
 mod copier;
 pub mod gate;
+mod hunks;
 mod keep;
 mod ledger;
 mod refs;

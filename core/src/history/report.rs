@@ -3,8 +3,8 @@
 use std::time::{Duration, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
-use similar::TextDiff;
 
+use super::hunks::hunks;
 use super::restore::Restoration;
 use super::yeses::Yes;
 use crate::base::host::{FileKind, name};
@@ -239,8 +239,7 @@ fn diff(store: &Store<'_>, file: &KeptFile, project: &str) -> Result<String, Opt
     let text = |bytes| String::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or(note("it is not text"));
     let (then, now) = (text(then)?, text(now)?);
     let shown = name::shown(path::relative_to(&file.path, project).unwrap_or(&file.path));
-    let diff = TextDiff::from_lines(&then, &now);
-    Ok(mask(&diff.unified_diff().header(&format!("kept/{shown}"), &format!("today/{shown}")).to_string()))
+    Ok(mask(&format!("--- kept/{shown}\n+++ today/{shown}\n{}", hunks(&then, &now))))
 }
 
 impl UndoReport {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::project::{Project, decision, reason};
 
 const NEIGHBOURS: &str = "echo work >> kept.txt; echo KEY=sk_live_0123456789abcdefghij | tee .env > .env.production
-    git init -qb main ../other; mkdir -p ../notes/deep; cd ../other; echo x > tracked; git add -A; git commit -qm x
+    git init -qb main ../other; mkdir -p ../notes/deep; echo a > ../notes/deep/a; cd ../other; echo x > tracked; git add -A; git commit -qm x
     echo edit >> tracked; echo only > draft";
 
 fn allow(project: &Project, request: Value) -> Value {

@@ -153,7 +153,7 @@ pub fn quote(word: &str) -> Cow<'_, str> {
 #[derive(Clone, Debug, Default)]
 pub struct Labels {
     names: Vec<String>,
-    by_name: std::collections::BTreeMap<String, u16>,
+    by_name: std::collections::HashMap<String, u16>,
 }
 
 impl Labels {

@@ -1,6 +1,6 @@
 //! What a run remembers, apart from its variables and its effects.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::option_parser::OptionParser;
@@ -14,20 +14,20 @@ pub struct State {
     /// The functions of typed code, which count even if nothing calls them.
     pub defined: Vec<Rc<Closure>>,
     /// It holds each function, so that no other takes its address.
-    pub called: BTreeMap<*const Function, Rc<Function>>,
+    pub called: HashMap<*const Function, Rc<Function>>,
     pub running: Vec<*const Function>,
     pub returned: Vec<Value>,
     pub depth: usize,
     /// The `module` of the JavaScript file that was started.
     pub main_module: Option<ScopeId>,
     /// Python's packages, each with its name and its directory.
-    pub packages: BTreeMap<ScopeId, (String, String)>,
+    pub packages: HashMap<ScopeId, (String, String)>,
     pub imported_bytes: usize,
     pub option_parsers: Vec<OptionParser>,
     /// The functions that a decorator made subcommands of, by name.
     pub commands: Vec<(String, Value)>,
     /// The methods that are read like fields.
-    pub properties: BTreeSet<*const Function>,
+    pub properties: HashSet<*const Function>,
     /// The subcommands are gathered in a group, so even an only one has to be named.
     pub has_group: bool,
     pub has_changed_environment: bool,

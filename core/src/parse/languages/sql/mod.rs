@@ -3,7 +3,7 @@
 mod client;
 mod tokens;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use tokens::Token::{self, Meta, Name, Sign, Text, Word};
 use tokens::{Dialect, tokenize};
@@ -41,7 +41,7 @@ fn script(tokens: &[Token<'_>], depth: usize, effects: &mut Vec<CodeEffect>) {
     let mut temporary = BTreeSet::new();
     // How many effects there were when it began.
     let mut transaction = None;
-    let mut attached = BTreeMap::new();
+    let mut attached = HashMap::new();
     for part in tokens.split_inclusive(|token| matches!(token, Sign(';') | Meta(..))) {
         let before = effects.len();
         // MySQL commits by itself before most other statements.
