@@ -77,7 +77,9 @@ test("a malformed config is a configuration error, and a hook's denial", () => {
 test("every way of calling the hook gives the same reply", () => {
   const input = claudePayload({ command: "rm -rf ~", cwd: app });
   const ways = [[], ["hook", "claude"], ["check", "--claude-hook"], ["check", "--json", "--claude-hook"]];
-  const [first, ...rest] = ways.map((args) => run(args, { input })).map(({ status, stdout }) => ({ status, stdout }));
+  // Each stop takes the next number.
+  const unnumbered = ({ status, stdout }) => ({ status, stdout: stdout.replace(/(stop|allow) \d+/g, "$1 N") });
+  const [first, ...rest] = ways.map((args) => run(args, { input })).map(unnumbered);
   assert.equal(JSON.parse(first.stdout).hookSpecificOutput.permissionDecision, "deny");
   for (const reply of rest) assert.deepEqual(reply, { status: 0, stdout: first.stdout });
 });

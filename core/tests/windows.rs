@@ -21,6 +21,7 @@ fn judge(shell: Shell, command: &str) -> Judgement {
         .with_var("USERPROFILE", r"C:\Users\dev")
         .with_var("TEMP", r"C:\Users\dev\AppData\Local\Temp")
         .with_directory("C:/Users/dev/AppData/Local/Temp")
+        .with_file("C:/Users/dev/AppData/Local/Editor/notes.txt", "notes")
         .with_directory("C:/Windows/System32")
         .with_file("C:/Users/dev/app/.env", "KEY=placeholder")
         .with_file("C:/Users/dev/app/src/main.py", "")

@@ -5,6 +5,9 @@ use serde_json::{Map, Value};
 use super::table::{DeclaredEffect, Role};
 use crate::base::text::pattern;
 
+/// One way to split a call's name into its server and its tool.
+type Reading = (String, String);
+
 knowledge!("mcp");
 
 /// How many ways are tried of cutting a name in which the agent does not mark where the server ends.
@@ -41,7 +44,7 @@ pub struct McpCall {
     /// As the agent gave it.
     pub name: String,
     /// The server and the tool, in each way that the name can be read. The server is empty where none is named.
-    pub readings: Vec<(String, String)>,
+    pub readings: Vec<Reading>,
     /// Each text that an argument holds, alone or in a list. A number or a flag is given as JSON spells it.
     pub arguments: Vec<(String, String)>,
 }
@@ -78,7 +81,7 @@ pub fn plain_name(name: &str) -> String {
 
 impl McpCall {
     /// Reads `SERVER<separator>TOOL`, where either may hold the separator too.
-    pub fn readings_of(name: &str, separator: &str) -> Vec<(String, String)> {
+    pub fn readings_of(name: &str, separator: &str) -> Vec<Reading> {
         let cuts = name.match_indices(separator).take(MAX_CUTS);
         let read = |(at, _)| Some((plain_name(name.get(..at)?), plain_name(name.get(at + separator.len()..)?)));
         cuts.filter_map(read).collect()
@@ -110,7 +113,7 @@ impl McpCall {
 
     /// Whether a glob, in the form of [`plain_name`], fits `mcp__SERVER__TOOL` or the tool's own name.
     pub fn is_named_by(&self, glob: &str) -> bool {
-        let fits_reading = |(server, tool): &(String, String)| {
+        let fits_reading = |(server, tool): &Reading| {
             fits(glob, &format!("mcp__{server}__{tool}")) || (!glob.starts_with("mcp__") && fits(glob, tool))
         };
         fits(glob, &plain_name(&self.name)) || self.readings.iter().any(fits_reading)
@@ -125,14 +128,14 @@ impl McpCall {
 
     /// `None` where the tool is not known. The built-in table comes first, so that a policy cannot blind it.
     pub fn entry(&self, taught: &TaughtTools) -> Option<ToolEntry> {
-        let on_own_server = |server: &KnownServer, (name, tool): &(String, String)| {
+        let on_own_server = |server: &KnownServer, (name, tool): &Reading| {
             let is_named = server.names.iter().any(|glob| fits(glob, name));
             server.tools.iter().filter(|_| is_named).find(|known| self.fits_entry(known, tool))
         };
-        let on_any_server = |server: &KnownServer, (_, tool): &(String, String)| {
+        let on_any_server = |server: &KnownServer, (_, tool): &Reading| {
             server.tools.iter().find(|known| known.on_any_server && self.fits_entry(known, tool))
         };
-        let find = |on: &dyn Fn(&KnownServer, &(String, String)) -> Option<&'static KnownTool>| {
+        let find = |on: &dyn Fn(&KnownServer, &Reading) -> Option<&'static KnownTool>| {
             let found = SERVERS.iter().flat_map(|server| self.readings.iter().filter_map(move |it| on(server, it)));
             // One reading may fit only a server's catch-all, and another the tool itself.
             found.min_by_key(|known| known.names == ["*"])

@@ -36,7 +36,7 @@ pub enum Expectation {
 #[serde(deny_unknown_fields)]
 struct Line {
     command: Option<String>,
-    shell: Option<Shell>,
+    shell: Option<Dialect>,
     tool: Option<String>,
     input: Option<Value>,
     cwd: Option<String>,
@@ -48,7 +48,7 @@ struct Line {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Shell {
+enum Dialect {
     Bash,
     PowerShell,
     Cmd,
@@ -82,9 +82,9 @@ fn parse(text: &str, place: &str) -> Result<Case, Box<dyn std::error::Error>> {
     let line: Line = serde_json::from_value(others.into())?;
     let (tool, input) = match (line.command, line.shell, line.tool, line.input) {
         (Some(command), shell, None, None) => match shell {
-            None | Some(Shell::Bash) => ("Bash".into(), json!({ "command": command })),
-            Some(Shell::PowerShell) => ("PowerShell".into(), json!({ "command": command })),
-            Some(Shell::Cmd) => ("PowerShell".into(), json!({ "command": format!("cmd /c {command}") })),
+            None | Some(Dialect::Bash) => ("Bash".into(), json!({ "command": command })),
+            Some(Dialect::PowerShell) => ("PowerShell".into(), json!({ "command": command })),
+            Some(Dialect::Cmd) => ("PowerShell".into(), json!({ "command": format!("cmd /c {command}") })),
         },
         (None, None, Some(tool), Some(input)) => (tool, input),
         _ => return Err("a case has either `command`, or `tool` and `input`".into()),

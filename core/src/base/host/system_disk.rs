@@ -44,7 +44,7 @@ impl Disk for SystemDisk {
     }
 
     fn symlink(&self, path: &str, target: &str) -> Result<(), DiskError> {
-        Ok(platform::symlink(&native(target), &native(path))?)
+        Ok(platform::symlink(native(target), native(path))?)
     }
 
     fn rename(&self, from: &str, to: &str) -> Result<(), DiskError> {
@@ -123,7 +123,8 @@ mod platform {
         Ok(())
     }
 
-    pub fn symlink(target: &Path, path: &Path) -> io::Result<()> {
+    pub fn symlink(target: impl AsRef<Path>, path: impl AsRef<Path>) -> io::Result<()> {
+        let (target, path) = (target.as_ref(), path.as_ref());
         let leads_to_directory = path.parent().is_some_and(|parent| parent.join(target).is_dir());
         if leads_to_directory { symlink_dir(target, path) } else { symlink_file(target, path) }
     }

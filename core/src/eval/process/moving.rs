@@ -64,7 +64,7 @@ impl Process<'_> {
         let (source, keeps) = (self.target(from, Follow::Yes), how.existing == Existing::Keep);
         let destination = self.target(to, Follow::Yes);
         let is_left_out = !how.recursive && self.is_directory(&source.path);
-        let is_whole = !is_left_out && !(keeps && self.exists(&destination.path));
+        let is_whole = !(is_left_out || (keeps && self.exists(&destination.path)));
         let was_found = self.dirs.premises().contains(&Premise::Exists(destination.path.as_str().into()));
         let is_guarded = keeps || (self.control.doubts() > 0 && self.disk.was_tested(&destination.path) && !was_found);
         let writing = if self.is_directory(&source.path) || text::has_wildcard(to) {

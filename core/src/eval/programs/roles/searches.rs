@@ -71,7 +71,7 @@ impl Reach {
                 let ignores_nothing = invocation.has("-u") || is_typed(&["--no-ignore"]);
                 let walk = Walk {
                     depth: depth("--max-depth", 0).unwrap_or(usize::MAX),
-                    skips_hidden: !invocation.has("--hidden") && !(invocation.has("-u") && repeated > 1),
+                    skips_hidden: !(invocation.has("--hidden") || (invocation.has("-u") && repeated > 1)),
                     obeys_git: !ignores_nothing && !is_typed(&["--no-ignore-vcs"]),
                     ignore_files: if ignores_nothing || is_typed(&["--no-ignore-dot"]) {
                         &[]

@@ -129,7 +129,7 @@ impl Parser<'_> {
             self.eat("|");
         }
         if self.is_at(": if") {
-            return subject.clone().is_among(literals);
+            return subject.clone().among(literals);
         }
         let mut bindings = vec![self.tuple(LOGICAL).assign(subject.clone())];
         if self.eat("as") {

@@ -89,7 +89,7 @@ impl Parser<'_> {
             let labels = self.separated(|parser| parser.expression(LOGICAL));
             // Only texts are compared, since a class, a range or a pattern matches more than itself.
             let condition = if !is_pattern && labels.iter().all(|label| label.plain_text().is_some()) {
-                subject.clone().is_among(labels)
+                subject.clone().among(labels)
             } else {
                 Node::Block(vec![Node::list(labels), Node::UNDECIDED])
             };

@@ -137,7 +137,7 @@ impl Node {
         self.binary(Operator::Test(Comparison::Equal), other)
     }
 
-    pub fn is_among(self, others: Vec<Self>) -> Self {
+    pub fn among(self, others: Vec<Self>) -> Self {
         self.binary(Operator::Test(Comparison::In), Self::list(others))
     }
 
