@@ -84,7 +84,7 @@ test("a log that cannot be written changes no verdict", () => {
   assert.deepEqual([status, /"deny"/.test(stdout), /decision log/.test(stderr)], [0, true, true]);
 });
 
-test("the installed plugin passes, blocks, asks on V2, and blocks when its package is gone", () => {
+test("the installed plugin passes, blocks, blocks what would ask, and blocks when its package is gone", () => {
   const home = createHome();
   home.run(["install", "--opencode"]);
   home.write(".config/opencode/package.json", '{"type":"module"}');
@@ -98,16 +98,15 @@ test("the installed plugin passes, blocks, asks on V2, and blocks when its packa
     await plugin.setup({});
     await plugin.setup({ location: { directory }, tool: { hook }, permission: { hook } });
     const v1 = (await plugin.server({ directory }))["tool.execute.before"]({ tool: "bash" }, { args: { command } });
-    const check = { effect: "allow", source: { id: "1" } };
-    const v2 = hooks["execute.before"]({ id: "1", tool: "shell", input: { command } }).then(() => hooks.evaluate(check));
-    const outcomes = [v1.then(() => "allow"), v2.then(() => check.effect)].map((run) => run.catch((error) => error.message));
+    const v2 = hooks["execute.before"]({ id: "1", tool: "shell", input: { command } });
+    const outcomes = [v1, v2].map((run) => run.then(() => "allow", (error) => error.message));
     console.log(JSON.stringify((await Promise.all(outcomes)).map((outcome) => outcome.split(":")[0])));`,
   );
   const outcomes = (command) => JSON.parse(home.run([program, command], { program: process.execPath }).stdout);
   const [blocked, unverified] = ["bashguard blocked this command", "bashguard could not verify this command"];
   assert.deepEqual(outcomes("ls"), ["allow", "allow"]);
   assert.deepEqual(outcomes("rm -rf /"), [blocked, blocked]);
-  assert.deepEqual(outcomes("mkdir x"), [blocked, "ask"]);
+  assert.deepEqual(outcomes("mkdir x"), [blocked, blocked]);
   fs.rmSync(home.path(".config/opencode/plugins/bashguard-wasm"), { recursive: true });
   assert.deepEqual(outcomes("ls"), [unverified, unverified]);
 });

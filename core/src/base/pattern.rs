@@ -19,7 +19,7 @@ pub struct PatternOptions {
 #[derive(Clone)]
 pub struct Pattern {
     engine: PikeVM,
-    cache: RefCell<Cache>,
+    cache: Box<RefCell<Cache>>,
 }
 
 impl Pattern {
@@ -30,7 +30,7 @@ impl Pattern {
         let limits = Config::new().utf8(false).nfa_size_limit(Some(options.max_compiled_bytes));
         let automaton = Compiler::new().configure(limits).build_from_hir(&parsed);
         let engine = automaton.and_then(PikeVM::new_from_nfa).map_err(|error| error.to_string())?;
-        Ok(Self { cache: RefCell::new(engine.create_cache()), engine })
+        Ok(Self { cache: Box::new(engine.create_cache().into()), engine })
     }
 
     pub fn is_match(&self, text: &[u8]) -> bool {

@@ -24,7 +24,7 @@ const MAX_LINE_BYTES: usize = 4096;
 const MAX_SCRIPT_BYTES: usize = 1024;
 
 pub enum Filter {
-    Grep(Box<Grep>),
+    Grep(Grep),
     Sed(Sed),
     Awk(Awk),
     Cut(Cut),
@@ -40,7 +40,7 @@ impl Filter {
             (!has_more && script.len() <= MAX_SCRIPT_BYTES && text::is_known(&script)).then_some(script)
         };
         if let Some(grep) = Grep::of(invocation) {
-            return Some(Self::Grep(Box::new(grep)));
+            return Some(Self::Grep(grep));
         }
         Some(match invocation.name {
             _ if invocation.unlisted.is_some() => return None,
