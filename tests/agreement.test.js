@@ -2,13 +2,14 @@
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 
 import { claudePayload, createMachine, jsonLines, readCases, top } from "./support/machine.js";
 
 const RUNTIMES = { Node: process.execPath, Bun: join(top, "node_modules/.bin/bun") };
+const STORE = ".local/state/bashguard";
 const untimed = (verdict) => ({ ...verdict, latency_ms: 0 });
 // As text, so that the order of the keys counts. /proc/self leads to each host's own process.
 const text = (answer) => JSON.stringify(answer).replaceAll(/\/proc\/\d+/g, "/proc/self");
@@ -20,6 +21,11 @@ test("both hold the same module", () => {
   assert.equal(module_sha256, createHash("sha256").update(module).digest("hex"));
   assert.equal(version, JSON.parse(readFileSync(join(top, "node-pkg/package.json"))).version);
 });
+
+/** The outermost folder on the way to a path that is not there yet. */
+function firstMissing(home, path) {
+  return existsSync(join(home, dirname(path))) ? join(home, path) : firstMissing(home, dirname(path));
+}
 
 /** The cases of each machine that they need, moved onto it. */
 function groups() {
@@ -33,7 +39,7 @@ function groups() {
     const machine = createMachine(JSON.parse(key));
     const cases = JSON.parse(JSON.stringify(group).replaceAll("/home/dev", machine.home));
     const commands = cases.filter((row) => "command" in row).map(({ command, cwd, shell }) => ({ command, cwd, shell }));
-    return { machine, commands, payloads: cases.map(claudePayload) };
+    return { machine, commands, payloads: cases.map(claudePayload), madeByHooks: firstMissing(machine.home, STORE) };
   });
 }
 
@@ -59,6 +65,8 @@ test("both agree on every case", async (t) => {
 
   for (const [name, program] of Object.entries(RUNTIMES)) {
     await t.test(`under ${name}`, () => {
+      // Hooks record their stops and copies, and each host must start from the same disk.
+      for (const { madeByHooks } of all) rmSync(madeByHooks, { recursive: true, force: true });
       const { stdout, stderr } = createMachine().run([join(top, "tests/support/answer.js")], { program, input });
       assert.equal(stderr, "");
       const answers = JSON.parse(stdout);

@@ -1,6 +1,6 @@
 // Generated from core's types by scripts/generate.
 
-export type Agent = "claude" | "opencode" | "codex" | "gemini" | "cursor" | "copilot";
+export type Agent = "claude" | "opencode" | "codex" | "gemini" | "cursor" | "copilot" | "qwen" | "kimi" | "pi" | "vscode";
 
 /**
  * What `allow` did or, in a dry run, would do.

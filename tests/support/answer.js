@@ -7,6 +7,6 @@ import { analyze, check, decide } from "../../node-pkg/index.js";
 const answers = JSON.parse(await text(process.stdin)).map(({ env, commands, payloads }) => ({
   verdicts: commands.map(({ command, cwd, shell }) => check(command, { cwd, shell, env })),
   analyses: commands.map(({ command, cwd, shell }) => analyze(command, { cwd, shell, env })),
-  replies: payloads.map((payload) => decide(payload, { env }).stdout),
+  replies: payloads.map((payload) => decide(payload, { env, save: true }).stdout),
 }));
 process.stdout.write(JSON.stringify(answers));
