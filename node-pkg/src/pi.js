@@ -25,14 +25,17 @@
 async function judge({ toolName, input, isProbe }, { cwd, sessionManager }) {
   try {
     const { answerOpenCode: answer } = await import("./opencode-hook.js");
-    const payload = {
-      tool_name: toolName,
-      tool_input: typeof input.path === "string" ? { ...input, path: await asPiReads(input.path) } : input,
-      cwd,
-      session_id: sessionManager?.getSessionId(),
-      bashguard_probe: isProbe,
-    };
-    return JSON.parse((await answer(payload, "pi")) || "{}");
+    const inputs = typeof input.path === "string" ? (await readings(input.path)).map((path) => ({ ...input, path })) : [input];
+    /** @type {Answer} */
+    let passed = {};
+    for (const tool_input of inputs) {
+      const payload = { tool_name: toolName, tool_input, cwd, session_id: sessionManager?.getSessionId(), bashguard_probe: isProbe };
+      /** @type {Answer} */
+      const found = JSON.parse((await answer(payload, "pi")) || "{}");
+      if (found.decision) return found;
+      passed = { ...found, ...passed };
+    }
+    return passed;
   } catch (cause) {
     const detail = cause instanceof Error ? cause.message : String(cause);
     return { decision: "deny", reason: `bashguard could not verify this command: ${detail}` };
@@ -40,12 +43,14 @@ async function judge({ toolName, input, isProbe }, { cwd, sessionManager }) {
 }
 
 /**
- * Pi drops an `@` before a path, makes every kind of space a plain one, and takes a file's URL.
+ * What a path may mean to Pi, which takes a file's URL too. Depending on its version and the tool, it may drop an `@`
+ * in front and make every kind of space a plain one.
  * @param {string} path
  */
-async function asPiReads(path) {
+async function readings(path) {
+  const { fileURLToPath } = await import("node:url");
   const plain = path.replace(/^@/, "").replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ");
-  return plain.startsWith("file://") ? (await import("node:url")).fileURLToPath(plain) : plain;
+  return [...new Set([path, plain])].map((it) => (it.startsWith("file://") ? fileURLToPath(it) : it));
 }
 
 /** @param {{ on(event: string, handle: (call: ToolEvent, context: Context) => unknown): unknown }} pi */

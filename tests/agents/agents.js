@@ -166,6 +166,6 @@ export const AGENTS = [
       }),
     ],
     shell: (command) => ({ name: "bash", input: { command } }),
-    write: (path) => ({ name: "write", input: { path: `@${path}`, content: "x\n" } }),
+    write: (path) => ({ name: "write", input: { path, content: "x\n" } }),
   },
 ];

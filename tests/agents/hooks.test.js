@@ -111,6 +111,21 @@ test("the installed plugin passes, blocks, blocks what would ask, and blocks whe
   assert.deepEqual(outcomes("ls"), [unverified, unverified]);
 });
 
+test("Pi's extension judges each thing that a path may mean", () => {
+  const home = createHome();
+  const program = home.write(
+    "drive.mjs",
+    `
+    import extension from ${JSON.stringify(new URL("../../node-pkg/src/pi.js", import.meta.url))};
+    const handlers = {};
+    extension({ on: (event, handle) => { handlers[event] = handle; } });
+    const reply = await handlers.tool_call({ toolName: "write", input: { path: process.argv[2] } }, { cwd: process.cwd() });
+    console.log(reply?.block ?? false);`,
+  );
+  const isBlocked = (path) => JSON.parse(home.run([program, path], { program: process.execPath }).stdout);
+  assert.deepEqual(["a.txt", "@a.txt", "@~/.bashrc", "file:///etc/hosts"].map(isBlocked), [false, false, true, true]);
+});
+
 test("selftest passes whatever the user's policy, and fails on a provider that refuses", async (context) => {
   const home = createHome();
   home.write(

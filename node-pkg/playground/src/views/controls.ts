@@ -33,7 +33,7 @@ export const shellChoice = (label: string, onChoose: (shell: Shell) => void): Ch
 /** A button that stands in a sentence. */
 export const linkButton = (text: string, click: () => void): HTMLElement => h("button", { class: "link", click }, text);
 
-export const decisionTag = (decision: Decision): HTMLElement => h("span", { class: `tag ${decision}` }, decision);
+export const decisionTag = (decision: Decision | "approve"): HTMLElement => h("span", { class: `tag ${decision}` }, decision);
 
 /** The attributes of a field that holds code. */
 export const VERBATIM = { spellcheck: "false", autocapitalize: "off", autocomplete: "off", autocorrect: "off" };
