@@ -28,7 +28,8 @@ for (const agent of AGENTS) {
       listing = lab.sh(`${DRAFTS}; ${LISTING}`);
       const write = agent.shell("touch ../other/first");
       const script = [
-        agent.shell("rm -rf drafts"),
+        // Codex refuses `rm -f` of its own accord.
+        agent.shell("rm -r drafts"),
         write,
         agent.shell("bashguard allow"),
         { ...write, afterPerson: "bashguard allow 2" },
@@ -39,7 +40,7 @@ for (const agent of AGENTS) {
     after(() => lab.remove());
 
     test("untracked work that it deleted is undone byte for byte, and the model was told how where it can be", () => {
-      assert.equal(lab.has("app/drafts"), false);
+      assert.equal(lab.has("app/drafts"), false, told[0]);
       assert.equal(/bashguard kept a copy of drafts\/[^`]*`bashguard undo 1`/.test(heard), !agent.hearsOnlyDenials, told[0]);
       assert.equal(lab.sh(`bashguard undo > /dev/null; ${LISTING}`), listing);
     });
