@@ -17,9 +17,11 @@ export function marksOf(analysis: Analysis | undefined, { copies, verdict }: Exp
     add("written", writes);
     add("deleted", deletes);
   }
+  const deleted = analysis?.commands.flatMap(({ deletes }) => deletes) ?? [];
+  const goesWithItsFolder = (path: string): boolean => deleted.some((folder) => path.startsWith(`${folder}/`));
   // These include what git would destroy, which no command names.
   for (const { path, threat } of copies?.files ?? []) {
-    if (threat !== "possible") add(threat === "deleted" ? "deleted" : "written", [path]);
+    if (threat !== "possible" && !goesWithItsFolder(path)) add(threat === "deleted" ? "deleted" : "written", [path]);
     if (verdict.decision !== "deny") add("copied", [path]);
   }
   return marks;
