@@ -92,7 +92,7 @@ test("a closed directory shows the marks inside it", async () => {
   const { row } = await open({ work: { command: "cat src/util.py; rm src/main.py docs/guide.md" } });
   await reads(row("~/app/src"), "src");
   await row("~/app/src").click();
-  await reads(row("~/app/src"), "src 1 read 1 deleted");
+  await reads(row("~/app/src"), "src 1 copied 1 read 1 deleted");
   await row("~/app").click();
-  await reads(row("~/app"), "~/app 1 read 2 deleted");
+  await reads(row("~/app"), "~/app 1 copied 1 read 2 deleted");
 });
