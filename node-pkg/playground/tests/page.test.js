@@ -155,7 +155,7 @@ test("it can be used by keyboard alone, with the focus always in sight", async (
   await press("Enter");
   await reads(page.locator(":focus"), "notes.txt removed");
   await press("ControlOrMeta+z");
-  await reads(page.locator(":focus"), "notes.txt modified");
+  await reads(page.locator(":focus"), "notes.txt modified written");
   await press("ControlOrMeta+z", "Enter");
   await tabTo(button("Remove"));
   await press("Enter");
