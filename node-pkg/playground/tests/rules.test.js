@@ -49,7 +49,7 @@ test("an example that the reader's policy changes says so, and can be seen as it
     "stops rm yarn.lock Here allow",
   ]);
   await button(/^stops chmod/).click();
-  await reads(page.locator(".verdict .remark"), /built-in rule system-permissions stops it too/);
+  await reads(page.locator(".verdict .remark:not(.copies)"), /built-in rule system-permissions stops it too/);
 
   await button(/^stops rm yarn/).click();
   await reads(verdict, "Allowed");
@@ -107,7 +107,7 @@ test("the org's file can be locked, and the verdict says what the lock dropped",
   const user = `${SAMPLE.policies.user}[builtin]\nshow-secret = "off"\n[[rule]]\nid = "mine"\naction = "allow"\nprefix = "git reset"\n`;
   const work = { command: "git reset --hard", policies: withPolicies({ user }) };
   const { page, tab, choose, type, button, verdict, saved } = await open({ work });
-  const remark = page.locator(".verdict .remark");
+  const remark = page.locator(".verdict .remark:not(.copies)");
   await reads(verdict, "Allowed");
   await tab("Policy");
   await choose("org");
