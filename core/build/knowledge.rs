@@ -80,8 +80,13 @@ impl File {
                 format!("{named} {{ {fields}..{named}::EMPTY }}")
             }
             (Value::Table(entries), None) => {
-                let pair = |(key, value)| Ok(format!("({key:?}, {}), ", self.expression(value, None)?));
-                format!("&[{}]", entries.iter().map(pair).collect::<Result<String, String>>()?)
+                let mut rows = BTreeMap::new();
+                for (name, value) in entries.iter().flat_map(|(key, value)| key.split(' ').map(move |it| (it, value))) {
+                    if rows.insert(name, format!("({name:?}, {}), ", self.expression(value, None)?)).is_some() {
+                        return Err(format!("{name:?} is listed twice"));
+                    }
+                }
+                format!("&[{}]", rows.into_values().collect::<String>())
             }
             (other, _) => return Err(format!("a {} has no Rust form here", other.type_str())),
         })

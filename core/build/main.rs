@@ -7,6 +7,14 @@ mod programs;
 #[path = "../src/catalog/table/format/mod.rs"]
 mod format;
 
+#[expect(dead_code, reason = "the table needs only some of the searches")]
+#[path = "../src/base"]
+mod base {
+    pub mod text {
+        pub mod scan;
+    }
+}
+
 #[path = "../src/parse/languages"]
 mod parse {
     #[path = "language.rs"]

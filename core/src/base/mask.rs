@@ -12,9 +12,14 @@ const MAX_USER_NAME: usize = 256;
 
 /// The text with each secret replaced by `***`.
 pub fn mask(text: &str) -> String {
-    let mut masked = String::with_capacity(text.len());
+    mask_start(text, usize::MAX)
+}
+
+/// The start of that: at least `bytes` of it, where there are so many.
+pub fn mask_start(text: &str, bytes: usize) -> String {
+    let mut masked = String::with_capacity(text.len().min(bytes));
     let (mut rest, mut password_flag) = (text, None);
-    while let Some(first) = rest.chars().next() {
+    while let Some(first) = rest.chars().next().filter(|_| masked.len() < bytes) {
         let length = rest.find(|character| !is_word(character)).unwrap_or(rest.len());
         let (word, after) = rest.split_at(length.max(first.len_utf8()));
         if matches!(first, ';' | '|' | '&') {

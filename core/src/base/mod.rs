@@ -2,6 +2,7 @@
 
 pub mod address;
 pub mod credential;
+pub mod hash;
 pub mod host;
 pub mod mask;
 pub mod order;

@@ -4,6 +4,8 @@
 //! Windows drive, or `\\server\share/` for a share: elsewhere `//server/share` is just `/server/share`. Paths on a
 //! drive, and the roots of shares, compare without regard to case.
 
+use super::text::scan;
+
 const WSL: &str = "wsl.localhost";
 
 /// The length of the root, or 0 for a relative path.
@@ -40,6 +42,11 @@ pub fn is_windows(path: &str) -> bool {
     root_len(path) > 1
 }
 
+/// Whether a word holds a slash or a backslash.
+pub fn has_separator(word: &str) -> bool {
+    scan::holds(word, b'/') || scan::holds(word, b'\\')
+}
+
 /// Whether it lies in a Linux distribution of this Windows machine.
 pub fn is_in_wsl(path: &str) -> bool {
     is_on_share(path) && path.split('\\').nth(2) == Some(WSL)
@@ -49,7 +56,9 @@ pub fn is_in_wsl(path: &str) -> bool {
 pub fn looks_windows(path: &str) -> bool {
     match path.as_bytes() {
         [drive, b':'] | [drive, b':', b'\\' | b'/', ..] => drive.is_ascii_alphabetic(),
-        bytes => [br"\\".as_slice(), b"//wsl.localhost/", b"//wsl$/"].iter().any(|start| bytes.starts_with(start)),
+        [b'\\', b'\\', ..] => true,
+        [b'/', b'/', rest @ ..] => rest.starts_with(b"wsl.localhost/") || rest.starts_with(b"wsl$/"),
+        _ => false,
     }
 }
 
@@ -132,7 +141,7 @@ pub fn normalize(path: &str) -> String {
     }
     let mut normal = String::with_capacity(path.len());
     normal.push_str(split_root(path).0);
-    for component in components(path) {
+    for component in scan::pieces(split_root(path).1, b'/').filter(|name| !matches!(*name, "" | ".")) {
         if component != ".." || normal.is_empty() || name(&normal) == ".." {
             push(&mut normal, component);
         } else {
@@ -142,9 +151,17 @@ pub fn normalize(path: &str) -> String {
     normal
 }
 
+/// `base` and then `path`, as they are.
+pub fn appended(base: &str, path: &str) -> String {
+    let mut joined = String::with_capacity(base.len() + 1 + path.len());
+    joined.push_str(base);
+    push(&mut joined, path);
+    joined
+}
+
 /// Appends one name.
 pub fn push(path: &mut String, name: &str) {
-    if !path.is_empty() && !path.ends_with('/') {
+    if !matches!(path.as_bytes(), [] | [.., b'/']) {
         path.push('/');
     }
     path.push_str(name);
@@ -160,9 +177,8 @@ pub fn join(base: &str, path: &str) -> String {
     if is_absolute(path) {
         return normalize(path);
     }
-    let mut joined = base.to_owned();
-    push(&mut joined, path);
-    normalize(&joined)
+    let joined = appended(base, path);
+    if is_normal(&joined) { joined } else { normalize(&joined) }
 }
 
 pub fn parent(path: &str) -> Option<&str> {
@@ -189,6 +205,11 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 
 /// What follows `base` in `path`: empty where they are the same, `None` where `path` is elsewhere.
 pub fn relative_to<'a>(path: &'a str, base: &str) -> Option<&'a str> {
+    // Most paths that are elsewhere differ at the base's end.
+    let last = base.len().wrapping_sub(1);
+    if path.as_bytes().get(last).map(|byte| byte | 0x20) != base.as_bytes().get(last).map(|byte| byte | 0x20) {
+        return None;
+    }
     let (head, rest) = path.split_at_checked(base.len())?;
     if head != base && !(is_windows(base) && is_same_on_windows(head, base)) {
         return None;
@@ -212,16 +233,16 @@ pub fn is_same(path: &str, other: &str) -> bool {
 
 /// Whether no name in it is empty, `.` or `..`, which is so for most paths.
 fn is_normal(path: &str) -> bool {
-    let mut dots = Some(0);
-    for &byte in split_root(path).1.as_bytes() {
-        dots = match (byte, dots) {
-            (b'/', Some(_)) => return false,
-            (b'/', None) => Some(0),
-            (b'.', Some(count @ 0..2)) => Some(count + 1),
-            _ => None,
-        };
+    let mut rest = split_root(path).1.as_bytes();
+    loop {
+        if let [] | [b'/', ..] | [b'.'] | [b'.', b'/', ..] | [b'.', b'.'] | [b'.', b'.', b'/', ..] = rest {
+            return false;
+        }
+        match scan::position(rest, b'/').and_then(|at| rest.get(at + 1..)) {
+            Some(after) => rest = after,
+            None => return true,
+        }
     }
-    dots.is_none()
 }
 
 #[cfg(test)]

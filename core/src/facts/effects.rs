@@ -52,7 +52,7 @@ pub struct Command {
     pub starts: Vec<usize>,
     /// The program's name and its subcommands: `["gh", "pr", "view"]`.
     pub prefix: Vec<String>,
-    pub cwd: String,
+    pub cwd: Rc<str>,
     pub place: Place,
     /// The name of a program that the table lacks.
     pub unrecognised: Option<String>,

@@ -6,7 +6,7 @@ use super::tidy::tidy_if_due;
 use super::writer::Writer;
 use super::yeses::{Grant, Yes, Yeses};
 use crate::base::host::Disk;
-use crate::base::mask::mask;
+use crate::base::mask::{mask, mask_start};
 use crate::judge::config::Mistake;
 use crate::judge::guard::{Bearings, Call, Context, Decision, Foresight, Judgement};
 use crate::world::store::{Digest, Event, Firmness, Ground, Occasion, Shelf, Stop, Store, StoreFault};
@@ -231,7 +231,7 @@ impl<'a> Gate<'a> {
     }
 
     fn provenance(&self) -> Provenance {
-        let masked = mask(&self.attempt.call.written());
+        let masked = mask_start(&self.attempt.call.written(), (MAX_CALL + 1) * char::MAX_LEN_UTF8);
         let cut = masked.char_indices().nth(MAX_CALL).and_then(|(at, _)| masked.get(..at));
         Provenance {
             project: self.bearings.root.clone(),

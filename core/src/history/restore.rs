@@ -1,12 +1,13 @@
 //! Puts kept files back. It deletes nothing, follows no symlink, and first keeps whatever it replaces.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::keep::{Insistence, KeepFault, Keeper, Progress, Provenance};
 use super::ledger::Ledger;
 use super::refs;
 use super::tidy::tidy_if_due;
 use super::writer::{Writer, make_directories};
+use crate::base::hash::HashMap;
 use crate::base::host::{DiskError, FileError, FileKind, Metadata};
 use crate::base::path;
 use crate::judge::config::CopyLimits;

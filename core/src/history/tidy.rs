@@ -4,10 +4,11 @@
 //! deleted only if no entry has come to need it by then. That hook, in turn, looks for its objects once more after it
 //! has written its entry. Whichever of them comes second sees the other's work.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use super::ledger::Ledger;
 use super::writer::{Writer, room_for};
+use crate::base::hash::HashMap;
 use crate::base::host::{Disk, DiskError};
 use crate::base::order;
 use crate::judge::config::CopyLimits;
@@ -185,7 +186,7 @@ struct Usage<'a> {
 
 impl<'a> Usage<'a> {
     fn new(store: &'a Store<'a>) -> Self {
-        Self { store, holders: HashMap::new(), lists: HashMap::new(), room: 0, is_incomplete: false }
+        Self { store, holders: HashMap::default(), lists: HashMap::default(), room: 0, is_incomplete: false }
     }
 
     fn add(&mut self, entry: &HistoryEntry) {

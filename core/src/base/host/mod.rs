@@ -17,6 +17,8 @@ pub use system::SystemHost;
 #[cfg(not(target_arch = "wasm32"))]
 pub use system_disk::SystemDisk;
 
+use super::text::scan;
+
 /// The outside world, read-only.
 pub trait Host {
     fn var(&self, name: &str) -> Option<String>;
@@ -28,6 +30,11 @@ pub trait Host {
 
     /// Describes the entry itself: a final symlink is not followed.
     fn stat(&self, path: &str) -> Result<Metadata, FileError>;
+
+    /// The same for many paths, each of which ends in a NUL. A host may look at several at once.
+    fn stat_each(&self, paths: &str) -> Vec<Result<Metadata, FileError>> {
+        scan::pieces(paths, 0).map(|path| self.stat(path)).collect()
+    }
 
     fn read_link(&self, path: &str) -> Result<String, FileError>;
 

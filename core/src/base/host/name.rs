@@ -12,10 +12,12 @@ fn is_reserved(character: char) -> bool {
 }
 
 /// The characters from [`ESCAPES`] up start with one of these bytes.
+#[inline]
 fn may_hold_reserved(bytes: &[u8]) -> bool {
-    bytes.iter().any(|&byte| byte >= 0xF3)
+    !bytes.is_ascii() && bytes.iter().any(|&byte| byte >= 0xF3)
 }
 
+#[inline]
 pub fn from_bytes(bytes: &[u8]) -> Cow<'_, str> {
     if let Ok(name) = str::from_utf8(bytes)
         && !may_hold_reserved(bytes)
@@ -37,6 +39,7 @@ pub fn from_bytes(bytes: &[u8]) -> Cow<'_, str> {
     Cow::Owned(name)
 }
 
+#[inline]
 pub fn to_bytes(name: &str) -> Cow<'_, [u8]> {
     if !may_hold_reserved(name.as_bytes()) {
         return Cow::Borrowed(name.as_bytes());

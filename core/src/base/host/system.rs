@@ -1,4 +1,7 @@
 //! The file calls of the machine that this program runs on, for Rust callers and the native binary.
+//!
+//! The binary's build leaves this crate unoptimised. What a large repository calls for each file is `#[inline]`, so
+//! that it is compiled with the binary instead.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -6,9 +9,13 @@ use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
+use std::thread;
 use std::time::UNIX_EPOCH;
 
 use super::{Entry, FileError, FileKind, Host, Metadata, Timestamp, name};
+
+/// Fewer files than this are not worth a thread.
+const FILES_PER_THREAD: usize = 1000;
 
 /// Real files, with either the process's environment (the default) or a given one.
 #[derive(Clone, Debug, Default)]
@@ -37,6 +44,7 @@ impl Host for SystemHost {
         }
     }
 
+    #[inline]
     fn stat(&self, path: &str) -> Result<Metadata, FileError> {
         let found = fs::symlink_metadata(native(path))?;
         let modified = found.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
@@ -47,6 +55,24 @@ impl Host for SystemHost {
             mode,
             modified: Timestamp { seconds: modified.as_secs().cast_signed(), nanoseconds: modified.subsec_nanos() },
             changed,
+        })
+    }
+
+    /// As git does, it shares them out among the processors.
+    #[inline]
+    fn stat_each(&self, paths: &str) -> Vec<Result<Metadata, FileError>> {
+        let paths: Vec<&str> = paths.split_terminator('\0').collect();
+        let stat = |share: &[&str]| share.iter().map(|path| self.stat(path)).collect::<Vec<_>>();
+        if paths.len() < 2 * FILES_PER_THREAD {
+            return stat(&paths);
+        }
+        let processors = thread::available_parallelism().map_or(1, usize::from);
+        let shares = paths.chunks(paths.len().div_ceil(processors).max(FILES_PER_THREAD));
+        thread::scope(|scope| {
+            let start = |share| (share, thread::Builder::new().spawn_scoped(scope, move || stat(share)).ok());
+            let started: Vec<_> = shares.map(start).collect();
+            let finished = started.into_iter().map(|(share, thread)| (share, thread.and_then(|it| it.join().ok())));
+            finished.flat_map(|(share, found)| found.unwrap_or_else(|| stat(share))).collect()
         })
     }
 
@@ -71,6 +97,7 @@ impl Host for SystemHost {
         Ok(bytes)
     }
 
+    #[inline]
     fn list(&self, path: &str) -> Result<Vec<Entry>, FileError> {
         let describe = |entry: io::Result<fs::DirEntry>| {
             let entry = entry?;
@@ -80,11 +107,13 @@ impl Host for SystemHost {
     }
 }
 
+#[inline]
 fn spelt(native: &OsStr) -> String {
     name::from_bytes(native.as_encoded_bytes()).into_owned()
 }
 
 #[cfg(unix)]
+#[inline]
 pub(super) fn native(path: &str) -> Cow<'_, Path> {
     use std::os::unix::ffi::OsStrExt;
     match name::to_bytes(path) {
@@ -107,6 +136,7 @@ impl From<io::Error> for FileError {
     }
 }
 
+#[inline]
 fn kind(file_type: fs::FileType) -> FileKind {
     match file_type {
         found if found.is_symlink() => FileKind::Symlink,
@@ -117,6 +147,7 @@ fn kind(file_type: fs::FileType) -> FileKind {
 }
 
 #[cfg(unix)]
+#[inline]
 fn posix_details(found: &fs::Metadata) -> (Option<u32>, Option<Timestamp>) {
     use std::os::unix::fs::MetadataExt;
     let nanoseconds = u32::try_from(found.ctime_nsec()).unwrap_or_default();

@@ -10,10 +10,15 @@ pub mod glob;
 pub mod line;
 pub mod pattern;
 pub mod printable;
+pub mod scan;
 
 use std::borrow::Cow;
 
+use super::hash::HashMap;
+
 const FIRST: u32 = 0x10_0000;
+/// Only the last plane's characters start with this byte.
+const FIRST_BYTE: u8 = 0xF4;
 const LABEL_BITS: u32 = 12;
 /// Labels run from 0 (none) up to this.
 pub const MAX_LABEL: u16 = 0xFFD;
@@ -102,12 +107,21 @@ pub fn is_hole(character: char) -> bool {
 
 /// Whether the text has no hole of any kind.
 pub fn is_known(text: &str) -> bool {
-    // Only the last plane's characters start with this byte.
-    !text.as_bytes().contains(&0xF4)
+    !scan::holds(text, FIRST_BYTE)
 }
 
 pub fn holes(text: &str) -> impl Iterator<Item = Hole> + '_ {
-    (if is_known(text) { "" } else { text }).chars().filter_map(Hole::of)
+    hole_characters(text).filter_map(Hole::of)
+}
+
+/// The holes as they stand in the text, with their labels.
+pub fn hole_characters(mut text: &str) -> impl Iterator<Item = char> + '_ {
+    std::iter::from_fn(move || {
+        let mut rest = text.get(scan::position(text.as_bytes(), FIRST_BYTE)?..)?.chars();
+        let hole = rest.next();
+        text = rest.as_str();
+        hole
+    })
 }
 
 pub fn has_opaque(text: &str) -> bool {
@@ -120,7 +134,7 @@ pub fn has_wildcard(text: &str) -> bool {
 
 /// The text before the first hole.
 pub fn known_prefix(text: &str) -> &str {
-    text.split(is_hole).next().unwrap_or_default()
+    scan::position(text.as_bytes(), FIRST_BYTE).and_then(|at| text.get(..at)).unwrap_or(text)
 }
 
 /// Replaces characters that would read as holes with others of the same length, so that offsets hold.
@@ -153,7 +167,7 @@ pub fn quote(word: &str) -> Cow<'_, str> {
 #[derive(Clone, Debug, Default)]
 pub struct Labels {
     names: Vec<String>,
-    by_name: std::collections::HashMap<String, u16>,
+    by_name: HashMap<String, u16>,
 }
 
 impl Labels {

@@ -21,6 +21,8 @@ pub fn from_glob(glob: &str) -> String {
 
 /// Whether `pattern` could stand for `text`. A hole that is not `?` or a set matches any run, slashes included.
 pub fn matches(pattern: &str, text: &str) -> bool {
+    let start = super::known_prefix(pattern);
+    let (Some(pattern), Some(text)) = (pattern.get(start.len()..), text.strip_prefix(start)) else { return false };
     let (mut pattern, mut text) = (pattern.chars(), text.chars());
     // Only the latest run is ever retried, which keeps matching quadratic at worst.
     let mut retry = None;
@@ -32,6 +34,7 @@ pub fn matches(pattern: &str, text: &str) -> bool {
             Some((_, Some(Hole::Perhaps))) => true,
             Some((_, Some(Hole::AnyChar))) => text.next().is_some(),
             Some((_, Some(Hole::Set))) => text.next().is_some_and(|found| set_holds(&mut pattern, found)),
+            Some(_) if pattern.as_str().is_empty() => return true,
             Some(_) => {
                 retry = Some((pattern.clone(), text.clone()));
                 true

@@ -3,6 +3,7 @@
 use super::format::blob::Record;
 use super::format::grammar::Flag;
 use super::format::vocabulary::Syntax;
+use crate::base::text::scan;
 
 /// One flag found in a word.
 #[derive(Clone, Copy, Debug)]
@@ -49,13 +50,13 @@ impl<'t> Scope<'t> {
             (Syntax::Windows, [b'/' | b'-', _, ..]) => self.read_windows(word),
             (Syntax::PowerShell, [b'-', b'0'..=b'9', ..]) => Vec::new(),
             (Syntax::PowerShell, [b'-', _, ..]) => {
-                let (name, attached) = split_value(word, &[':']);
+                let (name, attached) = split_value(word, b":");
                 let flag = self.named(name).or_else(|| self.abbreviated(name).map(|(flag, _)| flag));
                 vec![found(flag, attached.filter(|value| !value.is_empty()))]
             }
             (Syntax::Go | Syntax::GoOrdered, [b'-', _, ..]) => vec![self.read_go(word)],
             (_, [b'-', b'-', ..]) => {
-                let (name, attached) = split_value(word, &['=']);
+                let (name, attached) = split_value(word, b"=");
                 self.read_long(name, attached)
             }
             (_, [b'-', _, ..]) => self.read_bundle(word),
@@ -79,7 +80,7 @@ impl<'t> Scope<'t> {
     }
 
     fn read_bundle<'w>(&self, word: &'w str) -> Vec<Found<'t, 'w>> {
-        let (name, attached) = split_value(word, &['=']);
+        let (name, attached) = split_value(word, b"=");
         if name.len() > 2
             && let Some(flag) = self.named(name)
         {
@@ -95,7 +96,7 @@ impl<'t> Scope<'t> {
                 continue;
             }
             tried.push(letter);
-            let flag = self.named(&format!("-{letter}"));
+            let flag = self.named(&String::from_iter(['-', letter]));
             let flag = flag.or_else(|| if letter.is_ascii_digit() { self.named("-NUM") } else { None });
             let rest = letters.as_str();
             let after_equals = rest.strip_prefix('=').filter(|value| !value.is_empty());
@@ -109,7 +110,7 @@ impl<'t> Scope<'t> {
     }
 
     fn read_go<'w>(&self, word: &'w str) -> Found<'t, 'w> {
-        let (name, attached) = split_value(word, &['=']);
+        let (name, attached) = split_value(word, b"=");
         let bare = name.strip_prefix("--").or(name.strip_prefix('-')).unwrap_or(name);
         let is_number = bare.bytes().all(|byte| byte.is_ascii_digit());
         let flag = self.named(&format!("-{bare}")).or_else(|| self.named(&format!("--{bare}")));
@@ -127,7 +128,7 @@ impl<'t> Scope<'t> {
 
     fn read_windows<'w>(&self, word: &'w str) -> Vec<Found<'t, 'w>> {
         // Git Bash needs the slash doubled.
-        let (name, attached) = split_value(word.trim_start_matches(['/', '-']), &[':', '=']);
+        let (name, attached) = split_value(word.trim_start_matches(['/', '-']), b":=");
         let slashed = |name: &str| self.named(&format!("/{name}")).or_else(|| self.named(&format!("-{name}")));
         if !name.contains('/') {
             return vec![found(slashed(name), attached)];
@@ -138,7 +139,7 @@ impl<'t> Scope<'t> {
     }
 
     pub fn flags(&self) -> impl Iterator<Item = Flag<'t>> {
-        self.lists.iter().flat_map(|list| list.split_ascii_whitespace()).map(Flag::parse)
+        self.lists.iter().flat_map(|list| scan::pieces(list, b' ')).map(Flag::parse)
     }
 
     fn starts_with(&self, text: &str, start: &str) -> bool {
@@ -152,12 +153,9 @@ impl<'t> Scope<'t> {
         self.lists.iter().flat_map(move |&list| {
             let mut rest = list;
             std::iter::from_fn(move || {
-                let start =
-                    rest.get(..rest.find(text).filter(|_| !rest.is_empty())?)?.rfind(' ').map_or(0, |at| at + 1);
-                let from_token = rest.get(start..)?;
-                let token;
-                (token, rest) = from_token.split_once(' ').unwrap_or((from_token, ""));
-                Some(Flag::parse(token))
+                let before = rest.as_bytes().get(..scan::find(rest, text).filter(|_| !rest.is_empty())?)?;
+                rest = rest.get(before.iter().rposition(|&byte| byte == b' ').map_or(0, |at| at + 1)..)?;
+                Some(Flag::parse(scan::take(&mut rest, b' ')))
             })
         })
     }
@@ -184,6 +182,7 @@ fn found<'t, 'w>(flag: Option<Flag<'t>>, attached: Option<&'w str>) -> Found<'t,
     flag.map_or(Found::Unlisted, |flag| Found::Listed { flag, attached })
 }
 
-fn split_value<'w>(word: &'w str, separators: &[char]) -> (&'w str, Option<&'w str>) {
-    word.split_once(separators).map_or((word, None), |(name, value)| (name, Some(value)))
+fn split_value<'w>(word: &'w str, separators: &[u8]) -> (&'w str, Option<&'w str>) {
+    let cuts = separators.iter().filter_map(|&separator| scan::cut(word, separator));
+    cuts.min_by_key(|(name, _)| name.len()).map_or((word, None), |(name, value)| (name, Some(value)))
 }

@@ -1,9 +1,10 @@
 //! A command as its entry understands it.
 
-use super::format::grammar::{Flag, pieces};
+use super::format::grammar::Flag;
 use super::format::handler::Handler;
 use super::format::vocabulary::{DeclaredEffect, Output, Role};
 use crate::base::order;
+use crate::base::text::scan::pieces;
 
 #[derive(Clone, Debug, Default)]
 pub struct Invocation<'t> {
@@ -37,7 +38,7 @@ pub struct Argument {
 impl Invocation<'_> {
     /// Whether a flag was given, by any of its spellings. `-a|-b` asks for either.
     pub fn has(&self, flag: &str) -> bool {
-        self.given(flag).next().is_some()
+        !self.flags.is_empty() && self.given(flag).next().is_some()
     }
 
     /// The flag's last value.

@@ -22,6 +22,8 @@ use format::vocabulary::Syntax;
 pub use format::vocabulary::{DeclaredEffect, Output, Role};
 pub use invocation::{Argument, Invocation};
 
+use crate::base::text::scan;
+
 const BUILT_IN: Blob<'static> = Blob { text: TEXT, index: INDEX };
 static TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/programs.txt"));
 static INDEX: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/programs.index"));
@@ -52,7 +54,8 @@ impl Table {
 
     /// `None` where the program is not in the table.
     pub fn invocation(&self, argv: &[String]) -> Option<Invocation<'_>> {
-        let name = argv.first()?.rsplit(['/', '\\']).next()?;
+        let name = argv.first()?;
+        let name = name.get(name.bytes().rposition(|byte| matches!(byte, b'/' | b'\\')).map_or(0, |at| at + 1)..)?;
         let program = find(BUILT_IN, name).or_else(|| find(self.taught.blob(), name))?;
         Some(parse::parse(program, name, argv))
     }
@@ -60,8 +63,8 @@ impl Table {
 
 /// A program by the name typed, or by what that is a form of.
 fn find<'t>(blob: Blob<'t>, typed: &str) -> Option<Record<'t>> {
-    let (stem, ending) = typed.rsplit_once('.').unwrap_or((typed, ""));
-    let is_windows = ["exe", "cmd", "bat"].iter().any(|known| known.eq_ignore_ascii_case(ending));
+    let (stem, ending) = scan::cut_last(typed, b'.').unwrap_or((typed, ""));
+    let is_windows = ending.len() == 3 && ["exe", "cmd", "bat"].iter().any(|known| known.eq_ignore_ascii_case(ending));
     // `HEAD` and `test1` are other programs than `head` and `test`: a guess must not prove a command harmless.
     let can_be_guessed = |record: &Record<'_>| record.meaning.effects != "inspect" || !record.meaning.only_reads();
     let spelled = |name: &str| {
@@ -75,6 +78,6 @@ fn find<'t>(blob: Blob<'t>, typed: &str) -> Option<Record<'t>> {
         let stems = [major, program.trim_end_matches('-')].into_iter().filter(|stem| stem.len() > 2 && *stem != name);
         stems.filter_map(|stem| blob.program(stem)).find(|record| name.contains(['.', '-']) || can_be_guessed(record))
     };
-    let variant = || blob.program(&format!("{}.*", name.split_once('.')?.0));
+    let variant = || blob.program(&format!("{}.*", scan::cut(name, b'.')?.0));
     spelled(typed).or_else(|| is_windows.then(|| spelled(stem))?).or_else(unversioned).or_else(variant)
 }

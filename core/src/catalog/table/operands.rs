@@ -3,6 +3,7 @@
 use super::format::grammar::Slot;
 use super::format::vocabulary::Role;
 use super::invocation::Argument;
+use crate::base::text::scan::pieces;
 
 /// An entry's `operands`.
 #[derive(Clone, Debug, Default)]
@@ -21,7 +22,7 @@ pub struct Tally {
 
 impl<'t> Slots<'t> {
     pub fn parse(operands: &'t str) -> Self {
-        let slots: Vec<_> = operands.split_ascii_whitespace().filter_map(Slot::parse).collect();
+        let slots: Vec<_> = pieces(operands, b' ').filter_map(Slot::parse).collect();
         let handover = slots.iter().position(|slot| match slot.role {
             Role::Command | Role::PackageCommand | Role::Task => true,
             Role::Script | Role::SourceFile(_) => !slot.repeated,
@@ -47,9 +48,10 @@ impl<'t> Slots<'t> {
         let (own_slots, other_slots) = self.slots.split_at(self.handover.unwrap_or(self.slots.len()));
         let handover = handover.unwrap_or(arguments.len()).min(arguments.len());
         let (own, others) = arguments.split_at_mut(handover);
-        let assumed = [fill(own_slots, own), fill(other_slots, others)].concat();
+        let mut assumed = fill(own_slots, own);
+        assumed.append(&mut fill(other_slots, others));
         self.join_repeated(arguments);
-        arguments.extend(assumed);
+        arguments.append(&mut assumed);
     }
 
     /// Makes one argument of the words of repeated shell or source text.

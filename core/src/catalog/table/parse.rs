@@ -8,6 +8,7 @@ use super::format::vocabulary::{DeclaredEffect, Output, Role, Syntax};
 use super::invocation::{Argument, Invocation};
 use super::operands::{Slots, Tally};
 use super::route::Route;
+use crate::base::text::scan::{self, pieces};
 use crate::base::text::{self, Hole};
 
 /// `typed` is the program's name without its directory.
@@ -16,7 +17,7 @@ pub fn parse<'t>(program: Record<'t>, typed: &str, argv: &[String]) -> Invocatio
     let entry = route.records.last().copied().unwrap_or(program);
     let subcommands = route.words.iter().filter_map(|(index, _)| argv.get(*index).cloned());
     let mut call = Invocation {
-        name: program.name.split('|').next().unwrap_or_default(),
+        name: pieces(program.name, b'|').next().unwrap_or_default(),
         prefix: std::iter::once(typed.to_owned()).chain(subcommands).collect(),
         verb: route.verb.clone(),
         ..Invocation::default()
@@ -56,7 +57,7 @@ fn help(word: &str, route: &Route<'_>, scope: &Scope<'_>, entry: Record<'_>) -> 
 }
 
 fn declares(entry: Record<'_>, wanted: &[DeclaredEffect]) -> bool {
-    entry.meaning.effects.split(' ').filter_map(DeclaredEffect::from_word).any(|effect| wanted.contains(&effect))
+    pieces(entry.meaning.effects, b' ').filter_map(DeclaredEffect::from_word).any(|effect| wanted.contains(&effect))
 }
 
 fn destroys(entry: Record<'_>) -> bool {
@@ -143,7 +144,7 @@ impl<'t, 'w> Parser<'t, 'w> {
 
     fn hands_over_at(&mut self, word: &str, after_dashes: bool) -> Option<Role> {
         if self.slots.is_none() {
-            self.slots = Some(Slots::parse(self.meaning(false).operands));
+            self.slots = Some(Slots::parse(self.clauses(false).fold(self.entry.meaning, Meaning::overlaid).operands));
         }
         self.slots.as_ref()?.hands_over_at(word, self.tally, after_dashes)
     }
@@ -151,7 +152,7 @@ impl<'t, 'w> Parser<'t, 'w> {
     fn take_operand(&mut self, index: usize, word: &str, after_dashes: bool) {
         let handed_over = self.hands_over_at(word, after_dashes);
         self.tally.all += 1;
-        self.tally.assignments += usize::from(word.contains('='));
+        self.tally.assignments += usize::from(scan::holds(word, b'='));
         self.push(Role::Text, word, index, true);
         let Some(role) = handed_over else { return };
         self.handover = Some(self.call.arguments.len() - 1);
@@ -242,18 +243,8 @@ impl<'t, 'w> Parser<'t, 'w> {
         let holds = move |test| Term::all(test).all(|term| term.alternatives().any(is_met) != term.negated);
         self.entry
             .when()
-            .filter(move |(test, _)| (all_read || !test.contains(OPERAND)) && holds(test))
+            .filter(move |(test, _)| holds(test) && (all_read || !test.contains(OPERAND)))
             .map(|(_, then)| then)
-    }
-
-    fn meaning(&self, all_read: bool) -> Meaning<'t> {
-        let or = |given: &'t str, before| if given.is_empty() { before } else { given };
-        self.clauses(all_read).fold(self.entry.meaning, |before, then| Meaning {
-            operands: or(then.operands, before.operands),
-            effects: or(then.effects, before.effects),
-            output: or(then.output, before.output),
-            ..before
-        })
     }
 
     /// Whether some flag would make the program do more than read.
@@ -263,14 +254,14 @@ impl<'t, 'w> Parser<'t, 'w> {
     }
 
     fn finish(self, route: &Route<'t>, scope: &Scope<'t>) -> Invocation<'t> {
-        let meaning = self.meaning(true);
-        let recast: Vec<_> = self.clauses(true).flat_map(|then| then.flags.split_ascii_whitespace()).collect();
+        let clauses: Vec<_> = self.clauses(true).collect();
+        let meaning = clauses.iter().copied().fold(self.entry.meaning, Meaning::overlaid);
         let possible_flag = self.possible_flag.filter(|_| !route.is_hidden && self.has_powerful_flag(scope));
         let mut call = self.call;
-        recast.into_iter().for_each(|flag| call.recast(Flag::parse(flag)));
+        clauses.iter().flat_map(|then| pieces(then.flags, b' ')).for_each(|flag| call.recast(Flag::parse(flag)));
         Slots::parse(meaning.operands).assign(&mut call.arguments, self.handover);
         call.output = Output::from_word(meaning.output).unwrap_or_default();
-        call.effects = meaning.effects.split(' ').filter_map(DeclaredEffect::from_word).collect();
+        call.effects = pieces(meaning.effects, b' ').filter_map(DeclaredEffect::from_word).collect();
         let lacks_subcommand = self.entry.has_subcommands() && meaning.operands.is_empty() && self.tally.all > 0;
         let is_harmless = call.effects.iter().all(|effect| effect.is_harmless());
         if is_harmless && call.operands().all(|operand| operand.role.only_reads()) {

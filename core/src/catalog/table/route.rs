@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use super::flags::{Found, Scope};
 use super::format::blob::Record;
-use super::format::grammar::{cut, fits, pieces};
+use super::format::grammar::fits;
 use crate::base::text;
+use crate::base::text::scan::{cut, pieces};
 
 /// How many words that are not flags may go into one subcommand's name.
 const LOOKAHEAD: usize = 8;
@@ -56,8 +57,8 @@ impl<'t> Route<'t> {
         let matcher = Matcher { ignores_case: scope.syntax.ignores_case() };
         let mut best: Option<Self> = None;
         let mut starts_a_name = false;
-        for (name, record) in parent.subcommands() {
-            for spelling in pieces(name, b'|').filter(|spelling| first.may_start(spelling)) {
+        for (name, record) in parent.subcommands(first.initial()) {
+            for spelling in pieces(name, b'|') {
                 let mut taken = Vec::new();
                 if let Some(passed_over) = matcher.take(spelling, &candidates, &mut taken) {
                     let route = self.with(name, spelling, record(), &taken, passed_over).extend(argv);
@@ -75,15 +76,15 @@ impl<'t> Route<'t> {
     fn with(&self, name: &'t str, spelling: &str, record: Record<'t>, taken: &[Candidate<'_>], passed: usize) -> Self {
         let mut route = self.clone();
         route.records.push(record);
-        route.verb.extend(name.split('|').next());
+        route.verb.extend(pieces(name, b'|').next());
         route.words.extend(taken.iter().map(|candidate| (candidate.index, self.records.len())));
         if let Some((_, depth)) = route.words.last_mut() {
             *depth = route.records.len();
         }
         route.is_hidden |= taken.last().is_some_and(Candidate::is_hidden);
-        route.telling_words += spelling.split(' ').filter(|word| !matches!(*word, "*" | "**")).count();
+        route.telling_words += pieces(spelling, b' ').filter(|word| !matches!(*word, "*" | "**")).count();
         route.passed_over += passed;
-        route.letters += spelling.bytes().filter(|byte| !b"* ".contains(byte)).count();
+        route.letters += spelling.bytes().filter(|byte| !matches!(byte, b'*' | b' ')).count();
         route
     }
 
@@ -94,10 +95,9 @@ impl<'t> Route<'t> {
 }
 
 impl Candidate<'_> {
-    /// A quick test that rules out most of a program's subcommands.
-    fn may_start(&self, spelling: &str) -> bool {
-        let own = self.word.bytes().next().unwrap_or_default();
-        self.may_be_value || spelling.bytes().next().is_some_and(|it| it == b'*' || it.eq_ignore_ascii_case(&own))
+    /// What a subcommand's name must start with, unless this word may be passed over.
+    fn initial(&self) -> Option<u8> {
+        (!self.may_be_value).then(|| self.word.bytes().next().unwrap_or_default())
     }
 
     fn is_hidden(&self) -> bool {

@@ -1,6 +1,5 @@
 //! The state of one run of a program.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::flow::Flow;
@@ -9,6 +8,7 @@ use super::scopes::Scopes;
 use super::source::{File, Files, Source, Standing};
 use super::state::State;
 use super::value::{Frame, Shape, Value};
+use crate::base::hash::HashMap;
 use crate::catalog::libraries::Library;
 use crate::parse::languages::scripting::tree::Leave;
 use crate::parse::languages::{CodeEffect, Language, Surroundings};
@@ -56,7 +56,7 @@ impl<'a> Interpreter<'a> {
             frame: Frame { scope: Scopes::GLOBAL, file: program.clone(), this: None },
             flow: Flow::default(),
             scopes: Scopes::default(),
-            modules: HashMap::new(),
+            modules: HashMap::default(),
             steps: if program.standing == Standing::Typed { SPARE_STEPS } else { SPARE_STEPS_OF_SCRIPT },
             program,
             recorder: Recorder::default(),

@@ -1,10 +1,10 @@
 //! What a run remembers, apart from its variables and its effects.
 
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::option_parser::OptionParser;
 use super::value::{Closure, Origins, ScopeId, Value};
+use crate::base::hash::{HashMap, HashSet};
 use crate::parse::languages::scripting::tree::Function;
 
 #[derive(Default)]

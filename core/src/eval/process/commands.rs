@@ -21,9 +21,10 @@ impl Process<'_> {
     /// Starts a command, on which effects are recorded from now on. The span is in the text that was given.
     pub fn begin_command(&mut self, argv: Vec<String>, span: Span) {
         self.budget.spend(1 + argv.len() / 4 + self.cwd().len() / 64);
+        let cwd = self.recorder.shared(self.dirs.working());
         self.recorder.begin(Command {
             argv,
-            cwd: self.cwd().into(),
+            cwd,
             place: self.place.get().clone(),
             span,
             parent: self.frame.parent(),

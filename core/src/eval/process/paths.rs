@@ -1,5 +1,7 @@
 //! Turns a word into the paths that it names.
 
+use std::borrow::Cow;
+
 use super::Process;
 use super::state::dirs::Dirs;
 use super::state::disk::Made;
@@ -18,22 +20,21 @@ pub enum Follow {
 
 impl Process<'_> {
     pub fn cwd(&self) -> &str {
-        self.dirs.first().map_or("/", String::as_str)
+        self.dirs.working()
     }
 
     /// The word as seen from the working directory, with `..` left in. It starts with a hole where that is unknown.
     pub fn absolute(&self, word: &str) -> String {
-        let mut word = match word.strip_prefix(Hole::Perhaps.char()) {
-            // A variable whose assignment may not have run.
-            Some(rest) if rest.starts_with('/') => format!("{}{rest}", Hole::Unset.char()),
-            _ => word.to_owned(),
-        };
+        let mut word = Cow::Borrowed(word);
         if !text::is_known(&word) {
-            word = word.replace(Hole::Perhaps.char(), "");
+            // A variable whose assignment may not have run.
+            let may_be_unset = word.strip_prefix(Hole::Perhaps.char()).is_some_and(|rest| rest.starts_with('/'));
+            let start = String::from_iter(may_be_unset.then_some(Hole::Unset.char()));
+            word = (start + &word.replace(Hole::Perhaps.char(), "")).into();
         }
         let on_windows = self.place.is_local() && self.machine.location.is_windows();
         if on_windows || matches!(self.frame.dialect(), Shell::PowerShell | Shell::Cmd) || path::looks_windows(&word) {
-            word = path::from_windows(&word);
+            word = path::from_windows(&word).into();
         }
         if on_windows && let Some(on_drive) = path::from_mounted_drive(&word) {
             return on_drive;
@@ -42,11 +43,9 @@ impl Process<'_> {
             return on_drive;
         }
         if path::is_absolute(&word) || word.chars().next().and_then(Hole::of).is_some_and(Hole::is_opaque) {
-            return word;
+            return word.into_owned();
         }
-        let mut joined = self.cwd().to_owned();
-        path::push(&mut joined, &word);
-        joined
+        path::appended(self.cwd(), &word)
     }
 
     /// The one path that a word names, with any wildcards left in it.
@@ -60,7 +59,8 @@ impl Process<'_> {
             return Target { path: named.clone(), named, ..Target::default() };
         }
         let is_removed = matches!(self.disk.get(&named), Some(Made::Gone(by)) if self.recorder.has_surely_run(*by));
-        let follow_last = (follow == Follow::Yes && !is_removed) || word.ends_with('/') || word.ends_with("/.");
+        let follow_last =
+            (follow == Follow::Yes && !is_removed) || matches!(word.as_bytes(), [.., b'/'] | [.., b'/', b'.']);
         // Most paths lie in the project, whose own path need not be walked again.
         let is_in_project = !self.disk.has_links() && absolute.starts_with(&self.machine.location.root);
         let plain = if is_in_project { self.machine.root() } else { "" };

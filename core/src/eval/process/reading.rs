@@ -4,13 +4,22 @@ use super::Process;
 use super::paths::Follow;
 use super::state::disk::Made;
 use super::state::holes::Origin;
+use crate::base::path;
 use crate::base::text::Hole;
 use crate::facts::effects::{Action, Reading, Target};
+
+const LONG_DIRECTORY: usize = 96;
 
 impl Process<'_> {
     /// Records a read of a file whose content is not passed on.
     pub fn read(&mut self, word: &str, reading: Reading) -> Vec<Target> {
         let targets = match reading {
+            // Each look holds a copy of the working directory. With no budget left, one in a long one may be anywhere.
+            Reading::Names
+                if self.budget.is_spent() && self.cwd().len() > LONG_DIRECTORY && !path::is_absolute(word) =>
+            {
+                vec![Target::at(&String::from(Hole::Unknown.char()))]
+            }
             Reading::Names if !word.is_empty() => vec![self.target(word, Follow::Yes)],
             _ => self.targets(word, Follow::Yes),
         };

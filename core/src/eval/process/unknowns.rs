@@ -5,10 +5,10 @@ use crate::base::text::{self, Hole};
 /// The holes that say where text came from, each once.
 pub fn taints(from: &str) -> String {
     let mut kept = String::new();
-    if !text::is_known(from) {
-        let is_taint = |hole: &char| matches!(Hole::of(*hole), Some(Hole::Downloaded | Hole::Decoded | Hole::Secret));
-        for hole in from.chars().filter(is_taint) {
-            let same_kind = kept.chars().filter(|other| Hole::of(*other) == Hole::of(hole));
+    for hole in text::hole_characters(from) {
+        let kind = Hole::of(hole);
+        if matches!(kind, Some(Hole::Downloaded | Hole::Decoded | Hole::Secret)) {
+            let same_kind = kept.chars().filter(|other| Hole::of(*other) == kind);
             if same_kind.clone().count() < 4 && !same_kind.clone().any(|other| other == hole) {
                 kept.push(hole);
             }

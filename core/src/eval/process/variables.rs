@@ -7,7 +7,7 @@ use super::state::holes::Origin;
 use super::state::scope::{Binding, Bindings, Export, ShellOption, Slot};
 use super::state::value::{MAX_ALTERNATIVES, Value, scalar};
 use crate::base::address;
-use crate::base::text::{self, Hole};
+use crate::base::text::{self, Hole, scan};
 use crate::catalog::variables::INJECTING;
 use crate::facts::effects::{REMOTE_HOME, Secret};
 
@@ -20,7 +20,7 @@ fn injects(name: &str, values: &[Value]) -> bool {
         None | Some("" | "cat" | "true" | ":") => name != "PATH",
         Some(value) => name == "ENV" && text::is_known(value) && !value.contains(['/', '.']),
     };
-    INJECTING.contains(&name) && !values.iter().all(is_inert)
+    scan::is_one_of(name, INJECTING) && !values.iter().all(is_inert)
 }
 
 impl Process<'_> {

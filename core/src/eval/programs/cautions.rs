@@ -2,7 +2,7 @@
 
 use super::packages::Package;
 use crate::base::path;
-use crate::base::text::{self, pattern};
+use crate::base::text::{self, pattern, scan};
 use crate::catalog::approval::{
     CONFIDING, HARMLESS_GIT_SETTINGS, IDLE_PROGRAMS, LOCAL_FIRST_RUNNERS, STEERING_FLAGS, TAKES_VARIABLES, for_program,
     is_listed,
@@ -26,7 +26,7 @@ pub fn weigh_place(process: &mut Process<'_>, word: &str, is_projects_kind: bool
 
 pub fn weigh_words(process: &mut Process<'_>, argv: &[String], call: &Invocation<'_>) {
     let flags = for_program(STEERING_FLAGS, call.name).unwrap_or_default();
-    if let Some(flag) = flags.split_terminator('|').find(|flag| call.has(flag)) {
+    if let Some(flag) = scan::pieces(flags, b'|').find(|flag| call.has(flag)) {
         process.caution(Concern::Steering(flag.into()));
     }
     if is_confiding(call) {
@@ -35,7 +35,7 @@ pub fn weigh_words(process: &mut Process<'_>, argv: &[String], call: &Invocation
     if call.name == "git" {
         weigh_git_settings(process, argv, call);
     }
-    let takes_variables = TAKES_VARIABLES.contains(&call.name);
+    let takes_variables = scan::is_one_of(call.name, TAKES_VARIABLES);
     if takes_variables {
         for (name, value) in call.operands().filter_map(|operand| operand.value.split_once('=')) {
             let name = name.trim_end_matches([':', '+', '?']);

@@ -1,7 +1,7 @@
 //! Finds bashguard's `allow` where it is not simply named, since an agent must never say yes for itself.
 
 use crate::base::path;
-use crate::base::text::{self, Hole};
+use crate::base::text::{self, Hole, scan};
 use crate::eval::process::{Follow, Process};
 use crate::facts::effects::{Action, Command, Effect, Facts, Hazard};
 use crate::world::effort::Cost;
@@ -18,8 +18,8 @@ const BLOCK: usize = 4 << 20;
 /// The same words with bashguard's own name first, where the program is it under another name, or may be.
 pub fn unmask(process: &Process<'_>, argv: &[String], is_recognised: bool) -> Option<Vec<String>> {
     let [name, verb, ..] = argv else { return None };
-    let is_by_path = name.contains(['/', '\\']);
-    if !VERBS.contains(&verb.as_str()) || is_named(name) || (is_recognised && !is_by_path) || !process.place.is_local()
+    let is_by_path = path::has_separator(name);
+    if (is_recognised && !is_by_path) || !VERBS.contains(&verb.as_str()) || is_named(name) || !process.place.is_local()
     {
         return None;
     }
@@ -94,7 +94,7 @@ pub fn mark_wrapped(facts: &mut Facts) {
 }
 
 fn may_wrap_allow(command: &Command) -> bool {
-    if !command.argv.iter().any(|word| word.contains("allow")) {
+    if !command.argv.iter().any(|word| scan::find(word, "allow").is_some()) {
         return false;
     }
     let is_separator = |character: char| {

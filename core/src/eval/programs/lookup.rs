@@ -30,7 +30,7 @@ pub fn find_and_run(runner: &mut Runner<'_, '_>, argv: &[String], spans: &[Span]
         return run_computed(runner, name, argv, spans);
     }
     destinations::note(runner.process, argv, invocation.as_ref());
-    if name.contains(['/', '\\']) && !machine::is_system_program(&runner.process.target(name, Follow::No).named) {
+    if path::has_separator(name) && !machine::is_system_program(&runner.process.target(name, Follow::No).named) {
         if !invocation.as_ref().is_some_and(|invocation| is_launcher(name, invocation)) && run_as_script(runner, argv) {
             return runner.process.may_fail();
         }

@@ -56,8 +56,9 @@ fn directories(host: &dyn Host, call: &ToolCall, home: &str, project: &str) -> V
     // Whoever can commit to the project is not the person at the keyboard.
     let mut planted = Vec::new();
     for file in places.project_settings.iter().map(|file| path::join(project, file)) {
-        let is_personal = places.local_hook_files.contains(&path::name(&file)) && !is_tracked(host, &file);
-        if is_personal { &mut given } else { &mut planted }.extend(reader.in_settings(&file));
+        let named = reader.in_settings(&file);
+        let is_personal = || places.local_hook_files.contains(&path::name(&file)) && !is_tracked(host, &file);
+        if !named.is_empty() && is_personal() { &mut given } else { &mut planted }.extend(named);
     }
     let noted = call.transcript.as_deref().map(|file| reader.in_transcript(file)).unwrap_or_default();
     given.extend(noted.into_iter().filter(|directory| !planted.contains(directory)));

@@ -1,10 +1,20 @@
 //! A cursor over git's binary formats. Every read gives `None` past the end.
 
+use crate::base::text::scan;
+
 pub(super) struct Bytes<'a>(pub &'a [u8]);
 
 impl<'a> Bytes<'a> {
     pub fn take(&mut self, count: usize) -> Option<&'a [u8]> {
-        self.0.split_off(..count)
+        let taken;
+        (taken, self.0) = self.0.split_at_checked(count)?;
+        Some(taken)
+    }
+
+    fn array<const N: usize>(&mut self) -> Option<[u8; N]> {
+        let taken;
+        (taken, self.0) = self.0.split_first_chunk()?;
+        Some(*taken)
     }
 
     pub fn byte(&mut self) -> Option<u8> {
@@ -12,20 +22,20 @@ impl<'a> Bytes<'a> {
     }
 
     pub fn u16(&mut self) -> Option<u16> {
-        Some(u16::from_be_bytes(self.take(2)?.try_into().ok()?))
+        Some(u16::from_be_bytes(self.array()?))
     }
 
     pub fn u32(&mut self) -> Option<u32> {
-        Some(u32::from_be_bytes(self.take(4)?.try_into().ok()?))
+        Some(u32::from_be_bytes(self.array()?))
     }
 
     pub fn u64(&mut self) -> Option<u64> {
-        Some(u64::from_be_bytes(self.take(8)?.try_into().ok()?))
+        Some(u64::from_be_bytes(self.array()?))
     }
 
     /// What stands before the next `end`, which is consumed too.
     pub fn until(&mut self, end: u8) -> Option<&'a [u8]> {
-        let before = self.take(self.0.iter().position(|&byte| byte == end)?)?;
+        let before = self.take(scan::position(self.0, end)?)?;
         self.byte().map(|_| before)
     }
 

@@ -1,13 +1,12 @@
 //! Whether a file of the work tree holds what a blob does.
 
-use std::collections::HashSet;
-
 use sha2::{Digest, Sha256};
 
 use super::conversions::stored_forms;
 use super::files::MAX_BYTES;
 use super::id::Id;
 use super::objects::Objects;
+use crate::base::hash::HashSet;
 use crate::base::host::Host;
 use crate::world::effort::{Cost, Effort, Exhausted};
 

@@ -1,11 +1,11 @@
 //! The index, versions 2 to 4, whole, split or sparse.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
 
 use super::bytes::Bytes;
 use super::id::Id;
 use super::objects::TreeEntry;
+use crate::base::hash::HashMap;
 use crate::base::host::{FileError, Host, Metadata, Timestamp, name};
 use crate::base::order;
 
@@ -18,7 +18,7 @@ pub(super) struct Index {
     /// Sorted by path. A file in conflict has one entry for each side.
     entries: Vec<Entry>,
     /// The tree that each directory (`""`, `"src/"`) would be committed as, where git has worked that out.
-    pub trees: BTreeMap<String, Id>,
+    pub trees: HashMap<String, Id>,
     written: Timestamp,
 }
 
@@ -52,6 +52,10 @@ pub(super) enum OnDisk {
 impl Entry {
     pub fn is_submodule(&self) -> bool {
         self.mode >> 12 == 0o16
+    }
+
+    fn is_directory(&self) -> bool {
+        self.mode >> 12 == 0o04
     }
 
     pub fn is_conflicted(&self) -> bool {
@@ -110,7 +114,7 @@ impl Index {
 
     /// Takes out those directories of a sparse index that are wanted file by file.
     pub fn take_directories(&mut self, is_wanted: impl Fn(&str) -> bool) -> Vec<Entry> {
-        self.entries.extract_if(.., |entry| entry.path.ends_with('/') && is_wanted(&entry.path)).collect()
+        self.entries.extract_if(.., |entry| entry.is_directory() && is_wanted(&entry.path)).collect()
     }
 
     /// Adds files that lie outside the sparse checkout.
@@ -178,8 +182,8 @@ fn parse(file: &[u8], id_len: usize) -> Option<(Vec<Entry>, Bytes<'_>)> {
     Some((entries, rest))
 }
 
-fn cached_trees(mut rest: Bytes<'_>, id_len: usize) -> Option<BTreeMap<String, Id>> {
-    let (mut trees, mut directory) = (BTreeMap::new(), String::new());
+fn cached_trees(mut rest: Bytes<'_>, id_len: usize) -> Option<HashMap<String, Id>> {
+    let (mut trees, mut directory) = (HashMap::default(), String::new());
     // For each directory that is open: the length of its path, and how many subdirectories are still to come.
     let mut open: Vec<(usize, usize)> = Vec::new();
     while !rest.0.is_empty() {

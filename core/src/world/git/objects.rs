@@ -1,7 +1,7 @@
 //! The object store: commits, trees and blobs, loose or packed.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
@@ -10,6 +10,7 @@ use super::bytes::Bytes;
 use super::files::{MAX_BYTES, read_text};
 use super::id::Id;
 use super::pack::Pack;
+use crate::base::hash::HashMap;
 use crate::base::host::{Host, name};
 use crate::base::path;
 use crate::world::effort::{Cost, Effort};

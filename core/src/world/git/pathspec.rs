@@ -5,7 +5,7 @@ use std::ops::Bound;
 
 use super::glob::Glob;
 use crate::base::path;
-use crate::base::text::{self, Hole, pattern};
+use crate::base::text::{self, Hole, pattern, scan};
 
 /// Paths and patterns relative to the work tree. Each selects what it matches and everything under that.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -84,9 +84,11 @@ impl Pathspec {
 
     fn selects(&self, file: &str, counts: fn(&str) -> bool) -> bool {
         let fits = |pattern: &String| lineage(file).any(|part| pattern::matches(pattern, part));
-        let is_included = self.known.contains("")
-            || lineage(file).any(|part| self.known.contains(part))
-            || self.patterns.iter().any(|pattern| counts(pattern) && fits(pattern));
+        let is_included = self.known.first().is_some_and(|first| match self.known.len() {
+            _ if first.is_empty() => true,
+            1 => file.strip_prefix(first.as_str()).is_some_and(|rest| matches!(rest.as_bytes(), [] | [b'/', ..])),
+            _ => lineage(file).any(|part| self.known.contains(part)),
+        }) || self.patterns.iter().any(|pattern| counts(pattern) && fits(pattern));
         is_included
             && !self.excluded.iter().any(fits)
             && self.shell_glob.as_ref().is_none_or(|glob| lineage(file).any(|part| glob.matches(part)))
@@ -119,7 +121,12 @@ fn common_start<'a>(one: &'a str, other: &'a str) -> &'a str {
 
 /// `a`, `a/b` and `a/b/c` for `a/b/c`.
 fn lineage(file: &str) -> impl Iterator<Item = &str> {
-    file.match_indices('/').filter_map(|(at, _)| file.get(..at)).chain([file])
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let end = scan::position(file.as_bytes().get(from..)?, b'/').map_or(file.len(), |at| from + at);
+        from = end + 1;
+        file.get(..end)
+    })
 }
 
 /// `:(top,exclude)x` and `:/!x` as their magic and `x`.

@@ -1,12 +1,12 @@
 //! The repositories that one call touches, each opened once.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::layout::Layout;
 use super::operation::Site;
 use super::repository::Repository;
+use crate::base::hash::HashMap;
 use crate::base::host::Host;
 use crate::base::path;
 use crate::world::effort::Effort;

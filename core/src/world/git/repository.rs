@@ -1,7 +1,6 @@
 //! Holds what has been read of a repository.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -13,6 +12,7 @@ use super::layout::Layout;
 use super::listing::Listing;
 use super::objects::Objects;
 use super::refs::Refs;
+use crate::base::hash::HashMap;
 use crate::base::host::Host;
 use crate::world::effort::Effort;
 

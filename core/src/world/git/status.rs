@@ -13,9 +13,12 @@ use super::index::{Entry, Index, OnDisk};
 use super::layout::Layout;
 use super::pathspec::Pathspec;
 use super::repository::Repository;
-use crate::base::host::{FileError, FileKind, Host, name};
+use crate::base::host::{FileError, FileKind, Host, Metadata, name};
 use crate::base::path;
 use crate::world::effort::{Cost, Exhausted};
+
+/// How many files the host is asked about in one call.
+const FILES_AT_ONCE: usize = 16_384;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Change {
@@ -80,17 +83,15 @@ impl Repository {
     pub fn changes(&self, host: &dyn Host, paths: &Pathspec) -> Result<BTreeMap<String, Change>, Unreadable> {
         let (entries, staged) = (self.entries(host, paths)?, self.staged(host, paths)?);
         let is_merging = !staged.is_empty() && *self.is_merging.get_or_init(|| self.is_amid_any(host));
-        let (mut changes, mut path) = (BTreeMap::new(), self.absolute(""));
-        let top = path.len();
-        for sides in entries.chunk_by(|one, other| one.is_conflicted() && one.path == other.path) {
-            let Some(entry) = sides.first().filter(|entry| !entry.is_submodule() && paths.matches(&entry.path)) else {
-                continue;
-            };
-            if entry.on_disk.get().is_none() {
-                path.truncate(top);
-                path.push_str(&entry.path);
-                entry.on_disk.set(Some(self.examine(host, &path, entry, sides)?));
-            }
+        let files = entries.chunk_by(|one, other| one.is_conflicted() && one.path == other.path);
+        let may_differ = |entry: &Entry| {
+            entry.on_disk.get() != Some(OnDisk::Same) || entry.is_conflicted() || staged.contains(entry.path.as_str())
+        };
+        let is_wanted = |entry: &Entry| may_differ(entry) && !entry.is_submodule() && paths.matches(&entry.path);
+        let files: Vec<&[Entry]> = files.filter(|sides| sides.first().is_some_and(is_wanted)).collect();
+        files.chunks(FILES_AT_ONCE).try_for_each(|some| self.examine_each(host, some))?;
+        let mut changes = BTreeMap::new();
+        for entry in files.iter().filter_map(|sides| sides.first()) {
             let (is_staged, on_disk) = (staged.contains(entry.path.as_str()), entry.on_disk.get());
             let edited = matches!(on_disk, Some(OnDisk::Edited | OnDisk::Unread));
             if is_staged || edited || entry.is_conflicted() {
@@ -155,10 +156,32 @@ impl Repository {
         Some(self.objects.entry(host, tree?, file)??.id)
     }
 
-    /// `sides` are all the entries for the file at `path`.
-    fn examine(&self, host: &dyn Host, path: &str, entry: &Entry, sides: &[Entry]) -> Result<OnDisk, Unreadable> {
-        self.effort.spend(Cost::Stat)?;
-        let file = match host.stat(path) {
+    /// Notes what is on the disk for each file that has not been looked at. Each comes as all of its entries.
+    fn examine_each(&self, host: &dyn Host, files: &[&[Entry]]) -> Result<(), Unreadable> {
+        let (top, mut paths, mut unseen) = (self.absolute(""), String::new(), Vec::new());
+        for &sides in files {
+            if let Some(entry) = sides.first().filter(|entry| entry.on_disk.get().is_none()) {
+                self.effort.spend(Cost::Stat)?;
+                paths.extend([top.as_str(), &entry.path, "\0"]);
+                unseen.push((entry, sides));
+            }
+        }
+        let mut found = if unseen.is_empty() { Vec::new() } else { host.stat_each(&paths) }.into_iter();
+        for (entry, sides) in unseen {
+            let file = found.next().unwrap_or(Err(FileError::Unreadable));
+            entry.on_disk.set(Some(self.examine(host, file, entry, sides)?));
+        }
+        Ok(())
+    }
+
+    fn examine(
+        &self,
+        host: &dyn Host,
+        file: Result<Metadata, FileError>,
+        entry: &Entry,
+        sides: &[Entry],
+    ) -> Result<OnDisk, Unreadable> {
+        let file = match file {
             Ok(file) => file,
             Err(FileError::Missing) => return Ok(OnDisk::Missing),
             Err(_) => return Ok(OnDisk::Edited),
@@ -170,6 +193,7 @@ impl Repository {
             FileKind::File if entry.size != 0 && entry.size != file.size as u32 => return Ok(OnDisk::Edited),
             FileKind::File | FileKind::Symlink => {}
         }
+        let path = &self.absolute(&entry.path);
         let merged = if entry.is_conflicted() { self.as_merged(host, &entry.path) } else { None };
         let ids: Vec<Id> = sides.iter().map(|side| side.id).chain(merged).collect();
         let blobs = Blobs { host, objects: &self.objects, effort: &self.effort, ids: &ids };

@@ -20,7 +20,7 @@ mod zones;
 
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 pub use guarded::Guarded;
@@ -36,6 +36,7 @@ pub use target::Target;
 pub use workspace::{Additions, DefaultWorkspace, SecretName, Workspace};
 pub use zones::Zone;
 
+use crate::base::hash::HashMap;
 use crate::base::host::{FileKind, Host};
 use crate::base::path;
 use crate::base::text::pattern;

@@ -2,6 +2,7 @@
 
 use super::Machine;
 use crate::base::host::FileKind;
+use crate::base::text::scan;
 use crate::base::{path, text};
 
 /// No system opens a longer path, so one is never looked up.
@@ -66,7 +67,7 @@ impl Machine<'_> {
         // Nothing can exist under a missing name, so the disk is not asked while `real` is longer than this.
         let mut missing_from = usize::MAX;
         for _ in 0..MAX_LINKS {
-            let mut names = rest.split('/').filter(|name| !matches!(*name, "" | ".")).peekable();
+            let mut names = scan::pieces(&rest, b'/').filter(|name| !matches!(*name, "" | ".")).peekable();
             let link = loop {
                 let Some(name) = names.next() else { return real };
                 if name == ".." {

@@ -1,20 +1,20 @@
 //! What the name of a file or a variable says, wherever it stands.
 
-use crate::base::text::{self, pattern};
+use crate::base::text::{self, pattern, scan};
 use crate::catalog::{secrets, variables};
 
 /// The name is in lower case.
 pub fn is_secret_name(name: &str) -> bool {
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    let is_source = secrets::SOURCE_EXTENSIONS.contains(&extension);
+    let (stem, extension) = scan::cut_last(name, b'.').unwrap_or((name, ""));
+    let is_source = scan::is_one_of(extension, secrets::SOURCE_EXTENSIONS);
     // A pattern counts where it spells enough of a secret's name to be aimed at it.
     let is_aimed = text::has_wildcard(name) && text::known_prefix(name).len() >= 3;
-    secrets::NAMES.contains(&name)
+    scan::is_one_of(name, secrets::NAMES)
         || is_aimed
             && secrets::NAMES.iter().copied().any(|known| !known.ends_with("json") && pattern::matches(name, known))
         || name.strip_prefix(".env.").is_some_and(|ending| !is_source && !is_aimed_at_template(ending))
         || extension == "env" && secrets::LIVE_ENV_WORDS.iter().any(|word| stem.contains(word))
-        || secrets::EXTENSIONS.contains(&extension) && !stem.is_empty() && !stem.contains("pub")
+        || scan::is_one_of(extension, secrets::EXTENSIONS) && !stem.is_empty() && !stem.contains("pub")
         || extension == "pem"
             && (stem.contains("key") && !stem.contains("pub")
                 || !secrets::PUBLIC_PEM.iter().any(|word| name.contains(word)))
@@ -28,29 +28,30 @@ fn is_aimed_at_template(ending: &str) -> bool {
 
 /// `.env.example` and its kin.
 pub fn is_template(name: &str) -> bool {
-    name.split(['.', '-', '_'])
+    name.as_bytes()
+        .split(|byte| matches!(byte, b'.' | b'-' | b'_'))
         .skip(1)
-        .any(|word| secrets::TEMPLATES.iter().any(|template| template.eq_ignore_ascii_case(word)))
+        .any(|word| secrets::TEMPLATES.iter().any(|template| template.as_bytes().eq_ignore_ascii_case(word)))
 }
 
 /// Whether a framework hands the variable to every visitor's browser.
 pub fn is_public_variable(name: &str) -> bool {
     variables::PUBLIC_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-        && !name.split('_').any(|word| variables::NEVER_PUBLIC_WORDS.contains(&word))
+        && !name.split('_').any(|word| scan::is_one_of(word, variables::NEVER_PUBLIC_WORDS))
 }
 
 pub fn is_secret_variable(name: &str) -> bool {
     let name = name.to_ascii_uppercase();
     let words: Vec<&str> = name.split('_').collect();
-    let has = |list: &[&str]| words.iter().any(|word| list.contains(word));
+    let has = |list: &[&str]| words.iter().any(|word| scan::is_one_of(word, list));
     match words.as_slice() {
         _ if is_public_variable(&name) => false,
         ["GOOGLE", "APPLICATION", "CREDENTIALS"] | ["PASS"] => false,
         [_, .., "KEY"] => !has(variables::PLAIN_KEYS),
         ["MYSQL" | "DB", "PWD"] => true,
-        [.., last] if variables::ABOUT_WORDS.contains(last) => false,
+        [.., last] if scan::is_one_of(last, variables::ABOUT_WORDS) => false,
         _ => {
-            words.iter().any(|word| variables::SECRET_WORDS.contains(word))
+            words.iter().any(|word| scan::is_one_of(word, variables::SECRET_WORDS))
                 || name.contains("API_KEY")
                 || name.contains("PRIVATE_KEY")
         }

@@ -3,7 +3,7 @@
 use super::secret_names::{is_public_variable, is_secret_name, is_secret_variable, is_template};
 use super::zones::starts_with_glob;
 use super::{Machine, Target, Zone};
-use crate::base::text::{self, encoding};
+use crate::base::text::{self, encoding, scan};
 use crate::base::{credential, path};
 use crate::catalog::{agents, secrets};
 
@@ -92,7 +92,7 @@ impl Machine<'_> {
             return false;
         }
         is_secret_name(&name)
-            || at.starts_with('/') && secrets::SYSTEM_FILES.iter().any(|file| starts_with_glob(at, file))
+            || secrets::SYSTEM_FILES.iter().any(|file| is_system_file(at, file))
             || self.is_credential(at)
     }
 
@@ -106,8 +106,9 @@ impl Machine<'_> {
             }
         };
         // These tests spare most paths the look-ups of the home directory and of the variables.
-        let may_be_in_home = at.contains("/.") || at.contains("/Library/");
-        let may_be_moved = agents::all(|agent| agent.credentials).any(|file| path::name(file) == path::name(at));
+        let may_be_in_home = scan::find(at, "/.").is_some() || scan::find(at, "/Library/").is_some();
+        let name = path::name(at);
+        let may_be_moved = agents::all(|agent| agent.credentials).any(|file| file.ends_with(name));
         may_be_in_home && self.home().and_then(|home| path::relative_to(at, home)).is_some_and(is_listed)
             || may_be_moved && self.usual_places(at).any(|usual| is_listed(&usual))
     }
@@ -128,8 +129,12 @@ impl Machine<'_> {
     }
 }
 
+fn is_system_file(at: &str, glob: &str) -> bool {
+    matches!((at.strip_prefix('/'), glob.strip_prefix('/')), (Some(at), Some(glob)) if starts_with_glob(at, glob))
+}
+
 fn is_source(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, extension)| secrets::SOURCE_EXTENSIONS.contains(&extension))
+    scan::cut_last(name, b'.').is_some_and(|(_, extension)| scan::is_one_of(extension, secrets::SOURCE_EXTENSIONS))
 }
 
 fn is_settings_name(name: &str) -> bool {
@@ -139,6 +144,7 @@ fn is_settings_name(name: &str) -> bool {
 
 fn may_hold_secret(at: &str) -> bool {
     let name = path::name(at);
-    let is_listed = secrets::MAY_HOLD.contains(&name) || secrets::MAY_HOLD_ENDINGS.iter().any(|end| at.ends_with(end));
+    let is_listed =
+        scan::is_one_of(name, secrets::MAY_HOLD) || secrets::MAY_HOLD_ENDINGS.iter().any(|end| at.ends_with(end));
     is_listed && !is_template(&format!(".{name}"))
 }

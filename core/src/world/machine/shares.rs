@@ -2,6 +2,7 @@
 
 use crate::base::host::{Entry, FileError, Host, Metadata};
 use crate::base::path;
+use crate::base::text::scan;
 
 /// A host on which every share is empty, but WSL's and those that the user already works on.
 pub struct KnownShares<'a> {
@@ -12,7 +13,7 @@ pub struct KnownShares<'a> {
 
 impl KnownShares<'_> {
     fn reach(&self, at: &str) -> Result<&dyn Host, FileError> {
-        let is_remote = at.starts_with(r"\\") || at.starts_with("//");
+        let is_remote = matches!(at.as_bytes(), [b'\\', b'\\', ..] | [b'/', b'/', ..]);
         let is_known = |known: &&str| path::is_on_share(known) && path::is_within(at, path::split_root(known).0);
         let may_look = !is_remote || path::is_in_wsl(at) || self.known.iter().any(is_known);
         if may_look { Ok(self.host) } else { Err(FileError::Missing) }
@@ -30,6 +31,13 @@ impl Host for KnownShares<'_> {
 
     fn stat(&self, path: &str) -> Result<Metadata, FileError> {
         self.reach(path)?.stat(path)
+    }
+
+    fn stat_each(&self, paths: &str) -> Vec<Result<Metadata, FileError>> {
+        if scan::pieces(paths, 0).all(|path| self.reach(path).is_ok()) {
+            return self.host.stat_each(paths);
+        }
+        scan::pieces(paths, 0).map(|path| self.stat(path)).collect()
     }
 
     fn read_link(&self, path: &str) -> Result<String, FileError> {

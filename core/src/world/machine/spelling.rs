@@ -3,10 +3,10 @@
 //! The others differ in case, in how an accent is encoded, or on Windows by a trailing dot or by being in 8.3 form.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::Machine;
+use crate::base::hash::HashMap;
 use crate::base::{path, text};
 use crate::world::effort::Cost;
 
@@ -63,7 +63,7 @@ impl Machine<'_> {
         let entries = self.host.list(directory).unwrap_or_default();
         // The work is done by now, so its result is used even where it was the last that the budget allows.
         let _ = self.effort.spend(Cost::List(entries.len()));
-        let mut names = Names::new();
+        let mut names = Names::default();
         for entry in entries {
             let name = text::sanitize(&entry.name).into_owned();
             names.entry(name.to_lowercase()).or_default().push(name);

@@ -3,6 +3,7 @@
 use super::{Machine, Target};
 use crate::base::host::Host;
 use crate::base::path;
+use crate::base::text::scan;
 
 /// The variables that move it.
 pub const STORE_VARIABLES: [&str; 4] = ["XDG_STATE_HOME", "HOME", "USERPROFILE", "LOCALAPPDATA"];
@@ -32,7 +33,7 @@ fn under_variable(host: &dyn Host, name: &str) -> Option<String> {
 impl Machine<'_> {
     pub fn is_in_store(&self, at: &str) -> bool {
         // This spares nearly every path the look-up.
-        let may_be = at.split('/').any(|name| name.eq_ignore_ascii_case(NAME));
+        let may_be = scan::pieces(at, b'/').any(|name| name.len() == NAME.len() && name.eq_ignore_ascii_case(NAME));
         may_be && self.stores().iter().any(|store| path::is_within(at, store))
     }
 

@@ -47,6 +47,9 @@ pub(super) fn is_harmless_device(at: &str) -> bool {
 /// Such a path is a symlink that would lead to the guard's own streams, not the command's.
 pub(super) fn names_own_descriptor(at: &str) -> bool {
     let is_number = |rest: &str| rest.bytes().all(|byte| byte.is_ascii_digit());
+    if !matches!(at.as_bytes(), [b'/', b'd' | b'p', ..]) {
+        return false;
+    }
     matches!(at, "/dev/stdin" | "/dev/stdout" | "/dev/stderr")
         || ["/dev/fd/", "/proc/self/fd/"].iter().any(|directory| at.strip_prefix(directory).is_some_and(is_number))
 }

@@ -2,7 +2,7 @@
 
 use super::{Machine, Target, system};
 use crate::base::path;
-use crate::base::text::{self, pattern};
+use crate::base::text::{self, pattern, scan};
 use crate::catalog::{agents, places};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,10 +94,16 @@ impl Machine<'_> {
 
 /// Whether a path is, or lies under, one that `glob` matches name by name.
 pub(super) fn starts_with_glob(at: &str, glob: &str) -> bool {
-    let mut names = at.split('/');
-    glob.split('/').all(|wanted| {
+    if let ([first, ..], [wanted, ..]) = (at.as_bytes(), glob.as_bytes())
+        && !first.eq_ignore_ascii_case(wanted)
+        && !matches!(wanted, b'*' | b'?' | b'[' | b'\\')
+    {
+        return false;
+    }
+    let mut names = scan::pieces(at, b'/');
+    scan::pieces(glob, b'/').all(|wanted| {
         names.next().is_some_and(|name| {
-            if wanted.contains('*') {
+            if scan::holds(wanted, b'*') {
                 pattern::matches(&pattern::from_glob(wanted), name)
             } else {
                 wanted.eq_ignore_ascii_case(name)

@@ -5,7 +5,6 @@
 mod contents;
 mod walk;
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 pub use contents::{document_lines, environment_lines, settings_lines};
@@ -14,6 +13,7 @@ pub use walk::{Found, Walk};
 
 use super::effort::Cost;
 use super::machine::{Machine, Secrecy};
+use crate::base::hash::HashMap;
 use crate::base::text::encoding;
 use crate::base::text::line::Line;
 

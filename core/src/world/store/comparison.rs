@@ -1,9 +1,9 @@
 //! How a kept file differs from what is on the disk today.
 
-use std::collections::HashMap;
 use std::fmt;
 
 use super::{Content, Digest, KeptFile};
+use crate::base::hash::HashMap;
 use crate::base::host::{FileError, FileKind, Host, Metadata, name};
 use crate::base::path;
 
@@ -33,7 +33,7 @@ pub struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     pub fn new(host: &'a dyn Host) -> Self {
-        Self { host, digests: HashMap::new(), ways: HashMap::new() }
+        Self { host, digests: HashMap::default(), ways: HashMap::default() }
     }
 
     /// Compares a file, which was kept at the time `taken`, with what is at `at`.

@@ -7,13 +7,16 @@
 use std::collections::BTreeMap;
 
 use super::entry::{Entry, When};
-use super::grammar::{Slot, cut, pieces};
+use super::grammar::Slot;
+use crate::base::text::scan::{self, pieces};
 
 // White space other than single spaces is tidied out of every field, so these cannot occur inside one.
-const RECORD_END: char = '\n';
-const BETWEEN_FIELDS: char = '\t';
-const ITEM_END: char = '\r';
-const BETWEEN_PARTS: char = '\x0c';
+const RECORD_END: u8 = b'\n';
+const BETWEEN_FIELDS: u8 = b'\t';
+const ITEM_END: u8 = b'\r';
+const BETWEEN_PARTS: u8 = b'\x0c';
+/// Stands before a subcommand whose spellings start in several ways, so that its first byte does not rule it out.
+const ANY_INITIAL: u8 = b'\x0b';
 
 #[derive(Clone, Copy, Debug)]
 pub struct Blob<'t> {
@@ -31,6 +34,7 @@ pub struct Record<'t> {
     pub handler: &'t str,
     pub meaning: Meaning<'t>,
     when: &'t str,
+    /// It runs on past the record's end, which is found only if the subcommands are gone through.
     sub: &'t str,
 }
 
@@ -47,47 +51,68 @@ impl<'t> Blob<'t> {
     /// The program spelled exactly so, or else in another letter case.
     pub fn program(self, name: &str) -> Option<Record<'t>> {
         let (rows, _) = self.index.as_chunks::<8>();
+        let row = |at: usize| rows.get(at).map(|row| u64::from_be_bytes(*row));
         let wanted = u64::from(hash(name));
         // Hashes are evenly spread, so the row lies near this one, and most likely on the same page of memory.
-        let (before, _) = rows.split_at(((wanted * rows.len() as u64) >> 32) as usize);
-        let first = before.iter().rposition(|row| u64::from_be_bytes(*row) >> 32 < wanted).unwrap_or(0);
-        let rows = rows.iter().skip(first).map(|row| u64::from_be_bytes(*row));
-        let rows = rows.skip_while(|row| row >> 32 < wanted).take_while(|row| row >> 32 == wanted);
-        rows.map(|row| Record::at(self.text, row as u32 as usize))
-            .filter(|record| pieces(record.name, b'|').any(|spelling| spelling.eq_ignore_ascii_case(name)))
-            .min_by_key(|record| !record.is_spelled(name))
+        let mut at = ((wanted * rows.len() as u64) >> 32) as usize;
+        while at > 0 && row(at).is_some_and(|row| row >> 32 >= wanted) {
+            at -= 1;
+        }
+        let mut in_another_case = None;
+        while let Some(row) = row(at).filter(|row| row >> 32 <= wanted) {
+            at += 1;
+            if row >> 32 < wanted {
+                continue;
+            }
+            let record = Record::at(self.text, row as u32 as usize);
+            if record.is_spelled(name) {
+                return Some(record);
+            }
+            if pieces(record.name, b'|').any(|spelling| spelling.eq_ignore_ascii_case(name)) {
+                in_another_case.get_or_insert(record);
+            }
+        }
+        in_another_case
     }
 }
 
 impl<'t> Record<'t> {
     fn at(text: &'t str, offset: usize) -> Self {
-        let line = text.get(offset..).and_then(|rest| rest.split(RECORD_END).next()).unwrap_or_default();
-        let [name, syntax, handler, operands, effects, output, flags, when, sub] =
-            first(line.splitn(9, BETWEEN_FIELDS));
+        let mut sub = text.get(offset..).unwrap_or_default();
+        let [name, syntax, handler, operands, effects, output, flags, when] = take_some(&mut sub, BETWEEN_FIELDS);
         Self { text, name, syntax, handler, meaning: Meaning { flags, operands, effects, output }, when, sub }
     }
 
     pub fn is_spelled(&self, name: &str) -> bool {
-        pieces(self.name, b'|').any(|spelling| spelling == name)
+        self.name == name || pieces(self.name, b'|').any(|spelling| spelling == name)
     }
 
     pub fn when(&self) -> impl Iterator<Item = (&'t str, Meaning<'t>)> + use<'t> {
-        self.when.split_terminator(ITEM_END).map(|item| {
-            let [test, flags, operands, effects, output] = first(item.split(BETWEEN_PARTS));
+        pieces(self.when, ITEM_END).map(|mut item| {
+            let [test, flags, operands, effects, output] = take_some(&mut item, BETWEEN_PARTS);
             (test, Meaning { flags, operands, effects, output })
         })
     }
 
     pub fn has_subcommands(&self) -> bool {
-        !self.sub.is_empty()
+        self.sub.as_bytes().first().is_some_and(|&first| first != RECORD_END)
     }
 
-    /// Each subcommand's spellings, and a way to fetch its record.
-    pub fn subcommands(&self) -> impl Iterator<Item = (&'t str, impl Fn() -> Self + use<'t>)> + use<'t> {
-        let text = self.text;
-        pieces(self.sub, ITEM_END as u8).map(move |item| {
-            let (name, offset) = cut(item, BETWEEN_PARTS as u8).unwrap_or_default();
-            (name, move || Self::at(text, offset.parse().unwrap_or(usize::MAX)))
+    /// Each subcommand's spellings, and a way to fetch its record. With `initial`, most of those are left out that a
+    /// word which starts so cannot name.
+    pub fn subcommands(&self, initial: Option<u8>) -> impl Iterator<Item = (&'t str, impl Fn() -> Self + use<'t>)> {
+        let (text, sub, mut at) = (self.text, self.sub, 0);
+        std::iter::from_fn(move || {
+            loop {
+                let rest = sub.as_bytes().get(at..)?;
+                let first = *rest.first().filter(|&&first| first != RECORD_END)?;
+                let start = at + usize::from(first == ANY_INITIAL);
+                at += scan::position(rest, ITEM_END)? + 1;
+                if matches!(first, ANY_INITIAL | b'*') || initial.is_none_or(|it| it.eq_ignore_ascii_case(&first)) {
+                    let (name, offset) = scan::cut(sub.get(start..at - 1)?, BETWEEN_PARTS)?;
+                    return Some((name, move || Self::at(text, offset.parse().unwrap_or(usize::MAX))));
+                }
+            }
         })
     }
 
@@ -109,17 +134,28 @@ impl<'t> Record<'t> {
             output,
             when: self.when().map(|(test, meaning)| (test.into(), when(meaning))).collect(),
             handler: given(self.handler),
-            sub: self.subcommands().map(|(name, record)| (name.into(), record().entry())).collect(),
+            sub: self.subcommands(None).map(|(name, record)| (name.into(), record().entry())).collect(),
             ..Entry::default()
         }
     }
 }
 
-impl Meaning<'_> {
+impl<'t> Meaning<'t> {
+    /// With what a `when` clause replaces. Its flags are recast apart from this.
+    pub fn overlaid(self, then: Self) -> Self {
+        let or = |given: &'t str, before| if given.is_empty() { before } else { given };
+        Self {
+            operands: or(then.operands, self.operands),
+            effects: or(then.effects, self.effects),
+            output: or(then.output, self.output),
+            ..self
+        }
+    }
+
     /// Whether it names no effect and no operand that goes beyond reading.
     pub fn only_reads(self) -> bool {
         matches!(self.effects, "" | "inspect")
-            && self.operands.split(' ').filter_map(Slot::parse).all(|slot| slot.role.only_reads())
+            && pieces(self.operands, b' ').filter_map(Slot::parse).all(|slot| slot.role.only_reads())
     }
 }
 
@@ -165,7 +201,7 @@ impl Writer {
             when,
             subcommands
                 .iter()
-                .map(|(name, offset)| joined(&[tidy(name), offset.to_string()], BETWEEN_PARTS, ITEM_END))
+                .map(|(name, offset)| joined(&[with_initial(tidy(name)), offset.to_string()], BETWEEN_PARTS, ITEM_END))
                 .collect(),
         ];
         let offset = *self.offsets.entry(joined(&line, BETWEEN_FIELDS, RECORD_END)).or_insert_with_key(|line| {
@@ -188,12 +224,21 @@ pub(super) fn tidy(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn joined(parts: &[String], between: char, end: char) -> String {
-    format!("{}{end}", parts.join(&between.to_string()))
+fn with_initial(name: String) -> String {
+    let is_uniform = pieces(&name, b'|').all(|spelling| spelling.bytes().next() == name.bytes().next());
+    if is_uniform { name } else { format!("{}{name}", char::from(ANY_INITIAL)) }
 }
 
-fn first<'t, const N: usize>(mut fields: impl Iterator<Item = &'t str>) -> [&'t str; N] {
-    std::array::from_fn(|_| fields.next().unwrap_or_default())
+fn joined(parts: &[String], between: u8, end: u8) -> String {
+    format!("{}{}", parts.join(&char::from(between).to_string()), char::from(end))
+}
+
+fn take_some<'t, const N: usize>(text: &mut &'t str, separator: u8) -> [&'t str; N] {
+    let mut fields = [""; N];
+    for field in &mut fields {
+        *field = scan::take(text, separator);
+    }
+    fields
 }
 
 /// FNV-1a, blind to letter case. Its upper half tells a few thousand names apart well enough, and the zeros compress.

@@ -1,6 +1,7 @@
 //! The small notations inside an entry's strings: a flag, an operand, a `when` test and a name with `*`.
 
 use super::vocabulary::Role;
+use crate::base::text::scan::{cut, pieces};
 
 /// What a `when` test can ask of the operands, in place of a flag.
 pub const NO_OPERANDS: &str = "no-operands";
@@ -50,9 +51,10 @@ pub struct Slot<'t> {
 impl<'t> Slot<'t> {
     pub fn parse(token: &'t str) -> Option<Self> {
         let (head, assumed) = cut(token, b'=').map_or((token, None), |(head, assumed)| (head, Some(assumed)));
-        let role = Role::from_word(head.strip_suffix(['?', '*', '+']).unwrap_or(head))?;
-        let required = assumed.is_none() && !head.ends_with(['?', '*']);
-        Some(Self { role, required, repeated: head.ends_with(['*', '+']), assumed })
+        let count = head.bytes().last().filter(|last| matches!(last, b'?' | b'*' | b'+'));
+        let role = Role::from_word(head.get(..head.len() - usize::from(count.is_some()))?)?;
+        let required = assumed.is_none() && !matches!(count, Some(b'?' | b'*'));
+        Some(Self { role, required, repeated: matches!(count, Some(b'*' | b'+')), assumed })
     }
 }
 
@@ -73,21 +75,6 @@ impl<'t> Term<'t> {
     pub fn alternatives(self) -> impl Iterator<Item = (&'t str, Option<&'t str>)> {
         pieces(self.alternatives, b'|').map(|one| cut(one, b'=').map_or((one, None), |(flag, is)| (flag, Some(is))))
     }
-}
-
-/// [`str::split_once`] at an ASCII separator. On text this short, a plain loop is much quicker.
-pub fn cut(text: &str, separator: u8) -> Option<(&str, &str)> {
-    let at = text.bytes().position(|byte| byte == separator)?;
-    text.get(..at).zip(text.get(at + 1..))
-}
-
-/// The same for [`str::split_terminator`].
-pub fn pieces(mut text: &str, separator: u8) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let piece;
-        (piece, text) = cut(text, separator).or((!text.is_empty()).then_some((text, "")))?;
-        Some(piece)
-    })
 }
 
 /// Whether a word fits a name in which `*` stands for any text.

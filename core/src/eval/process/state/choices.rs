@@ -2,8 +2,7 @@
 //!
 //! A switch is written to a file, so unlike a variable it outlives the process that made it.
 
-use std::collections::HashMap;
-
+use crate::base::hash::HashMap;
 use crate::facts::destinations::DestinationKind;
 
 /// Past this many switches that may or may not have run, the context is taken to be unknown.

@@ -31,6 +31,11 @@ impl Dirs {
         Self { all: Rc::new(vec![directory]), premises: Rc::default() }
     }
 
+    /// The first of them.
+    pub fn working(&self) -> &str {
+        self.first().map_or("/", String::as_str)
+    }
+
     pub fn premises(&self) -> &Rc<[Premise]> {
         &self.premises
     }

@@ -1,8 +1,9 @@
 //! What earlier steps of the command have done to the disk. It only grows: a step that may have run, has.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use crate::base::hash::{HashMap, HashSet};
 use crate::base::host::{Entry, Host};
 use crate::base::order;
 use crate::base::path;

@@ -1,10 +1,10 @@
 //! Makes the holes that stand for unknown text, and remembers where each came from.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::excerpt::Excerpt;
+use crate::base::hash::HashMap;
 use crate::base::text::{Hole, Labels};
 use crate::eval::process::unknowns::taints;
 use crate::facts::effects::Secret;

@@ -3,9 +3,9 @@
 //! What `find` or `grep -l` prints stands as a path with wildcards, such as `src/**/*`. That says too little about the
 //! secret files among them, so the exact choice is kept here, and tried only if something reads those files.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use crate::base::hash::HashMap;
 use crate::base::text::line::Line;
 use crate::world::secrets::{Found, Walk};
 

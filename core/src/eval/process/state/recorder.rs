@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::base::hash::HashSet;
 use crate::facts::cautions::Caution;
 use crate::facts::effects::{Action, Command, Effect, Facts, Place, Purpose};
 use crate::parse::syntax::Span;
@@ -20,11 +21,12 @@ pub struct Position {
 pub struct Recorder {
     facts: Facts,
     position: Position,
+    directories: HashSet<Rc<str>>,
 }
 
 impl Recorder {
     pub fn new(cause: Span) -> Self {
-        Self { facts: Facts::default(), position: Position { command: None, cause } }
+        Self { facts: Facts::default(), position: Position { command: None, cause }, directories: HashSet::default() }
     }
 
     pub fn into_facts(self) -> Facts {
@@ -73,6 +75,15 @@ impl Recorder {
 
     pub fn resume(&mut self, position: Position) {
         self.position = position;
+    }
+
+    /// The one copy of a working directory that all its commands hold.
+    pub(in crate::eval::process) fn shared(&mut self, directory: &str) -> Rc<str> {
+        self.directories.get(directory).cloned().unwrap_or_else(|| {
+            let shared = Rc::<str>::from(directory);
+            self.directories.insert(shared.clone());
+            shared
+        })
     }
 
     pub(in crate::eval::process) fn begin(&mut self, command: Command) {

@@ -1,8 +1,9 @@
 //! What earlier steps of the command have done to git repositories: branches, settings and new work trees.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use crate::base::hash::HashMap;
 use crate::base::path;
 use crate::facts::effects::Place;
 use crate::world::git::{Config, Repository, Site};

@@ -2,9 +2,10 @@
 //!
 //! Functions, aliases and options are kept here too, so that subshells and branches treat them alike.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use super::value::Value;
+use crate::base::hash::HashMap;
 
 /// The options that change what a command does.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

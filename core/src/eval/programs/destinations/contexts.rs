@@ -19,10 +19,11 @@ pub fn note(process: &mut Process<'_>, pointer: &Pointer, words: &GivenWords<'_>
 
 /// Where the command switches to a context, notes that it points there, and not at the one that it leaves.
 pub fn switch(process: &mut Process<'_>, words: &GivenWords<'_>) -> bool {
-    let program = words.invocation.prefix.first().map_or("", |name| name.trim_end_matches(".exe"));
+    let program = words.invocation.prefix.first().map_or("", |name| name.strip_suffix(".exe").unwrap_or(name));
+    let is_own = |spelling: &&&str| spelling.bytes().next() == program.bytes().next() && spelling.starts_with(program);
     for pointer in POINTERS {
         for switch in pointer.switches {
-            let mut spellings = switch.words.iter().filter(|spelling| spelling.starts_with(program));
+            let mut spellings = switch.words.iter().filter(is_own);
             let Some(operands) = spellings.find_map(|spelling| words.after(spelling)) else { continue };
             // After a flag that the entry lacks, its value cannot be told from the name.
             let count = if words.invocation.unlisted.is_some() { usize::MAX } else { 1 };

@@ -9,6 +9,7 @@ mod ssh;
 mod variables;
 mod words;
 
+use crate::base::text::scan;
 use crate::catalog::destinations::{FileLayout, POINTERS, Pointer};
 use crate::catalog::table::{Invocation, Role};
 use crate::eval::process::Process;
@@ -17,9 +18,8 @@ use words::GivenWords;
 
 /// Notes the destinations of the current command's program. `invocation` is `None` where the table lacks it.
 pub fn note(process: &mut Process<'_>, argv: &[String], invocation: Option<&Invocation<'_>>) {
-    let is_among = |pointer: &&Pointer| invocation.is_some_and(|invocation| is_for(pointer, invocation));
-    let pointers: Vec<&Pointer> = POINTERS.iter().filter(is_among).collect();
-    let Some(invocation) = invocation else { return note_assignments(process, &pointers) };
+    let Some(invocation) = invocation else { return note_assignments(process, &[]) };
+    let pointers = pointers_for(invocation);
     let words = GivenWords { argv, invocation };
     if words.asks_for_help() {
         return;
@@ -42,11 +42,14 @@ pub fn note(process: &mut Process<'_>, argv: &[String], invocation: Option<&Invo
 }
 
 /// Some entries have another program as a subcommand: `yarn prisma`, `minikube kubectl`.
-fn is_for(pointer: &Pointer, invocation: &Invocation<'_>) -> bool {
-    let is_listed = |name: &str| pointer.programs.contains(&name);
-    is_listed(invocation.name)
-        || (matches!(invocation.name, "yarn" | "minikube" | "k3s")
-            && invocation.prefix.iter().any(|word| is_listed(word)))
+fn pointers_for(invocation: &Invocation<'_>) -> Vec<&'static Pointer> {
+    let others =
+        if matches!(invocation.name, "yarn" | "minikube" | "k3s") { invocation.prefix.as_slice() } else { &[] };
+    let is_for = |pointer: &&Pointer| {
+        let is_listed = |name: &str| scan::is_one_of(name, pointer.programs);
+        is_listed(invocation.name) || others.iter().any(|word| is_listed(word))
+    };
+    POINTERS.iter().filter(is_for).collect()
 }
 
 /// What the table's roles say, for any program.

@@ -1,8 +1,9 @@
 //! Turborepo and Nx, which run a task in many packages, each after the tasks that it needs.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use super::package_managers::{filters, find_monorepo};
+use crate::base::hash::HashSet;
 use crate::base::order;
 use crate::base::{path, text};
 use crate::eval::process::{Outcome, Process, Scopes};

@@ -1,8 +1,9 @@
 //! The packages of a monorepo, and which of them a filter picks.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::package::{Package, read_json};
+use crate::base::hash::HashMap;
 use crate::base::order;
 use crate::base::path;
 use crate::base::text::{self, Hole, pattern};

@@ -2,12 +2,11 @@
 
 mod plain;
 
-use std::collections::HashMap;
-
 pub use plain::{Piece, Test, plain_program};
 
 use super::cursor::{Cursor, is_word, unescape};
 use super::{CodeEffect, Surroundings, hidden, is_among};
+use crate::base::hash::HashMap;
 use crate::base::text::{self, Hole};
 
 #[derive(PartialEq)]
@@ -28,7 +27,7 @@ pub fn effects(source: &str, surroundings: &Surroundings<'_>) -> Vec<CodeEffect>
     let Some(tokens) = tokenize(source) else {
         return vec![CodeEffect::unknown("an awk program that could not be read")];
     };
-    let mut reader = Reader { surroundings, variables: HashMap::new(), effects: Vec::new() };
+    let mut reader = Reader { surroundings, variables: HashMap::default(), effects: Vec::new() };
     reader.learn_variables(&tokens);
     reader.read(&tokens);
     reader.effects

@@ -3,12 +3,13 @@
 mod client;
 mod tokens;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use tokens::Token::{self, Meta, Name, Sign, Text, Word};
 use tokens::{Dialect, tokenize};
 
 use super::{CodeEffect, Destruction, Records};
+use crate::base::hash::HashMap;
 
 knowledge!("languages/sql");
 
@@ -41,7 +42,7 @@ fn script(tokens: &[Token<'_>], depth: usize, effects: &mut Vec<CodeEffect>) {
     let mut temporary = BTreeSet::new();
     // How many effects there were when it began.
     let mut transaction = None;
-    let mut attached = HashMap::new();
+    let mut attached = HashMap::default();
     for part in tokens.split_inclusive(|token| matches!(token, Sign(';') | Meta(..))) {
         let before = effects.len();
         // MySQL commits by itself before most other statements.

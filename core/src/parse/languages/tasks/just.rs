@@ -1,8 +1,9 @@
 //! Justfiles.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use super::recipe::{BUDGET, DEEPEST, Recipe, is_shell, logical_lines, with_exports};
+use crate::base::hash::HashSet;
 use crate::base::order;
 use crate::base::{path, text};
 use crate::parse::languages::cursor::{Cursor, is_word, unescape};
@@ -20,8 +21,14 @@ pub fn just_recipe(justfile: &str, arguments: &[String], surroundings: &Surround
     let overrides: Vec<_> = arguments.iter().map_while(|word| word.split_once('=')).collect();
     let mut words = arguments.get(overrides.len()..).unwrap_or_default();
     let values = order::tree(overrides.into_iter().map(|(name, value)| (name, value.into())));
-    let mut run =
-        JustRun { file: &file, surroundings, values, done: HashSet::new(), budget: BUDGET, recipe: Recipe::default() };
+    let mut run = JustRun {
+        file: &file,
+        surroundings,
+        values,
+        done: HashSet::default(),
+        budget: BUDGET,
+        recipe: Recipe::default(),
+    };
     if let Some(what) = file.unknown {
         run.recipe.cannot_follow(what);
     }

@@ -1,10 +1,11 @@
 //! Makefiles. Every target counts as out of date, and both arms of a conditional as taken.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::make_variables::{MakeVariables, Reached, outside_references, stem};
 use super::recipe::{DEEPEST, Recipe, is_shell, logical_lines, with_exports};
+use crate::base::hash::HashMap;
 use crate::base::text;
 use crate::parse::languages::Surroundings;
 

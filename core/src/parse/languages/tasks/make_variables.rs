@@ -1,8 +1,7 @@
 //! Make's variables and functions.
 
-use std::collections::HashMap;
-
 use super::recipe::{BUDGET, DEEPEST, Recipe};
+use crate::base::hash::HashMap;
 use crate::base::{path, text};
 use crate::parse::languages::cursor::Cursor;
 use crate::parse::languages::{Surroundings, hidden};

@@ -1,7 +1,6 @@
 //! A position in shell text, and the small steps that every part of the reader takes.
 
-use std::collections::HashMap;
-
+use crate::base::hash::HashMap;
 use crate::parse::syntax::error::{Locator, MAX_NESTING, Parsed, Span, SyntaxError};
 use crate::parse::syntax::tree::Word;
 
@@ -107,10 +106,17 @@ impl<'a> BourneReader<'a> {
 
     /// Where `token` ends, if it comes next.
     pub fn end_of(&self, token: &str) -> Option<usize> {
-        token.bytes().try_fold(self.at, |at, byte| {
-            let at = self.joined(at);
-            (self.byte(at) == Some(byte)).then_some(at + 1)
-        })
+        let mut at = self.at;
+        for &byte in token.as_bytes() {
+            if self.byte(at) == Some(b'\\') {
+                at = self.joined(at);
+            }
+            if self.byte(at) != Some(byte) {
+                return None;
+            }
+            at += 1;
+        }
+        Some(at)
     }
 
     pub fn sees(&self, token: &str) -> bool {

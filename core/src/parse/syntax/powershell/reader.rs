@@ -47,7 +47,10 @@ impl<'a> PowerShellReader<'a> {
     }
 
     pub fn peek(&self) -> Option<char> {
-        self.ahead(0)
+        match self.text.as_bytes().get(self.at) {
+            Some(byte) if byte.is_ascii() => Some(plain(char::from(*byte))),
+            _ => self.ahead(0),
+        }
     }
 
     /// The next character as it was typed.
@@ -67,6 +70,12 @@ impl<'a> PowerShellReader<'a> {
 
     /// Whether `token`, which is in lower case, comes next in any case.
     pub fn sees(&self, token: &str) -> bool {
+        // Most tokens that are tried differ at once.
+        if let (Some(next @ b' '..=b'~'), Some(first)) = (self.text.as_bytes().get(self.at), token.as_bytes().first())
+            && next.to_ascii_lowercase() != *first
+        {
+            return false;
+        }
         let mut next = self.rest().chars();
         token.chars().all(|wanted| next.next().is_some_and(|found| plain(found).to_ascii_lowercase() == wanted))
     }
@@ -110,7 +119,8 @@ impl<'a> PowerShellReader<'a> {
 
     /// Skips blanks, comments and escaped line ends.
     pub fn skip_blanks(&mut self) {
-        loop {
+        while !matches!(self.text.as_bytes().get(self.at), Some(b'a'..=b'z' | b'A'..=b'Z' | b'\n' | b';' | b'|' | b'$'))
+        {
             self.take_while(|next| (next != '\n' && next.is_whitespace()) || next == '\u{FEFF}');
             if self.eat("<#") {
                 self.at += self.rest().find("#>").map_or(self.rest().len(), |end| end + 2);

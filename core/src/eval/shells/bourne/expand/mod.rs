@@ -14,6 +14,7 @@ use super::state::Bourne;
 use crate::base::order;
 use crate::base::path;
 use crate::base::text::braces::{self, Token};
+use crate::base::text::scan;
 use crate::base::text::{self, Hole, pattern};
 use crate::eval::process::{MAX_ALTERNATIVES, Scopes, ShellOption, Value, is_name, unknown_from};
 use crate::eval::programs::program_paths;
@@ -86,7 +87,7 @@ fn tokens(parts: &[Part]) -> Vec<Token<&Part>> {
 }
 
 fn wildcards(bare: &str) -> Cow<'_, str> {
-    if let Some((before, group)) = bare.split_once('(')
+    if let Some((before, group)) = scan::cut(bare, b'(')
         && let Some((_, after)) = group.rsplit_once(')')
         && let Some(start) = before.strip_suffix(['!', '@', '+', '*', '?'])
     {
@@ -94,7 +95,11 @@ fn wildcards(bare: &str) -> Cow<'_, str> {
         let names = if before.ends_with('!') { Hole::Star } else { Hole::Name };
         return format!("{}{}{}", wildcards(start), names.char(), wildcards(after)).into();
     }
-    if bare.contains(['*', '?', '[']) { pattern::from_glob(&bare.replace('\\', r"\\")).into() } else { bare.into() }
+    if bare.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'[')) {
+        pattern::from_glob(&bare.replace('\\', r"\\")).into()
+    } else {
+        bare.into()
+    }
 }
 
 /// Extends each alternative by each choice. Past the limit every choice is still tried, but not in every pairing.
