@@ -232,7 +232,7 @@ pub fn is_same(path: &str, other: &str) -> bool {
 }
 
 /// Whether no name in it is empty, `.` or `..`, which is so for most paths.
-fn is_normal(path: &str) -> bool {
+pub fn is_normal(path: &str) -> bool {
     let mut rest = split_root(path).1.as_bytes();
     loop {
         if let [] | [b'/', ..] | [b'.'] | [b'.', b'/', ..] | [b'.', b'.'] | [b'.', b'.', b'/', ..] = rest {

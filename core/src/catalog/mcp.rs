@@ -1,6 +1,7 @@
 //! What MCP tools do with their arguments: the well-known servers in `core/knowledge/mcp.toml`, and a policy's own.
 
 use serde_json::{Map, Value};
+use sha1::{Digest, Sha1};
 
 use super::table::{DeclaredEffect, Role};
 use crate::base::text::pattern;
@@ -102,12 +103,12 @@ impl McpCall {
 
     /// The call in a line that shows no file's content, and that differs wherever the arguments do.
     pub fn written(&self) -> String {
-        let mut digest = sha1_smol::Sha1::new();
+        let mut digest = Sha1::new();
         for (name, value) in &self.arguments {
             digest.update(format!("{}:{name}{}:{value}", name.len(), value.len()).as_bytes());
         }
         let meant = self.entry(&Vec::new()).map(|entry| entry.meant_text(self)).unwrap_or_default();
-        let parts = [self.name.clone(), meant, format!("(arguments {:.16})", digest.digest().to_string())];
+        let parts = [self.name.clone(), meant, format!("(arguments {:.16x})", digest.finalize())];
         Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(" ")
     }
 

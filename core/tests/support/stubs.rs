@@ -50,7 +50,8 @@ fn words_cover(predicted: &[String], ran: &[&str]) -> bool {
 fn account_for(facts: &Facts, directory: &str, ran: &[&str], tally: &mut Tally) -> bool {
     // A wrapper's `-C` shows in the effects and not in the command's own directory.
     let has_moved = |command: &Command| command.argv.iter().any(|word| word == "-C") && directory.ends_with("/sub");
-    let is_there = |command: &&Command| *command.cwd == *directory || !text::is_known(&command.cwd) || has_moved(command);
+    let is_there =
+        |command: &&Command| *command.cwd == *directory || !text::is_known(&command.cwd) || has_moved(command);
     let mut candidates = facts.commands.iter().filter(is_there);
     if candidates.clone().any(|command| command.program() == ran) {
         tally.exact += 1;

@@ -58,7 +58,7 @@ impl<'t> Route<'t> {
         let mut best: Option<Self> = None;
         let mut starts_a_name = false;
         for (name, record) in parent.subcommands(first.initial()) {
-            for spelling in pieces(name, b'|') {
+            for spelling in pieces(name, b'|').filter(|spelling| first.may_start(spelling)) {
                 let mut taken = Vec::new();
                 if let Some(passed_over) = matcher.take(spelling, &candidates, &mut taken) {
                     let route = self.with(name, spelling, record(), &taken, passed_over).extend(argv);
@@ -98,6 +98,12 @@ impl Candidate<'_> {
     /// What a subcommand's name must start with, unless this word may be passed over.
     fn initial(&self) -> Option<u8> {
         (!self.may_be_value).then(|| self.word.bytes().next().unwrap_or_default())
+    }
+
+    /// A quick test that rules out most of the others.
+    fn may_start(&self, spelling: &str) -> bool {
+        let plain = spelling.bytes().take_while(|byte| !matches!(byte, b' ' | b'*'));
+        self.may_be_value || plain.zip(self.word.bytes()).all(|(wanted, own)| wanted | 0x20 == own | 0x20)
     }
 
     fn is_hidden(&self) -> bool {

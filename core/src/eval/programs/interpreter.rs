@@ -22,7 +22,7 @@ pub trait Interpreter<'m>: HasProcess<'m> {
     /// Runs code that came from `file`, or else from the word that is the current cause.
     fn run_code(&mut self, code: &str, file: Option<&str>) -> Outcome {
         let language = self.language();
-        if let Some(outcome) = screen(self.process(), code) {
+        if let Some(outcome) = screen(self.process(), code, file) {
             return outcome;
         }
         let code = code.replace(Hole::Perhaps.char(), "");
@@ -77,7 +77,7 @@ pub trait Interpreter<'m>: HasProcess<'m> {
 }
 
 /// Records what cannot be seen of some code. Gives its outcome where there is nothing to follow.
-fn screen(process: &mut Process<'_>, code: &str) -> Option<Outcome> {
+fn screen(process: &mut Process<'_>, code: &str, file: Option<&str>) -> Option<Outcome> {
     if code.trim().is_empty() {
         return Some(process.succeeds());
     }
@@ -92,6 +92,10 @@ fn screen(process: &mut Process<'_>, code: &str) -> Option<Outcome> {
     }
     if !process.budget.admits(|| Routine::Text(code.into())) {
         process.unknown("text that is run too often to follow");
+        return Some(process.may_fail());
+    }
+    if let Some(file) = file.filter(|_| !process.budget.admits_file_code(code)) {
+        process.unfollowed(&format!("all of {file}"));
         return Some(process.may_fail());
     }
     None

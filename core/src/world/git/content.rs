@@ -1,5 +1,6 @@
 //! Whether a file of the work tree holds what a blob does.
 
+use sha1::Sha1;
 use sha2::{Digest, Sha256};
 
 use super::conversions::stored_forms;
@@ -87,8 +88,8 @@ impl Blobs<'_> {
 
     /// Ready for the content of a blob of this size.
     fn hasher(&self, size: u64) -> Hasher {
-        let is_sha1 = self.ids.first().is_some_and(|id| id.raw().len() == sha1_smol::DIGEST_LENGTH);
-        let mut hasher = if is_sha1 { Hasher::Sha1(sha1_smol::Sha1::new()) } else { Hasher::Sha256(Sha256::new()) };
+        let is_sha1 = self.ids.first().is_some_and(|id| id.raw().len() == Sha1::output_size());
+        let mut hasher = if is_sha1 { Hasher::Sha1(Sha1::new()) } else { Hasher::Sha256(Sha256::new()) };
         hasher.update(format!("blob {size}\0").as_bytes());
         hasher
     }
@@ -99,7 +100,7 @@ fn lines(content: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 enum Hasher {
-    Sha1(sha1_smol::Sha1),
+    Sha1(Sha1),
     Sha256(Sha256),
 }
 
@@ -113,7 +114,7 @@ impl Hasher {
 
     fn finish(self) -> Option<Id> {
         match self {
-            Self::Sha1(hash) => Id::new(&hash.digest().bytes()),
+            Self::Sha1(hash) => Id::new(&hash.finalize()),
             Self::Sha256(hash) => Id::new(&hash.finalize()),
         }
     }

@@ -52,8 +52,8 @@ pub fn is_secret_variable(name: &str) -> bool {
         [.., last] if scan::is_one_of(last, variables::ABOUT_WORDS) => false,
         _ => {
             words.iter().any(|word| scan::is_one_of(word, variables::SECRET_WORDS))
-                || name.contains("API_KEY")
-                || name.contains("PRIVATE_KEY")
+                || scan::find(&name, "API_KEY").is_some()
+                || scan::find(&name, "PRIVATE_KEY").is_some()
         }
     }
 }

@@ -8,9 +8,15 @@ use crate::facts::effects::Limit;
 use crate::parse::syntax::MAX_NESTING;
 
 const BASE_STEPS: usize = 20_000;
+/// However long the text and its scripts are, they bring no more steps than this. That is under a second's work.
+const MAX_ADDED_STEPS: usize = 50_000;
+/// Long values may be copied this many times the text's length before that costs steps.
+const FREE_COPIES: usize = 8;
 const BYTES_PER_STEP: usize = 32;
 /// How much text from scripts and task files is followed in one call.
 const MAX_FILE_BYTES: usize = 4 << 20;
+/// And how many statements of shell code in them. Each is walked even with no steps left.
+const MAX_FILE_STATEMENTS: usize = 200_000;
 /// How many of the files that globs and lists stand for are named one by one.
 const MAX_NAMED_FILES: usize = 20_000;
 /// A value this short is still followed once the budget is spent.
@@ -42,12 +48,15 @@ impl Depth {
 
 pub struct Budget {
     steps: usize,
+    added_steps: usize,
+    free_bytes: usize,
     depth: Depth,
     /// What has been followed since the steps ran out.
     followed: BTreeSet<Routine>,
     /// The files whose text has been taken in.
     files: BTreeSet<String>,
     file_bytes: usize,
+    file_statements: usize,
     named_files: usize,
     exceeded: Option<Limit>,
 }
@@ -55,12 +64,16 @@ pub struct Budget {
 impl Budget {
     /// Enough to walk a real script once with room to spare, so that only loops, calls and copies can spend it.
     pub fn for_text(text: &str) -> Self {
+        let added_steps = (text.len() / 4).min(MAX_ADDED_STEPS);
         Self {
-            steps: BASE_STEPS + text.len() / 4,
+            steps: BASE_STEPS + added_steps,
+            added_steps,
+            free_bytes: FREE_COPIES * text.len(),
             depth: Depth::default(),
             followed: BTreeSet::new(),
             files: BTreeSet::new(),
             file_bytes: 0,
+            file_statements: 0,
             named_files: 0,
             exceeded: None,
         }
@@ -92,10 +105,20 @@ impl Budget {
     pub(in crate::eval::process) fn take_in_file(&mut self, file: &str, bytes: usize) {
         if self.files.insert(file.into()) {
             self.file_bytes += bytes;
-            self.steps += bytes / 3;
+            let added = (bytes / 3).min(MAX_ADDED_STEPS - self.added_steps);
+            self.added_steps += added;
+            self.steps += added;
         } else {
             self.spend(bytes / BYTES_PER_STEP);
         }
+    }
+
+    /// Whether shell code from a file may be walked. Its statements are counted by what may end one.
+    pub fn admits_file_code(&mut self, code: &str) -> bool {
+        let statements = code.bytes().filter(|byte| matches!(byte, b'\n' | b';' | b'|' | b'&' | b')' | b'`')).count();
+        let fits = self.file_statements + statements <= MAX_FILE_STATEMENTS;
+        self.file_statements += if fits { statements } else { 0 };
+        fits
     }
 
     pub(in crate::eval::process) fn names_one_more_file(&mut self) -> bool {
@@ -110,6 +133,10 @@ impl Budget {
 
     /// A copy of a value, or unknown text in its place where there is no budget left to copy it.
     pub fn afford(&mut self, value: &str) -> String {
+        if (SHORT_VALUE..=self.free_bytes).contains(&value.len()) {
+            self.free_bytes -= value.len();
+            return value.into();
+        }
         if self.is_spent() && value.len() > SHORT_VALUE {
             return unknown_from(&value.chars().take(SHORT_VALUE).collect::<String>());
         }

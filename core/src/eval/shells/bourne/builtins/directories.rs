@@ -92,8 +92,11 @@ impl Bourne<'_, '_> {
         }
         // The shell takes `..` off the path as written, before any symlink is followed.
         let absolute = self.process.absolute(word);
-        let logical = if is_physical || !path::is_absolute(&absolute) { absolute } else { path::normalize(&absolute) };
-        let target = self.process.target(&logical, Follow::Yes);
+        let is_as_written = is_physical || !path::is_absolute(&absolute) || path::is_normal(&absolute);
+        let as_written = self.process.target(word, Follow::Yes);
+        let climbed = as_written.climbed;
+        let target =
+            if is_as_written { as_written } else { self.process.target(&path::normalize(&absolute), Follow::Yes) };
         let mut destination = if is_physical { target.path.clone() } else { target.named };
         let searches = !path::is_absolute(word) && !word.starts_with('.') && self.process.visible("CDPATH").is_some();
         let unseen = if self.process.budget.is_spent() { MAX_UNSEEN_BYTES_WHEN_SPENT } else { MAX_UNSEEN_BYTES };
@@ -107,7 +110,7 @@ impl Bourne<'_, '_> {
                 None => Hole::Unknown.char().into(),
             };
         }
-        if self.process.target(word, Follow::Yes).climbed {
+        if climbed {
             self.process.disk.note_climb(destination.clone());
         }
         let is_there = self.process.is_directory(&target.path) || text::has_wildcard(word);
