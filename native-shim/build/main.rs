@@ -1,8 +1,11 @@
 //! Prepares what the binary embeds: the module as native code, its initial data, and the npm package's files.
 
+mod inline;
 mod module;
 mod order;
 mod precompile;
+#[path = "../../wasm/bindgen/reorder.rs"]
+mod reorder;
 #[path = "../src/engine/settings.rs"]
 mod settings;
 mod trace;

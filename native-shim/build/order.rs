@@ -1,14 +1,18 @@
-//! Sorts the module's functions before they are compiled, so that a hook call touches few pages of native code.
+//! Arranges the module's functions before they are compiled, so that a hook call touches few pages of native code.
 //!
 //! `docs/building.md` says what that saves.
 
-#[path = "../../wasm/bindgen/reorder.rs"]
-mod reorder;
+use std::cmp::Reverse;
 
-use crate::{Result, trace};
+use crate::{Result, inline, reorder, trace};
 
-/// The same module, with the functions that typical calls run before the rest.
+/// A module that does the same with fewer functions. The more typical calls run one, the earlier it comes.
 pub fn by_use(wasm: &[u8]) -> Result<Vec<u8>> {
-    let first_runs: Vec<usize> = trace::first_runs(wasm)?.into_iter().map(|call| call.unwrap_or(usize::MAX)).collect();
-    Ok(reorder::sorted(wasm, &first_runs)?)
+    let runs = trace::runs(wasm)?;
+    let is_hot: Vec<bool> = runs.iter().map(|&calls| calls != 0).collect();
+    let (inlined, is_called) = inline::inlined(wasm, &is_hot)?;
+    let mut order: Vec<usize> = (0..runs.len()).filter(|&function| is_called[function]).collect();
+    // Those that run in the same calls lie together.
+    order.sort_by_key(|&function| Reverse((runs[function].count_ones(), runs[function].reverse_bits())));
+    Ok(reorder::arranged(&inlined, &order)?)
 }

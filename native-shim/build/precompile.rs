@@ -21,8 +21,7 @@ pub struct Compiled {
 pub fn precompile(wasm: &[u8]) -> Result<Compiled> {
     let os = env::var("CARGO_CFG_TARGET_OS")?;
     let is_quick = env::var("OPT_LEVEL")? == "0";
-    // Only on Linux does the code run where it lies.
-    let wasm = if os == "linux" && !is_quick { &order::by_use(wasm)? } else { wasm };
+    let wasm = if is_quick { wasm } else { &order::by_use(wasm)? };
 
     let mut compiled = Compiled::default();
     let mut without_data = Vec::new();

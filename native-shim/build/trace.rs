@@ -8,8 +8,8 @@ use wasmtime::{Caller, Engine, Linker, Memory, Module, Store};
 
 use crate::{Result, precompile, settings};
 
-/// As they stand in JSON. The most usual come first.
-const TYPICAL: [&str; 10] = [
+/// As they stand in JSON.
+const TYPICAL: &[&str] = &[
     "ls -la src",
     "git status --short && git log --oneline -5",
     r#"cd /home/dev/app && grep -rn \"main\" src --include=\"*.py\" 2>/dev/null | head -20"#,
@@ -20,6 +20,20 @@ const TYPICAL: [&str; 10] = [
     "npm run build > /tmp/build.log || echo failed",
     r#"git add -A && git commit -m \"$(cat <<'EOF'\nFix it\nEOF\n)\" && git push"#,
     r#"mkdir -p out && for f in src/*; do [ -f \"$f\" ] && cp \"$f\" out/; done; rm -rf out"#,
+    "sed -n '120,180p' src/main.py",
+    "nl -ba src/main.py | sed -n '1,80p'",
+    r#"rg -n \"start|stop\" src -g '*.py'"#,
+    r#"grep -n \"def \" src/main.py | head -5"#,
+    "git -C /home/dev/app show HEAD:src/main.py | tail -n 40",
+    "git diff --stat; git branch -a; git fetch origin",
+    "git checkout -b topic && git add src/main.py && git commit -m 'Fix it'",
+    "gh api repos/dev/app/pulls/12/comments | jq -r '.[].body'",
+    "go test ./... -run TestStart -count=1 && go vet ./...",
+    r#"CI=1 npx tsc --noEmit; echo \"exit: $?\""#,
+    r#"python3 -c \"import json; print(json.load(open('data.json'))['name'])\""#,
+    "curl -s http://localhost:3000/health || true",
+    "ls -d src/*/ ~/.config | awk '{print $1}'",
+    "tracker show 12 --json",
 ];
 
 const POLICY: &str = r#"version = 1
@@ -38,8 +52,8 @@ reason = "A release cannot be taken back."
 const ENVELOPE: &str = r#"{"scope":{"cwd":"/home/dev/app","online":true},"request":{"hook":{"agent":"claude"}}}"#;
 const CALL: &str = r#""session_id":"typical","hook_event_name":"PreToolUse","cwd":"/home/dev/app","tool_name":"Bash""#;
 
-/// For each of the module's own functions, the number of the first call that ran it.
-pub fn first_runs(wasm: &[u8]) -> Result<Vec<Option<usize>>> {
+/// For each of the module's own functions, a bit for each call that ran it. The last call is under a policy.
+pub fn runs(wasm: &[u8]) -> Result<Vec<u64>> {
     let (marking, functions) = with_marks(wasm)?;
     let engine = Engine::new(precompile::hurry(&mut settings::config(env::consts::OS)))?;
     let module = Module::new(&engine, marking)?;
@@ -50,26 +64,26 @@ pub fn first_runs(wasm: &[u8]) -> Result<Vec<Option<usize>>> {
     let buffer = instance.get_typed_func::<u32, u32>(&mut store, "native_buffer")?;
     let respond = instance.get_typed_func::<u32, u64>(&mut store, "native_respond")?;
 
-    let mut first_runs = vec![None; functions];
-    for (number, command) in TYPICAL.iter().chain(&TYPICAL).enumerate() {
+    let mut runs = vec![0; functions];
+    for (number, command) in TYPICAL.iter().chain(&TYPICAL[..1]).enumerate() {
         store.data_mut().has_policy = number >= TYPICAL.len();
         let request = format!(r#"{ENVELOPE}{{{CALL},"tool_input":{{"command":"{command}","description":"Work"}}}}"#);
         let at = buffer.call(&mut store, request.len().try_into()?)?;
         memory.write(&mut store, at as usize, request.as_bytes())?;
         let response = respond.call(&mut store, ENVELOPE.len().try_into()?)?;
-        let bytes = memory.data(&store);
+        let bytes = memory.data_mut(&mut store);
         let response = str::from_utf8(&bytes[(response >> 32) as usize..][..response as u32 as usize])?;
         if !response.contains(r#""decision":"#) || response.contains(r#""source":"fallback""#) {
             return Err(format!("build/trace.rs is out of date: the module answered {response} to {request}").into());
         }
-        for (first_run, _) in first_runs.iter_mut().zip(bytes).filter(|(_, mark)| **mark == 1) {
-            first_run.get_or_insert(number);
+        for (calls, mark) in runs.iter_mut().zip(bytes) {
+            *calls |= u64::from(std::mem::take(mark)) << number;
         }
     }
-    if !first_runs.contains(&Some(TYPICAL.len())) {
+    if !runs.contains(&(1 << TYPICAL.len())) {
         return Err("build/trace.rs is out of date: the module did not read the policy".into());
     }
-    Ok(first_runs)
+    Ok(runs)
 }
 
 /// The module with each function made to set a byte of its own, and how many there are. The bytes are the first of

@@ -36,7 +36,10 @@ fn generate(input: &str, out: &Path) -> Result<(), Box<dyn Error>> {
     // Functions of like name have like code, so side by side they make the gzipped module 6.5% smaller.
     let file = out.join("bashguard_bg.wasm");
     let named = fs::read(&file)?;
-    let wasm = reorder::sorted(&named, &function_names(&named)?)?;
+    let names = function_names(&named)?;
+    let mut order = Vec::from_iter(0..names.len());
+    order.sort_by_key(|&function| names[function]);
+    let wasm = reorder::arranged(&named, &order)?;
     fs::write(file, &wasm)?;
 
     // A bundler carries JavaScript along, and leaves other files behind.

@@ -64,6 +64,17 @@ pub fn take<'t>(text: &mut &'t str, separator: u8) -> &'t str {
     piece
 }
 
+/// As [`str::split`].
+pub fn split(text: &str, separator: u8) -> impl Iterator<Item = &str> + Clone {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let parts = cut(rest?, separator);
+        let piece = parts.map(|(before, _)| before).or(rest);
+        rest = parts.map(|(_, after)| after);
+        piece
+    })
+}
+
 /// As [`str::split_terminator`].
 pub fn pieces(mut text: &str, separator: u8) -> impl Iterator<Item = &str> + Clone {
     std::iter::from_fn(move || if text.is_empty() { None } else { Some(take(&mut text, separator)) })
@@ -93,6 +104,7 @@ mod tests {
             assert_eq!([find(&text, "a.a"), find(&text, "é")], [text.find("a.a"), text.find('é')]);
             assert_eq!(cut(&text, b'/'), text.split_once('/'));
             assert_eq!(cut_last(&text, b'/'), text.rsplit_once('/'));
+            assert!(split(&text, b'/').eq(text.split('/')));
             let list: Vec<_> = pieces(&text, b'/').collect();
             assert_eq!(list, text.split_terminator('/').collect::<Vec<_>>());
             assert_eq!(is_one_of("aa", &list), list.contains(&"aa"));

@@ -104,9 +104,12 @@ impl<'a> Judge<'a> {
 
     /// The target, and what it comes to if the unset variables in it are empty.
     pub fn readings(&self, target: &Target) -> Vec<Target> {
+        if !Hole::Unset.is_in(&target.named) {
+            return vec![target.clone()];
+        }
         let emptied: String =
             target.named.chars().filter(|&character| Hole::of(character) != Some(Hole::Unset)).collect();
-        if emptied.len() == target.named.len() || emptied.is_empty() {
+        if emptied.is_empty() {
             return vec![target.clone()];
         }
         let named = path::join(self.command().map_or("/", |command| &command.cwd), &emptied);

@@ -1,6 +1,6 @@
 //! Git's path globs, in which `*` stops at a slash and `**` does not.
 
-use crate::base::text::{self, Hole, pattern};
+use crate::base::text::{self, Hole, pattern, scan};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Case {
@@ -34,13 +34,22 @@ impl Glob {
     }
 
     pub fn matches(&self, path: &str) -> bool {
+        self.fits(path, false)
+    }
+
+    /// Whether it matches the path, or a directory that the path lies in.
+    pub fn covers(&self, path: &str) -> bool {
+        self.fits(path, true)
+    }
+
+    fn fits(&self, path: &str, may_end_early: bool) -> bool {
         let lowered = (self.case == Case::Ignored).then(|| path.to_ascii_lowercase());
-        let (mut wanted, mut names) = (self.names.iter(), lowered.as_deref().unwrap_or(path).split('/'));
+        let (mut wanted, mut names) = (self.names.iter(), scan::split(lowered.as_deref().unwrap_or(path), b'/'));
         // Only the latest `**` is ever retried, which keeps matching quadratic at worst.
         let mut retry = None;
         loop {
             let matched = match wanted.next() {
-                None if names.next().is_none() => return true,
+                None if may_end_early || names.next().is_none() => return true,
                 None => false,
                 Some(Some(one)) => names.next().is_some_and(|name| pattern::matches(one, name)),
                 Some(None) => {

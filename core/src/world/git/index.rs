@@ -11,6 +11,7 @@ use crate::base::order;
 
 const MAX_INDEX_BYTES: usize = 512 << 20;
 const MAX_PATH_BYTES: usize = 1 << 15;
+const NEARBY: usize = 32;
 const SKIPS_WORK_TREE: u16 = 0x4000;
 
 #[derive(Debug, Default)]
@@ -136,8 +137,7 @@ impl Index {
 
     /// The entries whose path starts with this text.
     pub fn starting_with(&self, prefix: &str) -> &[Entry] {
-        let from = self.entries.get(self.entries.partition_point(|entry| *entry.path < *prefix)..).unwrap_or_default();
-        from.get(..from.partition_point(|entry| entry.path.starts_with(prefix))).unwrap_or_default()
+        starting_with(&self.entries, prefix)
     }
 
     pub fn has_file(&self, path: &str) -> bool {
@@ -152,6 +152,15 @@ impl Index {
             && entry.modified < self.written
             && file.changed.is_none_or(|changed| changed == entry.changed)
     }
+}
+
+/// Of some entries in their order, those whose path starts with this text.
+pub(super) fn starting_with<'e>(entries: &'e [Entry], prefix: &str) -> &'e [Entry] {
+    let from = entries.get(entries.partition_point(|entry| *entry.path < *prefix)..).unwrap_or_default();
+    let is_under = |entry: &Entry| entry.path.starts_with(prefix);
+    // Most prefixes have few entries, so their end is looked for nearby first.
+    let near = from.get(..NEARBY).filter(|near| !near.last().is_some_and(is_under)).unwrap_or(from);
+    near.get(..near.partition_point(is_under)).unwrap_or_default()
 }
 
 /// The entries, and the extensions that follow them.

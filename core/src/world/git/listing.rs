@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::files::Unreadable;
 use super::ignore::Ignore;
-use super::index::{Entry, Index};
+use super::index::{Entry, Index, starting_with};
 use super::layout::Layout;
 use crate::base::host::{FileError, FileKind, Host};
 use crate::base::order;
@@ -86,7 +86,7 @@ impl Lister<'_> {
             if is_directory {
                 path.push('/');
                 kind = UntrackedKind::Directory;
-                in_new_directory |= self.index.starting_with(&path).is_empty();
+                in_new_directory |= starting_with(tracked, &path).is_empty();
             }
             children.push(Untracked { path, kind, ignored, in_new_directory });
         }
@@ -97,7 +97,8 @@ impl Lister<'_> {
 
 /// Among the entries under a directory, the one of this name.
 fn find<'a>(tracked: &'a [Entry], directory: &Untracked, name: &str) -> Option<&'a Entry> {
-    let compare = |entry: &Entry| entry.path.as_bytes().get(directory.path.len()..).cmp(&Some(name.as_bytes()));
+    let compare =
+        |entry: &Entry| entry.path.as_bytes().get(directory.path.len()..).unwrap_or_default().cmp(name.as_bytes());
     tracked.get(tracked.binary_search_by(compare).ok()?)
 }
 

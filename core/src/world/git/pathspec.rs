@@ -16,6 +16,8 @@ pub struct Pathspec {
     excluded: Vec<String>,
     /// Narrows the patterns to what a shell would match.
     shell_glob: Option<Glob>,
+    /// Its holes are all wildcards, so the patterns take nothing away from what it matches.
+    is_all_glob: bool,
 }
 
 impl Pathspec {
@@ -25,7 +27,8 @@ impl Pathspec {
 
     /// One path as a shell means it. It may hold holes.
     pub fn under(path: &str) -> Self {
-        let mut spec = Self { shell_glob: text::has_wildcard(path).then(|| Glob::from_holes(path)), ..Self::default() };
+        let shell_glob = text::has_wildcard(path).then(|| Glob::from_holes(path));
+        let mut spec = Self { shell_glob, is_all_glob: is_exact(path), ..Self::default() };
         spec.include(path);
         spec
     }
@@ -83,15 +86,18 @@ impl Pathspec {
     }
 
     fn selects(&self, file: &str, counts: fn(&str) -> bool) -> bool {
+        match &self.shell_glob {
+            Some(glob) if !glob.covers(file) => return false,
+            Some(_) if self.is_all_glob => return true,
+            _ => {}
+        }
         let fits = |pattern: &String| lineage(file).any(|part| pattern::matches(pattern, part));
         let is_included = self.known.first().is_some_and(|first| match self.known.len() {
             _ if first.is_empty() => true,
             1 => file.strip_prefix(first.as_str()).is_some_and(|rest| matches!(rest.as_bytes(), [] | [b'/', ..])),
             _ => lineage(file).any(|part| self.known.contains(part)),
         }) || self.patterns.iter().any(|pattern| counts(pattern) && fits(pattern));
-        is_included
-            && !self.excluded.iter().any(fits)
-            && self.shell_glob.as_ref().is_none_or(|glob| lineage(file).any(|part| glob.matches(part)))
+        is_included && !self.excluded.iter().any(fits)
     }
 
     /// Whether it may select something in a directory (`""`, `"src/"`).
@@ -109,7 +115,7 @@ impl Pathspec {
 
     /// The text that every selected path starts with.
     pub(super) fn prefix(&self) -> &str {
-        let ends = self.known.first().into_iter().chain(self.known.last());
+        let ends = self.known.first().into_iter().chain(self.known.last().filter(|_| self.known.len() > 1));
         ends.chain(&self.patterns).map(|path| text::known_prefix(path)).reduce(common_start).unwrap_or_default()
     }
 }

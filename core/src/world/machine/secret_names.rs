@@ -42,7 +42,7 @@ pub fn is_public_variable(name: &str) -> bool {
 
 pub fn is_secret_variable(name: &str) -> bool {
     let name = name.to_ascii_uppercase();
-    let words: Vec<&str> = name.split('_').collect();
+    let words: Vec<&str> = scan::split(&name, b'_').collect();
     let has = |list: &[&str]| words.iter().any(|word| scan::is_one_of(word, list));
     match words.as_slice() {
         _ if is_public_variable(&name) => false,

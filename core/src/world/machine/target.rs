@@ -25,6 +25,9 @@ impl Target {
 
     /// The directory of which this names everything, as `dir/*`, `dir/.*` and `find dir` do.
     pub fn everything_under(&self) -> Option<&str> {
+        if text::is_known(&self.path) {
+            return None;
+        }
         let is_wild = |character: char| Hole::of(character).is_some_and(Hole::is_wildcard);
         let names_all = |name: &str| {
             let is_dotted = name.starts_with('.') && name.contains("!.]") && name.ends_with(is_wild);

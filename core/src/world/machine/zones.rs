@@ -100,8 +100,8 @@ pub(super) fn starts_with_glob(at: &str, glob: &str) -> bool {
     {
         return false;
     }
-    let mut names = scan::pieces(at, b'/');
-    scan::pieces(glob, b'/').all(|wanted| {
+    let mut names = scan::split(at, b'/');
+    scan::split(glob, b'/').all(|wanted| {
         names.next().is_some_and(|name| {
             if scan::holds(wanted, b'*') {
                 pattern::matches(&pattern::from_glob(wanted), name)
