@@ -5,6 +5,7 @@ import { chmodSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
+import { addBurdens, burdens } from "./support/burdens.js";
 import { binary, createMachine, jsonLines, top } from "./support/machine.js";
 import { repeated, shapes, sized } from "./support/shapes.js";
 
@@ -51,6 +52,23 @@ test("nor does nesting that adds up across calls", () => {
   const calls = (shape) => Array.from({ length: 200 }, (_, n) => `f${n}() { ${repeated(shape, 90).replace("¤", `f${n + 1}`)}; }\n`);
   const commands = ["«ls; ls && { »¤«; }»", "«echo $(»¤«)»", "«eval »¤"].map((shape) => `${calls(shape).join("")}f0`);
   assert.deepEqual(rulings(machine, commands), commands.map(() => "limit-nesting"));
+});
+
+test("work that adds up past a budget is stopped, but for a build's, which hides no later harm", () => {
+  const machine = createMachine();
+  addBurdens(machine);
+  const cases = [
+    [repeated(burdens["a script of nested loops"], 1), "allow"],
+    [repeated(burdens["a long Python script"], 2), "limit-unread"],
+    [repeated(burdens["a long shell script"], 1), "limit-unread"],
+    [repeated(burdens["a variable that doubles in a Makefile"], 20), "limit-unread"],
+    [repeated(burdens["many values in several directories"], 10), "allow"],
+    [repeated(burdens["many values in several directories"], 30_000), "limit-size"],
+    ["make -f long.mk all", "allow"],
+    ["make -f long.mk all; rm -rf ../other", "delete-outside"],
+    ["make -f long.mk all; bash scripts/reset.sh", "limit-unread"],
+  ];
+  assert.deepEqual(rulings(machine, cases.map(([command]) => command)), cases.map(([, rule]) => rule));
 });
 
 test("a directory that cannot be read hides no harm", () => {

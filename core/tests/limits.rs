@@ -125,6 +125,8 @@ fn harm_is_still_found_once_the_budget_is_spent() {
         ("for x in README.md .env src/main.py; do cat $x; done", "show-secret"),
         ("for x in README.md src/main.py; do cat $x; done", "allow"),
         ("cat .e*", "show-secret"),
+        ("git add .", "allow"),
+        ("git add -f .", "commit-secret"),
     ];
     assert_rulings(endings.map(|(ending, rule)| (Shell::Bash, ending.into(), format!("{SPENDER}{ending}"), rule)));
 }

@@ -42,11 +42,16 @@ const grown = shapes("long").map(({ name, shell, shape, harm }) => {
   const [small, large] = costs(payloads);
   const [time, memory] = [large.ms / small.ms, large.megabytes / small.megabytes];
   console.log(`${name}: ${large.ms.toFixed(0)} ms (${time.toFixed(1)} times), ${large.megabytes.toFixed(0)} MB (${memory.toFixed(1)} times)`);
-  return { name, time, memory };
+  return { name, time, memory, ...large };
 });
 
 report(`the slowest of ${refused.length} refusals, in ms (${refused[0].name})`, refused[0].ms);
 for (const cost of ["time", "memory"]) {
   const [worst] = grown.toSorted((a, b) => b[cost] - a[cost]);
   report(`${cost} for ten times the input, the worst of ${grown.length} shapes (${worst.name})`, worst[cost]);
+}
+for (const cost of ["ms", "megabytes"]) {
+  const sorted = grown.toSorted((a, b) => b[cost] - a[cost]);
+  report(`${cost} for ${BYTES} bytes, the median`, sorted[sorted.length >> 1][cost]);
+  report(`${cost} for ${BYTES} bytes, the worst (${sorted[0].name})`, sorted[0][cost]);
 }

@@ -1,5 +1,6 @@
 //! What the names in each language's library stand for. The lists are in `core/knowledge/languages`.
 
+use crate::base::text::scan;
 use crate::parse::languages::Language;
 
 /// The operations that the interpreter of `eval::code` knows. Each name in a library stands for one.
@@ -273,8 +274,8 @@ impl Library {
 
     /// What a name, which may be dotted, stands for.
     pub fn global(&self, name: &str) -> Option<Primitive> {
-        let Some((owner, name)) = name.rsplit_once('.') else {
-            return self.find(|entry| entry.globals.contains(&name));
+        let Some((owner, name)) = scan::cut_last(name, b'.') else {
+            return self.find(|entry| scan::is_one_of(name, entry.globals));
         };
         let is_public = !name.starts_with('_') && !IMPORTED.contains(&name);
         let has_name = |names: &[&str]| names.contains(&name) || (is_public && names.contains(&"*"));
@@ -282,7 +283,7 @@ impl Library {
     }
 
     pub fn method(&self, name: &str) -> Option<Primitive> {
-        self.find(|entry| entry.methods.contains(&name))
+        self.find(|entry| scan::is_one_of(name, entry.methods))
     }
 
     pub fn path_method(&self, name: &str) -> Option<Primitive> {

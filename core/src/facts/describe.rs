@@ -22,6 +22,7 @@ pub fn one_line(text: &str, most: usize) -> String {
 pub fn limit(limit: Limit) -> String {
     match limit {
         Limit::CommandSize => format!("the command is longer than the limit of {} MiB", MAX_COMMAND_BYTES >> 20),
+        Limit::Work => "the command stands for too many commands".into(),
         Limit::Nesting => format!("the command nests deeper than the limit of {MAX_NESTING}"),
     }
 }

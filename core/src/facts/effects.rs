@@ -41,6 +41,8 @@ pub const MAX_COMMAND_BYTES: usize = 1 << 20;
 pub enum Limit {
     CommandSize,
     Nesting,
+    /// Its commands, with each value and directory that they may have, are too many.
+    Work,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -107,7 +107,7 @@ impl<'a> Timeline<'a> {
         rule_out(&mut replay.unsaved, inquiry.command);
         (replay.steps, replay.holds_for.start) = (steps.len(), inquiry.command);
 
-        self.machine.effort.spend(Cost::Paths(replay.unsaved.files.len() + replay.unsaved.stashes.len()))?;
+        self.machine.effort.spend(replay.unsaved.cost_of_copy())?;
         let selected = replay.unsaved.files.iter().filter(|(path, _)| inquiry.paths.matches(path));
         let files = order::tree(selected.map(|(path, file)| (path.clone(), *file)));
         let unsaved = Unsaved { files, stashes: replay.unsaved.stashes.clone() };
@@ -202,7 +202,10 @@ impl<'a> Timeline<'a> {
 
     fn on_disk(&self, repository: &Repository, selection: &Selection) -> Result<Unsaved, Unreadable> {
         let read = || Unsaved::read(self.machine.host, repository, &selection.paths, selection.look);
-        self.on_disk.borrow_mut().entry(selection.clone()).or_insert_with(read).clone()
+        let mut known = self.on_disk.borrow_mut();
+        let unsaved = known.entry(selection.clone()).or_insert_with(read).as_ref().map_err(|cause| *cause)?;
+        self.machine.effort.spend(unsaved.cost_of_copy())?;
+        Ok(unsaved.clone())
     }
 
     fn replay(&self, unsaved: &mut Unsaved, command: &Command, inquiry: &Inquiry<'_>, ran: Ran) {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::lost::State;
 use crate::base::host::Host;
+use crate::world::effort::Cost;
 use crate::world::git::{Change, Pathspec, Reach, Repository, Unreadable};
 
 /// By path in the work tree. That of a directory ends in `/`.
@@ -99,6 +100,12 @@ impl Unsaved {
             }
         }
         Ok(Self { files, stashes: Vec::new() })
+    }
+
+    /// What it takes to copy it, and to weigh each file of the copy.
+    pub fn cost_of_copy(&self) -> Cost {
+        let stashed: usize = self.stashes.iter().map(|stash| 1 + stash.files.len()).sum();
+        Cost::Paths(3 * (self.files.len() + stashed))
     }
 
     /// Gives the files that a step keeps somewhere else, and forgets them.

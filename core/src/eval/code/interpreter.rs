@@ -34,6 +34,7 @@ pub struct Interpreter<'a> {
     /// What each file that was looked for gave, by its path.
     pub modules: HashMap<String, Option<Value>>,
     pub steps: usize,
+    steps_taken: usize,
     pub recorder: Recorder,
     pub state: State,
 }
@@ -58,6 +59,7 @@ impl<'a> Interpreter<'a> {
             scopes: Scopes::default(),
             modules: HashMap::default(),
             steps: if program.standing == Standing::Typed { SPARE_STEPS } else { SPARE_STEPS_OF_SCRIPT },
+            steps_taken: 0,
             program,
             recorder: Recorder::default(),
             state: State::default(),
@@ -73,6 +75,7 @@ impl<'a> Interpreter<'a> {
         if run.steps == 0 {
             run.give_up("code that is too involved to follow");
         }
+        files.note_steps(run.steps_taken);
         run.recorder.finish()
     }
 
@@ -135,5 +138,6 @@ impl<'a> Interpreter<'a> {
 
     pub fn spend(&mut self, steps: usize) {
         self.steps = self.steps.saturating_sub(steps);
+        self.steps_taken = self.steps_taken.saturating_add(steps);
     }
 }

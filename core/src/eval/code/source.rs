@@ -35,4 +35,7 @@ pub trait Files {
     fn kind(&self, path: &str) -> Option<FileKind>;
 
     fn source(&self, path: &str) -> Option<Source>;
+
+    /// Is told how many steps it took to follow the program.
+    fn note_steps(&self, _steps: usize) {}
 }

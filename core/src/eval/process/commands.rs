@@ -1,9 +1,9 @@
 //! Begins commands, records their effects, and says how they end.
 
-use super::Process;
 use super::state::dirs::Outcome;
 use super::state::scope::Slot;
 use super::unknowns::perhaps;
+use super::{Process, work};
 use crate::base::text::{self, Hole};
 use crate::facts::cautions::Concern;
 use crate::facts::effects::{Action, Command, Hazard, Reading};
@@ -21,6 +21,7 @@ impl Process<'_> {
     /// Starts a command, on which effects are recorded from now on. The span is in the text that was given.
     pub fn begin_command(&mut self, argv: Vec<String>, span: Span) {
         self.budget.spend(1 + argv.len() / 4 + self.cwd().len() / 64);
+        self.pay(work::COMMAND + argv.len() / 2);
         let cwd = self.recorder.shared(self.dirs.working());
         self.recorder.begin(Command {
             argv,
@@ -37,6 +38,10 @@ impl Process<'_> {
     }
 
     pub fn record(&mut self, action: Action) {
+        if self.is_cut_short() {
+            return;
+        }
+        self.pay(work::of(&action));
         if self.recorder.current().is_none() {
             self.begin_command(Vec::new(), self.recorder.cause());
         }

@@ -21,7 +21,7 @@ const JUDGING: Cost = Cost::Paths(64);
 impl Process<'_> {
     /// The path that a word names, and then the files that it stands for. An empty word names nothing.
     pub fn targets(&mut self, word: &str, follow: Follow) -> Vec<Target> {
-        if word.chars().all(|character| character == Hole::Perhaps.char()) {
+        if word.chars().all(|character| character == Hole::Perhaps.char()) || self.is_cut_short() {
             return Vec::new();
         }
         let target = self.target(word, follow);

@@ -20,6 +20,7 @@ mod unsaved;
 mod variables;
 mod walking;
 mod windows;
+mod work;
 mod writing;
 
 use crate::facts::effects::Facts;

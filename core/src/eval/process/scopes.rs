@@ -70,13 +70,13 @@ pub trait Scopes<'m>: HasProcess<'m> {
     fn in_frame<T>(&mut self, frame: Frame<'m>, run: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.process().frame, frame);
         let result = run(self);
-        self.process().frame = outer;
+        self.process().return_to(outer);
         result
     }
 
     /// Goes further in. Past the limit it gives `refused`.
     fn descend<T>(&mut self, depth: Depth, refused: T, run: impl FnOnce(&mut Self) -> T) -> T {
-        if !self.process().budget.enter(depth) {
+        if self.process().is_cut_short() || !self.process().budget.enter(depth) {
             return refused;
         }
         let result = run(self);

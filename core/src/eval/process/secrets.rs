@@ -127,16 +127,19 @@ impl Process<'_> {
                 break;
             }
             let Some(name) = listing.name_of(found).filter(|_| self.exists(&found.path)) else { continue };
-            match self.lookout.contents(self.machine, &found.path, found.secrecy) {
-                Contents::Lines(lines) if lines.iter().any(Line::shows_secret) && listing.takes(&lines) => {
-                    excerpts.push(Excerpt {
-                        name,
-                        trust: Trust::Incidental,
-                        ..self.excerpt(&found.path, found.secrecy)
-                    });
+            let lines = match self.lookout.contents(self.machine, &found.path, found.secrecy) {
+                Contents::Lines(lines) if self.lookout.afford(lines.len() / 16) => lines,
+                Contents::Absent => continue,
+                _ => {
+                    is_partial = true;
+                    continue;
                 }
-                Contents::Lines(_) | Contents::Absent => {}
-                Contents::Unseen => is_partial = true,
+            };
+            if !lines.iter().any(Line::shows_secret) {
+                continue;
+            }
+            if !self.lookout.afford_lines(&lines) || listing.takes(&lines) {
+                excerpts.push(Excerpt { name, trust: Trust::Incidental, ..self.excerpt(&found.path, found.secrecy) });
             }
         }
         if is_partial {

@@ -7,6 +7,7 @@ use super::state::holes::Origin;
 use crate::base::text;
 use crate::facts::effects::Target;
 use crate::world::effort::Cost;
+use crate::world::machine::Machine;
 
 /// The longest file from which lines are picked out.
 const MAX_SIFTED_BYTES: u64 = 256 << 20;
@@ -79,7 +80,9 @@ impl Process<'_> {
         loop {
             let block = self.read_block(file, offset, BLOCK_BYTES)?;
             offset += block.len() as u64;
+            let mut lines = 0;
             for piece in block.split_inclusive(|&byte| byte == b'\n') {
+                lines += 1;
                 unfinished.extend_from_slice(piece);
                 if piece.ends_with(b"\n") {
                     if keeps(&unfinished) {
@@ -88,6 +91,7 @@ impl Process<'_> {
                     unfinished.clear();
                 }
             }
+            self.machine.effort.note(Cost::Following(lines / 4));
             if offset > MAX_SIFTED_BYTES || kept.len() > room || unfinished.len() > 32 * BLOCK_BYTES {
                 return Err(Unread::TooLong);
             }
@@ -117,8 +121,12 @@ impl Process<'_> {
     }
 
     fn read_block(&self, file: &str, offset: u64, most: usize) -> Result<Vec<u8>, Unread> {
-        let bytes = self.machine.host.read(file, offset, most).map_err(|error| Unread::Because(error.to_string()))?;
-        self.machine.effort.spend(Cost::Read(bytes.len() as u64)).map_err(|_| Unread::TooLong)?;
+        let Machine { host, effort, .. } = self.machine;
+        if !effort.has_room_for_code() {
+            return Err(Unread::TooLong);
+        }
+        let bytes = host.read(file, offset, most).map_err(|error| Unread::Because(error.to_string()))?;
+        effort.note(Cost::ReadCode(bytes.len()));
         Ok(bytes)
     }
 }

@@ -11,6 +11,7 @@ use crate::base::path;
 use crate::base::text::{self, Hole};
 use crate::facts::effects::{Action, CopyForm, Deleting, Sink, Target, Writing};
 use crate::world::git::{Operation, Overwrite, Site, Step};
+use crate::world::machine::MAX_PATH_BYTES;
 use crate::world::machine::Zone;
 
 impl Process<'_> {
@@ -54,7 +55,8 @@ impl Process<'_> {
 
     /// Notes a directory or an empty file, and the directories above it.
     pub fn make_entry(&mut self, at: &str) {
-        let missing: Vec<&str> = path::ancestors(at).take(64).take_while(|above| !self.exists(above)).collect();
+        let possible = path::ancestors(at).take(64).filter(|above| *above == at || above.len() <= MAX_PATH_BYTES);
+        let missing: Vec<&str> = possible.take_while(|above| !self.exists(above)).collect();
         for above in missing {
             self.disk.put(above, Made::Entry, self.machine.kind(above).is_none());
         }

@@ -94,8 +94,7 @@ fn screen(process: &mut Process<'_>, code: &str, file: Option<&str>) -> Option<O
         process.unknown("text that is run too often to follow");
         return Some(process.may_fail());
     }
-    if let Some(file) = file.filter(|_| !process.budget.admits_file_code(code)) {
-        process.unfollowed(&format!("all of {file}"));
+    if file.is_some_and(|file| !process.affords_shell_code(file, code)) {
         return Some(process.may_fail());
     }
     None

@@ -46,6 +46,10 @@ impl Files for ProjectFiles<'_, '_> {
         }
         Some(source)
     }
+
+    fn note_steps(&self, steps: usize) {
+        self.0.borrow_mut().pay(steps);
+    }
 }
 
 /// The script at an absolute path. Where one that is not settled cannot be read, that is recorded.
@@ -61,7 +65,7 @@ pub fn script_at(process: &mut Process<'_>, named: &str) -> Option<Source> {
         Ok(passed) => {
             let text = process.with_file_text(&passed).map_or(passed, |(_, text)| text);
             process.check_provenance(&text);
-            Some(Source { file: File { path: Some(file), standing }, text })
+            process.affords_code(&file, &text).then_some(Source { file: File { path: Some(file), standing }, text })
         }
         Err(why) => {
             if standing == Standing::Draft {

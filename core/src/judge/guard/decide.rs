@@ -268,6 +268,7 @@ fn strictest<const N: usize>(opinions: [Option<Opinion>; N]) -> Option<Opinion> 
 fn past_limit(limit: Limit) -> Verdict {
     let (id, reason) = match limit {
         Limit::CommandSize => ("limit-size", "The command is over the limit of 1 MiB, so it cannot be judged."),
+        Limit::Work => ("limit-size", "With the values that it may have, the command stands for too many to judge."),
         Limit::Nesting => ("limit-nesting", "The command nests past the limit of 100 levels, so it cannot be judged."),
     };
     Verdict::new(Decision::Deny, Source::Denylist, reason).with_rule(id).with_hint("Split it into smaller commands.")

@@ -40,8 +40,12 @@ pub fn registry() -> impl Iterator<Item = &'static Rule> {
     categories.into_iter().flatten().copied()
 }
 
-/// Every objection, in the order of the commands. For one effect, the most telling comes first.
+/// Every objection, in the order of the commands. For one effect, the most telling comes first. Input that is past a
+/// limit is refused, and has none.
 pub fn objections(machine: &Machine<'_>, facts: &Facts) -> Vec<Objection> {
+    if facts.exceeded.is_some() {
+        return Vec::new();
+    }
     let mut judge = Judge::new(machine, facts);
     for (index, command) in facts.commands.iter().enumerate() {
         for effect in command.effects.iter().filter(|effect| judge::is_of_concern(&effect.action)) {

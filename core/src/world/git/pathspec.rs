@@ -113,6 +113,11 @@ impl Pathspec {
         next.into_iter().chain(&self.patterns).any(|path| path.starts_with(directory))
     }
 
+    /// How many times longer it takes to test a path than it would with no wildcards.
+    pub(super) fn weight(&self) -> usize {
+        1 + 2 * (self.patterns.len() + self.excluded.len())
+    }
+
     /// The text that every selected path starts with.
     pub(super) fn prefix(&self) -> &str {
         let ends = self.known.first().into_iter().chain(self.known.last().filter(|_| self.known.len() > 1));

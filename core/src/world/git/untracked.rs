@@ -73,7 +73,7 @@ impl Walk<'_> {
             return Ok(());
         }
         let children = listing.towards(&directory.path, self.paths.prefix());
-        self.lister.effort.spend(Cost::Paths(children.len()))?;
+        self.lister.effort.spend(Cost::Paths(children.len() * self.paths.weight()))?;
         for child in children {
             let is_selected = match child.kind {
                 UntrackedKind::File => self.paths.matches(&child.path),

@@ -61,8 +61,7 @@ impl Machine<'_> {
         }
         self.effort.spend(Cost::List(0)).ok()?;
         let entries = self.host.list(directory).unwrap_or_default();
-        // The work is done by now, so its result is used even where it was the last that the budget allows.
-        let _ = self.effort.spend(Cost::List(entries.len()));
+        self.effort.note(Cost::List(entries.len()));
         let mut names = Names::default();
         for entry in entries {
             let name = text::sanitize(&entry.name).into_owned();

@@ -19,7 +19,7 @@ use crate::base::text::line::Line;
 
 /// How many entries of directories one call looks through.
 const MAX_ENTRIES: usize = 500_000;
-/// A step is a line that is tested, or some bytes that are read. A long walk leaves these for what it has found.
+/// A step is some bytes that are read or tested. A long walk leaves these for what it has found.
 const MAX_STEPS: usize = 2_000_000;
 const BYTES_PER_STEP: usize = 16;
 /// Opening a file or a directory takes about as long as this many.
@@ -50,6 +50,11 @@ impl Lookout {
     pub fn afford(&mut self, steps: usize) -> bool {
         self.steps = self.steps.saturating_add(steps);
         self.steps <= MAX_STEPS
+    }
+
+    /// The same for running a regex over some lines.
+    pub fn afford_lines(&mut self, lines: &[Line]) -> bool {
+        self.steps <= MAX_STEPS && self.afford(lines.iter().map(|line| 1 + line.bytes().len() / BYTES_PER_STEP).sum())
     }
 
     pub fn contents(&mut self, machine: &Machine<'_>, file: &str, secrecy: Secrecy) -> Contents {

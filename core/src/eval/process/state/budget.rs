@@ -15,8 +15,12 @@ const FREE_COPIES: usize = 8;
 const BYTES_PER_STEP: usize = 32;
 /// How much text from scripts and task files is followed in one call.
 const MAX_FILE_BYTES: usize = 4 << 20;
-/// And how many statements of shell code in them. Each is walked even with no steps left.
-const MAX_FILE_STATEMENTS: usize = 200_000;
+/// And how many statements of shell code in them, which take memory once they are parsed.
+const MAX_FILE_STATEMENTS: usize = 400_000;
+/// With no steps left each command is still run, for each value and directory that it may have. This bounds all that
+/// work for the text itself, in about microseconds: so much, and the second figure for each byte.
+const BASE_WORK: usize = 1_000_000;
+const WORK_PER_BYTE: usize = 6;
 /// How many of the files that globs and lists stand for are named one by one.
 const MAX_NAMED_FILES: usize = 20_000;
 /// A value this short is still followed once the budget is spent.
@@ -50,6 +54,7 @@ pub struct Budget {
     steps: usize,
     added_steps: usize,
     free_bytes: usize,
+    work: usize,
     depth: Depth,
     /// What has been followed since the steps ran out.
     followed: BTreeSet<Routine>,
@@ -69,6 +74,7 @@ impl Budget {
             steps: BASE_STEPS + added_steps,
             added_steps,
             free_bytes: FREE_COPIES * text.len(),
+            work: BASE_WORK + WORK_PER_BYTE * text.len(),
             depth: Depth::default(),
             followed: BTreeSet::new(),
             files: BTreeSet::new(),
@@ -85,6 +91,13 @@ impl Budget {
 
     pub fn spend(&mut self, steps: usize) {
         self.steps = self.steps.saturating_sub(steps);
+    }
+
+    pub(in crate::eval::process) fn pay(&mut self, work: usize) {
+        self.work = self.work.saturating_sub(work);
+        if self.work == 0 {
+            self.exceeded.get_or_insert(Limit::Work);
+        }
     }
 
     pub fn is_spent(&self) -> bool {
@@ -114,7 +127,7 @@ impl Budget {
     }
 
     /// Whether shell code from a file may be walked. Its statements are counted by what may end one.
-    pub fn admits_file_code(&mut self, code: &str) -> bool {
+    pub(in crate::eval::process) fn admits_file_code(&mut self, code: &str) -> bool {
         let statements = code.bytes().filter(|byte| matches!(byte, b'\n' | b';' | b'|' | b'&' | b')' | b'`')).count();
         let fits = self.file_statements + statements <= MAX_FILE_STATEMENTS;
         self.file_statements += if fits { statements } else { 0 };

@@ -7,6 +7,7 @@ use crate::base::path;
 use crate::base::text::{self, Hole};
 use crate::catalog::destinations::{FileLayout, Pointer};
 use crate::eval::process::{Follow, Made, Process};
+use crate::world::effort::Cost;
 
 /// A kubeconfig holds certificates, and so can be large.
 const MAX_FILE_BYTES: usize = 4 << 20;
@@ -25,9 +26,11 @@ pub fn look_up(process: &mut Process<'_>, file: &str, key: &str, find: impl Fn(&
     if !text::is_known(&at) {
         return unseen;
     }
-    let host = process.machine.host;
+    let (host, effort) = (process.machine.host, &process.machine.effort);
     let read = || match host.read(&at, 0, MAX_FILE_BYTES + 1) {
-        Ok(bytes) if bytes.len() <= MAX_FILE_BYTES => find(&text::decode(&bytes)),
+        Ok(bytes) if bytes.len() <= MAX_FILE_BYTES && effort.spend(Cost::Code(bytes.len() / 4)).is_ok() => {
+            find(&text::decode(&bytes))
+        }
         Err(FileError::Missing | FileError::NotAFile) => Vec::new(),
         _ => unseen.clone(),
     };

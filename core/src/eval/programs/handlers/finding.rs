@@ -79,13 +79,16 @@ struct Search<'c> {
     only_files: bool,
 }
 
+/// An expression of so few words is still tried on the files once the budget is spent.
+const SHORT_EXPRESSION: usize = 32;
+
 impl Search<'_> {
     /// Says which files the paths really stand for: those for which the action at this index is reached.
     fn note_listings(&self, process: &mut Process<'_>, selection: &Selection, words: &[String], action: Option<usize>) {
         let depth = words.iter().skip_while(|word| *word != "-maxdepth").nth(1).and_then(|depth| depth.parse().ok());
         let walk = Walk { depth: depth.unwrap_or(usize::MAX), ..Walk::EVERYTHING };
         process.budget.spend(words.len() / 8);
-        if process.budget.is_spent() {
+        if process.budget.is_spent() && words.len() > SHORT_EXPRESSION {
             return;
         }
         let expression = Rc::new(Expression { words: words.to_vec(), takes_value });

@@ -10,6 +10,9 @@ use crate::eval::programs::runner::Runner;
 use crate::parse::languages::Surroundings;
 use crate::parse::languages::tasks::{self, Recipe};
 use crate::parse::syntax::Shell;
+use crate::world::effort::Cost;
+
+const STARTING_A_SHELL: Cost = Cost::Following(24);
 
 /// Lets a call count as a build where its tasks are named like one.
 fn mark_build(call: &mut ProgramCall<'_>, are_builds: bool) {
@@ -77,11 +80,12 @@ fn run_recipe(
     file: Option<(String, String)>,
     read: impl FnOnce(&str, &Surroundings<'_>) -> Recipe,
 ) {
-    let Some((file, source)) = file else { return };
+    let Some((file, source)) = file.filter(|(file, source)| runner.process.affords_code(file, source)) else { return };
     let recipe = read(
         &source,
         &Surroundings { cwd: runner.process.cwd(), arguments: &[], variable: &|name| runner.process.variable(name) },
     );
+    runner.process.machine.effort.note(Cost::Code(recipe.expanded_bytes));
     if let Some(what) = recipe.past_limit {
         runner.process.unfollowed(&what);
     }
@@ -89,6 +93,9 @@ fn run_recipe(
         runner.process.unknown(&what);
     }
     for script in recipe.scripts {
+        if runner.process.machine.effort.spend(STARTING_A_SHELL).is_err() {
+            return runner.process.unfollowed(&format!("all of {file}"));
+        }
         runner.new_shell(Shell::Sh, &[], |started| started.run_code(&script, Some(&file)));
     }
 }

@@ -58,7 +58,7 @@ fn unseen(secret: Secret) -> Excerpt {
 fn through(process: &mut Process<'_>, filter: &Filter, names_files: bool, excerpt: Excerpt) -> Option<String> {
     let (machine, trust) = (process.machine, excerpt.trust);
     let whole = |process: &Process<'_>| Some(process.holes.secret(excerpt.secret.clone()));
-    if !process.lookout.afford(STEPS_TO_COMPILE + excerpt.lines.len()) {
+    if !process.lookout.afford(STEPS_TO_COMPILE) || !process.lookout.afford_lines(&excerpt.lines) {
         return whole(process);
     }
     let Some(mut lines) = filter.run(machine, &excerpt.lines) else {

@@ -129,6 +129,9 @@ fn run_code(
     source: &Source,
     arguments: &[String],
 ) {
+    if runner.process.is_cut_short() {
+        return;
+    }
     if source.file.standing == Standing::Typed {
         runner.process.budget.spend(source.text.len() / 16);
         if is_general(language) || language == Language::Awk {
@@ -144,6 +147,9 @@ fn run_code(
     let effects = code::effects(language, source, &surroundings, &files);
     runner.keeping_dirs(|runner| {
         for effect in effects {
+            if runner.process.is_cut_short() {
+                break;
+            }
             perform(runner, call, language, effect);
         }
     });

@@ -31,6 +31,7 @@ impl Bourne<'_, '_> {
     pub(super) fn run(&mut self, node: &Node) -> Outcome {
         self.process.budget.spend(1);
         match node {
+            _ if self.process.is_cut_short() => self.process.may_fail(),
             Node::Simple(simple) => self.simple(simple),
             Node::Sequence(_)
             | Node::AndOr { .. }

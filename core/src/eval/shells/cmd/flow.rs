@@ -37,8 +37,8 @@ impl Cmd<'_, '_> {
 
     fn run(&mut self, node: &CmdNode) {
         self.process.budget.spend(1);
-
         match node {
+            _ if self.process.is_cut_short() => {}
             CmdNode::Simple { text, redirects, span } => self.simple(text, redirects, *span),
             CmdNode::Steps { steps, redirects, span } => {
                 self.descend(Depth::LEVEL, (), |shell| shell.steps(steps, redirects, *span));

@@ -116,6 +116,7 @@ impl PowerShell<'_, '_> {
     pub(super) fn evaluate(&mut self, node: &PsNode) -> Value {
         self.process.budget.spend(1);
         match node {
+            _ if self.process.is_cut_short() => Value::Null,
             PsNode::Text(text) => Value::Text(self.process.budget.afford(text)),
             PsNode::Number(digits) => digits.parse().map_or(Value::Text(digits.clone()), Value::Number),
             PsNode::Variable(name) => self.variable_value(name),

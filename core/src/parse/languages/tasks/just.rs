@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::recipe::{BUDGET, DEEPEST, Recipe, is_shell, logical_lines, with_exports};
+use super::recipe::{DEEPEST, Recipe, is_shell, logical_lines, with_exports};
 use crate::base::hash::HashSet;
 use crate::base::order;
 use crate::base::{path, text};
@@ -21,14 +21,7 @@ pub fn just_recipe(justfile: &str, arguments: &[String], surroundings: &Surround
     let overrides: Vec<_> = arguments.iter().map_while(|word| word.split_once('=')).collect();
     let mut words = arguments.get(overrides.len()..).unwrap_or_default();
     let values = order::tree(overrides.into_iter().map(|(name, value)| (name, value.into())));
-    let mut run = JustRun {
-        file: &file,
-        surroundings,
-        values,
-        done: HashSet::default(),
-        budget: BUDGET,
-        recipe: Recipe::default(),
-    };
+    let mut run = JustRun { file: &file, surroundings, values, done: HashSet::default(), recipe: Recipe::default() };
     if let Some(what) = file.unknown {
         run.recipe.cannot_follow(what);
     }
@@ -122,7 +115,6 @@ struct JustRun<'a> {
     values: BTreeMap<&'a str, String>,
     /// A recipe runs once for the same arguments.
     done: HashSet<(&'a str, usize, JustBindings)>,
-    budget: usize,
     recipe: Recipe,
 }
 
@@ -326,11 +318,7 @@ impl<'a> JustRun<'a> {
     }
 
     fn spend(&mut self, length: usize) -> bool {
-        self.budget = self.budget.saturating_sub(length + 1);
-        if self.budget == 0 {
-            self.recipe.stop_at_limit("all that a justfile expands to");
-        }
-        self.budget > 0
+        self.recipe.affords(length, "justfile")
     }
 }
 

@@ -1,6 +1,6 @@
 //! Make's variables and functions.
 
-use super::recipe::{BUDGET, DEEPEST, Recipe};
+use super::recipe::{DEEPEST, Recipe};
 use crate::base::hash::HashMap;
 use crate::base::{path, text};
 use crate::parse::languages::cursor::Cursor;
@@ -25,14 +25,13 @@ pub struct MakeVariables<'a> {
     /// Which of a variable's values is used.
     pub arm: usize,
     pub arms: usize,
-    budget: usize,
     pub recipe: Recipe,
 }
 
 impl<'a> MakeVariables<'a> {
     pub fn new(overrides: &[(String, String)], surroundings: &'a Surroundings<'a>) -> Self {
         let (values, recipe) = Default::default();
-        Self { surroundings, values, locals: overrides.to_vec(), arm: 0, arms: 1, budget: BUDGET, recipe }
+        Self { surroundings, values, locals: overrides.to_vec(), arm: 0, arms: 1, recipe }
     }
 
     pub fn is_set(&self, name: &str) -> bool {
@@ -66,11 +65,7 @@ impl<'a> MakeVariables<'a> {
 
     /// Whether there was still budget for this much text.
     pub fn spend(&mut self, length: usize) -> bool {
-        self.budget = self.budget.saturating_sub(length + 1);
-        if self.budget == 0 {
-            self.recipe.stop_at_limit("all that a Makefile expands to");
-        }
-        self.budget > 0
+        self.recipe.affords(length, "Makefile")
     }
 
     pub fn expand(&mut self, source: &str, depth: usize) -> String {

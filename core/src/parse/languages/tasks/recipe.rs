@@ -3,7 +3,7 @@
 /// How deep prerequisites, variables and expressions are followed.
 pub const DEEPEST: usize = 256;
 /// How much text all expansions together may make.
-pub const BUDGET: usize = 4 << 20;
+const BUDGET: usize = 4 << 20;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Recipe {
@@ -13,6 +13,8 @@ pub struct Recipe {
     pub unknown: Option<String>,
     /// The same, where a limit was the cause.
     pub past_limit: Option<String>,
+    /// How much text its expansions have made.
+    pub expanded_bytes: usize,
 }
 
 impl Recipe {
@@ -23,6 +25,15 @@ impl Recipe {
     pub(super) fn stop_at_limit(&mut self, what: &str) {
         self.cannot_follow(what);
         self.past_limit.get_or_insert_with(|| what.into());
+    }
+
+    /// Counts an expansion, and says whether it is within the budget. `kind` is the kind of file.
+    pub(super) fn affords(&mut self, length: usize, kind: &str) -> bool {
+        self.expanded_bytes = self.expanded_bytes.saturating_add(length + 1).min(BUDGET);
+        if self.expanded_bytes == BUDGET && self.past_limit.is_none() {
+            self.stop_at_limit(&format!("all that a {kind} expands to"));
+        }
+        self.expanded_bytes < BUDGET
     }
 
     pub(super) fn run(&mut self, script: String) {

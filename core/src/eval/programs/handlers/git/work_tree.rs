@@ -5,7 +5,8 @@ use super::repository::Git;
 use crate::base::text::{self, Hole};
 use crate::eval::process::{Follow, Made};
 use crate::facts::effects::{Action, Deleting, Secret, Sink, Target, Writing};
-use crate::world::git::{Clean, Ignore, Overwrite, Pathspec, Reach, Repository, Step, Untracked};
+use crate::world::effort::Cost;
+use crate::world::git::{Clean, Ignore, Overwrite, Pathspec, Reach, Repository, Step, Unreadable, Untracked};
 use crate::world::machine::Secrecy;
 
 /// What a walk through the work tree takes from the budget.
@@ -83,7 +84,7 @@ impl Git<'_, '_> {
                 && !word.contains(['*', ':'])
                 && !self.process.is_directory(&self.process.target(word, Follow::No).path)
         };
-        if (!paths.is_empty() && paths.iter().all(is_plain_file)) || self.process.budget.is_spent() {
+        if !paths.is_empty() && paths.iter().all(is_plain_file) {
             return;
         }
         let Some(repository) = self.repository() else { return };
@@ -98,7 +99,13 @@ impl Git<'_, '_> {
             _ => {}
         }
         let paths = Pathspec::parse(paths, &self.line.site.directory, repository.work_tree());
-        for file in self.walk_untracked(&repository, &paths).unwrap_or_default() {
+        let machine = self.process.machine;
+        let weigh = |files: Vec<Untracked>| Ok(machine.effort.spend(Cost::Paths(6 * files.len())).map(|()| files)?);
+        let untracked = repository.untracked(machine.host, &paths).and_then(weigh);
+        if untracked == Err(Unreadable::TooMuch) {
+            self.process.unfollowed("all the files that `git add` takes in");
+        }
+        for file in untracked.unwrap_or_default() {
             let is_ignored = added.verdict(&file.path).unwrap_or(file.ignored && keeps_old);
             if (reach == Reach::Ignored || !is_ignored) && paths.surely_matches(&file.path) {
                 self.add_file_if_secret(&repository, &file.path);
