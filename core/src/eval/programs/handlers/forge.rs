@@ -26,7 +26,7 @@ pub fn api(process: &mut Process<'_>, call: &mut ProgramCall<'_>) {
     let has_body = !fields.is_empty() || call.invocation.has("--input");
     let method = call.invocation.value("-X").unwrap_or(if has_body { "POST" } else { "GET" }).to_ascii_uppercase();
     let segments = requests::segments(&endpoint.value);
-    let body: String = fields.iter().map(|field| field.value.as_str()).collect();
+    let body: String = fields.iter().flat_map(|field| [field.value.as_str(), "&"]).collect();
     let destroys = requests::destroys_on_forge(process, &method, &segments, &body);
     let only_reads = match segments.as_slice() {
         ["graphql"] => fields.iter().find_map(|field| field.value.strip_prefix("query=")).is_some_and(is_graphql_query),
@@ -35,9 +35,7 @@ pub fn api(process: &mut Process<'_>, call: &mut ProgramCall<'_>) {
     if !only_reads {
         call.invocation.effects.retain(|effect| *effect != DeclaredEffect::Query);
         call.invocation.effects.extend(destroys.then_some(DeclaredEffect::DestroyResource));
-        let is_repository = matches!(segments.as_slice(), ["repos", _, _] | ["projects", _]);
-        let opens = fields.iter().any(|field| matches!(field.value.as_str(), "private=false" | "visibility=public"));
-        call.invocation.effects.extend((is_repository && opens).then_some(DeclaredEffect::Publish));
+        call.invocation.effects.extend(requests::makes_public(&segments, &body).then_some(DeclaredEffect::Publish));
         call.invocation.effects.push(DeclaredEffect::Network);
         call.add(Role::Subject, &endpoint.value, endpoint.word);
     }

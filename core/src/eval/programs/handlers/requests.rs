@@ -12,15 +12,19 @@ use crate::parse::languages::Language;
 pub fn client(process: &mut Process<'_>, call: &mut ProgramCall<'_>) {
     let first = call.invocation.operands().next().map(|operand| operand.value.as_str());
     let method = call.invocation.value("-Method").or(first).unwrap_or_default().to_ascii_uppercase();
-    // HTTPie sends the file of `field@file`, `field=@file` and `@file`.
+    let mut body = call.invocation.value("-Body").unwrap_or_default().to_owned();
     for item in call.operands().into_iter().filter(|item| item.role == Role::Text) {
+        if item.value.contains('=') {
+            body += &format!("&{}", item.value.replace(":=", "="));
+        }
+        // HTTPie sends the file of `field@file`, `field=@file` and `@file`.
         let sent =
             item.value.split_once('@').filter(|(field, _)| !field.trim_end_matches([':', '=']).contains([':', '=']));
         if let Some(file) = sent.and_then(|(_, file)| file.split(';').next()) {
             call.add(Role::Upload, file, item.word);
         }
     }
-    add_destruction(process, call, &method, "");
+    add_destruction(process, call, &method, &body);
 }
 
 /// Adds to a call of an HTTP client what its request destroys.
@@ -49,10 +53,22 @@ pub fn add_destruction(process: &Process<'_>, call: &mut ProgramCall<'_>, method
         }
         _ => false,
     };
-    if destroys {
+    let is_change = matches!(method, "PATCH" | "PUT" | "POST") && hosting::FORGES.contains(&host.as_str());
+    if destroys || (is_change && makes_public(&segments, body)) {
         call.add(Role::Subject, &format!("{host}/{}", segments.join("/")), url.word);
-        call.invocation.effects.push(DeclaredEffect::DestroyResource);
+        call.invocation.effects.push(if destroys { DeclaredEffect::DestroyResource } else { DeclaredEffect::Publish });
     }
+}
+
+/// Whether a request that changes something on a forge makes a repository public.
+pub fn makes_public(segments: &[&str], body: &str) -> bool {
+    matches!(segments, ["repos", _, _] | ["projects", _])
+        && (has_field(body, "private=false") || has_field(body, "visibility=public"))
+}
+
+/// The body may be JSON or a form.
+fn has_field(body: &str, field: &str) -> bool {
+    body.replace(['"', ' '], "").replace(':', "=").split(['{', '}', ',', '&', '\n']).any(|given| given == field)
 }
 
 pub fn destroys_on_forge(process: &Process<'_>, method: &str, segments: &[&str], body: &str) -> bool {
@@ -67,7 +83,7 @@ pub fn destroys_on_forge(process: &Process<'_>, method: &str, segments: &[&str],
     };
     match method {
         "DELETE" => is_protected_branch || is_forge_resource(segments),
-        "PATCH" => is_protected_branch && body.replace(['"', ' '], "").replace(':', "=").contains("force=true"),
+        "PATCH" => is_protected_branch && has_field(body, "force=true"),
         _ => false,
     }
 }

@@ -30,8 +30,8 @@ fn set_method(process: &Process<'_>, call: &mut ProgramCall<'_>, flag: &str, bod
     let method = call.invocation.value(flag).unwrap_or(if sends { "POST" } else { "GET" }).to_ascii_uppercase();
     if !matches!(method.as_str(), "GET" | "HEAD" | "OPTIONS") {
         call.invocation.effects.push(DeclaredEffect::Network);
-        let body: String = call.invocation.values(body_flags).map(|data| data.value.as_str()).collect();
-        requests::add_destruction(process, call, &method, &body);
+        let parts: Vec<&str> = call.invocation.values(body_flags).map(|data| data.value.as_str()).collect();
+        requests::add_destruction(process, call, &method, &parts.join("&"));
     }
 }
 

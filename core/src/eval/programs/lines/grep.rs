@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use super::matcher::{Dialect, Extent, Patterns};
 use crate::base::pattern::Pattern;
+use crate::base::text::Hole;
 use crate::base::text::line::Line;
 use crate::catalog::table::{Invocation, Role};
 
@@ -100,6 +101,19 @@ impl Grep {
         let dialect = if is_literal { Dialect::Fixed } else { Dialect::Basic };
         let patterns = Patterns { written, dialect, ignores_case: invocation.has("/i"), extent: Extent::Any };
         Self { is_inverted: invocation.has("/v"), ..Self::new(patterns, 0) }
+    }
+
+    pub fn has_unset(&self) -> bool {
+        self.patterns.written.iter().any(|pattern| Hole::Unset.is_in(pattern))
+    }
+
+    /// The same search, where the variables that nothing has set are empty.
+    pub fn with_unset_empty(&self) -> Self {
+        let mut emptied = Self { compiled: OnceCell::new(), ..self.clone() };
+        for pattern in &mut emptied.patterns.written {
+            pattern.retain(|character| Hole::of(character) != Some(Hole::Unset));
+        }
+        emptied
     }
 
     pub fn has_context(&self) -> bool {

@@ -2,9 +2,9 @@
 
 use super::MAX_LINE_BYTES;
 use super::matcher::{Dialect, Patterns};
-use crate::base::pattern::{Groups, Pattern as Regex};
+use crate::base::pattern::{Groups, Pattern};
 use crate::base::text::line::Line;
-use crate::parse::languages::sed::{self, Command, Pattern};
+use crate::parse::languages::sed::{self, Command};
 
 pub struct Sed {
     pub script: String,
@@ -50,12 +50,12 @@ impl Sed {
         Some(held.into_iter().zip(printed).flat_map(with_last).collect())
     }
 
-    fn compile(&self, pattern: Pattern<'_>) -> Option<Regex> {
+    fn compile(&self, pattern: sed::Pattern<'_>) -> Option<Pattern> {
         Patterns { ignores_case: pattern.ignores_case, ..Patterns::one(pattern.regex, self.dialect) }.compile()
     }
 }
 
-fn substitute(line: &Line, regex: &Regex, replacement: &str, most: usize) -> Option<Line> {
+fn substitute(line: &Line, regex: &Pattern, replacement: &str, most: usize) -> Option<Line> {
     let (mut result, mut copied) = (Line::default(), 0);
     for found in regex.matches(line.bytes(), most) {
         let whole = found.get(0)?;

@@ -2,6 +2,7 @@
 
 use super::sources::{run_source_file, run_sources};
 use super::tasks::run_package_script;
+use crate::base::text::Hole;
 use crate::catalog::table::{Argument, Role};
 use crate::eval::process::Scopes;
 use crate::eval::programs::call::ProgramCall;
@@ -99,7 +100,7 @@ fn run_argument(runner: &mut Runner<'_, '_>, call: &ProgramCall<'_>, argument: &
         }
         Role::Program => {
             runner.process.unknown(&format!("what `{}` is run with", argument.value));
-            runner.run_in_new_shell(&argument.value, Shell::Sh, &[]);
+            runner.run_in_new_shell(&format!("{} {}", argument.value, Hole::Unknown.char()), Shell::Sh, &[]);
             return Printer::Itself;
         }
         Role::Task => return run_package_script(runner, call, argument).map_or(Printer::Itself, |()| Printer::Inner),

@@ -5,9 +5,10 @@ use super::sifting::sift;
 use crate::base::text::{self, Hole};
 use crate::catalog::secrets;
 use crate::catalog::table::{Invocation, Role};
-use crate::eval::process::{Follow, Listing, Process, perhaps};
+use crate::eval::process::{Excerpt, Follow, Listing, Process, perhaps};
 use crate::eval::programs::call::ProgramCall;
 use crate::eval::programs::lines::{Filter, Grep};
+use crate::facts::effects::Secret;
 use crate::world::secrets::{Found, Walk};
 
 pub const RIPGREP: Walk =
@@ -136,6 +137,16 @@ impl Reach {
         roots.retain(|root| process.is_directory(&process.target(root, Follow::Yes).path));
         let listings: Vec<Listing> = roots.iter().filter_map(|root| self.listing(process, root)).collect();
         listings.iter().filter_map(|listing| process.listed_content(listing)).collect()
+    }
+
+    /// The same for the files under the working directory that git tracks.
+    pub fn tracked_content(&self, process: &mut Process<'_>) -> String {
+        let excerpts = self.listing(process, ".").map(|listing| process.secrets_listed(&listing)).unwrap_or_default();
+        let is_tracked = |excerpt: &Excerpt| match &excerpt.secret {
+            Secret::File(file) | Secret::Held(file) => process.machine.is_tracked(file),
+            _ => true,
+        };
+        excerpts.into_iter().filter(is_tracked).map(|excerpt| process.holes.excerpt(excerpt) + "\n").collect()
     }
 }
 

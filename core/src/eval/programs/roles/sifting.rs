@@ -61,7 +61,13 @@ fn through(process: &mut Process<'_>, filter: &Filter, names_files: bool, excerp
     if !process.lookout.afford(STEPS_TO_COMPILE) || !process.lookout.afford_lines(&excerpt.lines) {
         return whole(process);
     }
-    let Some(mut lines) = filter.run(machine, &excerpt.lines) else {
+    let lines = match filter {
+        Filter::Grep(grep) if trust == Trust::Incidental && grep.has_unset() => {
+            grep.with_unset_empty().run(&excerpt.lines)
+        }
+        _ => filter.run(machine, &excerpt.lines),
+    };
+    let Some(mut lines) = lines else {
         let was_met_by_chance = trust == Trust::Incidental || matches!(excerpt.secret, Secret::Unsought(_));
         return if was_met_by_chance && matches!(filter, Filter::Grep(_)) { None } else { whole(process) };
     };

@@ -100,7 +100,7 @@ impl Cmd<'_, '_> {
             "popd" => pop_directory(self.process),
             "call" if line.starts_with(':') => self.subroutine(line),
             "call" => {
-                let line = self.expand_percents(line);
+                let line = self.expand_again(line);
                 self.dispatch(&line);
             }
             "start" => self.start(line),
@@ -146,6 +146,10 @@ impl Cmd<'_, '_> {
             end += line.len();
             line.split_whitespace().next().is_some_and(|first| first.eq_ignore_ascii_case(&label))
         };
+        // Its lines are judged where they stand in any case, but not with these arguments.
+        if self.process.budget.is_spent() && line.split_whitespace().nth(1).is_some() {
+            return self.process.unfollowed("every call of a subroutine");
+        }
         if self.process.budget.is_spent() || !code.split_inclusive('\n').any(is_label) {
             return self.process.unknown("a subroutine that could not be followed");
         }

@@ -3,7 +3,7 @@
 use super::state::Cmd;
 use crate::base::path;
 use crate::base::text::{self, Hole};
-use crate::eval::process::{split_last, unknown_from};
+use crate::eval::process::{Origin, split_last, unknown_from};
 
 const MAX_NAME: usize = 128;
 
@@ -61,6 +61,18 @@ impl Cmd<'_, '_> {
             let (name, edit, after) = enclosed(rest, '%')?;
             Some((self.variable(name, edit), after))
         })
+    }
+
+    /// `call` reads its line once more. A typed `%NAME%` that was not set the first time is still there for it.
+    pub(super) fn expand_again(&mut self, line: &str) -> String {
+        let mut restored = String::new();
+        for character in line.chars() {
+            match self.process.holes.origin(character) {
+                Some(Origin::Unset(name)) if self.batch.arguments.is_empty() => restored += &format!("%{name}%"),
+                _ => restored.push(character),
+            }
+        }
+        self.expand_percents(&restored)
     }
 
     pub(super) fn expand_late(&mut self, text: &str) -> String {

@@ -1,4 +1,4 @@
-//! The secrets that git prints by itself: passwords in its settings, and lines of files that it does not track.
+//! The secrets that git prints by itself: passwords in its settings, and the lines that its search finds.
 
 use super::repository::Git;
 use crate::base::path;
@@ -59,10 +59,9 @@ impl Git<'_, '_> {
         document_lines(self.process.machine, &text)
     }
 
-    /// What is tracked is in the history already, so only a search that goes beyond it is followed.
+    /// A revision's files are taken to hold what those in the work tree do.
     fn searched_secrets(&mut self) -> Option<String> {
-        let lists_only = self.line.has("--files-with-matches|--files-without-match|--count|--quiet");
-        if !self.line.has("--no-index|--untracked") || lists_only {
+        if self.line.has("--files-with-matches|--files-without-match|--count|--quiet") {
             return None;
         }
         let is_typed = |flag: &str| self.line.call.argv.iter().any(|word| word == flag);
@@ -72,7 +71,10 @@ impl Git<'_, '_> {
         let globs: Vec<String> = paths.iter().flat_map(|it| [it.clone(), format!("{it}/*")]).collect();
         let globs = globs.iter().map(|glob| glob.strip_prefix(':').unwrap_or(glob));
         let reach = Reach::new(Walk { obeys_git, ..Walk::EVERYTHING }).with_globs(globs, false);
-        let content = reach.content(self.process, ".");
+        let content = match self.line.has("--no-index|--untracked") {
+            true => reach.content(self.process, "."),
+            false => reach.tracked_content(self.process),
+        };
         let printed = matches_in(self.process, Grep::of(&self.line.call.invocation)?, &content);
         Hole::Secret.is_in(&printed).then_some(printed)
     }
