@@ -27,6 +27,7 @@ static ALLOCATOR: Allocator =
 impl Allocator {
     /// The list that serves a layout, if it is small.
     #[inline(always)]
+    #[expect(clippy::manual_div_ceil, reason = "a size cannot overflow here, and `div_ceil` takes more instructions")]
     fn list(&self, layout: Layout) -> Option<&Cell<*mut u8>> {
         if layout.align() <= STEP { self.free.get((layout.size() + (STEP - 1)) / STEP) } else { None }
     }
