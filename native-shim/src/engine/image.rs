@@ -44,28 +44,12 @@ pub fn load(config: &mut Config) -> Result<Module> {
         }
     }
 
-    #[cfg(target_env = "gnu")]
-    prepare_heap();
     if unreserved::is_needed() {
         config.with_host_memory(std::sync::Arc::new(unreserved::Creator));
     }
     let engine = Engine::new(config.with_custom_code_memory(Some(std::sync::Arc::new(AlreadyExecutable))))?;
     // SAFETY: this version of wasmtime compiled the bytes at build time, and they never change.
     unsafe { Module::deserialize_raw(&engine, CODE.0.as_slice().into()) }
-}
-
-/// wasmtime reads the module's tables into the heap. Asking for those pages at once spares a fault on each.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-fn prepare_heap() {
-    const BYTES: usize = 256 << 10;
-    // SAFETY: the block is ours until it is freed, and the advice changes no content. An old kernel just refuses it.
-    unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 1 << 20);
-        let block = libc::malloc(BYTES);
-        libc::madvise(block.map_addr(|at| at & !0xFFF), BYTES, libc::MADV_POPULATE_WRITE);
-        libc::free(block);
-    }
 }
 
 #[cfg(not(target_os = "linux"))]
