@@ -5,7 +5,7 @@ import { chmodSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { addBurdens, burdens } from "./support/burdens.js";
+import { addBurdens, burdens, heavyPolicies } from "./support/burdens.js";
 import { binary, createMachine, jsonLines, top } from "./support/machine.js";
 import { repeated, shapes, sized } from "./support/shapes.js";
 
@@ -69,6 +69,12 @@ test("work that adds up past a budget is stopped, but for a build's, which hides
     ["make -f long.mk all; bash scripts/reset.sh", "limit-unread"],
   ];
   assert.deepEqual(rulings(machine, cases.map(([command]) => command)), cases.map(([, rule]) => rule));
+});
+
+test("a command is refused only where it is too long to try a policy's rules on", () => {
+  for (const { name, policy, shape } of heavyPolicies) {
+    assert.deepEqual(rulings(createMachine({ policy }), [sized(shape, 5000), sized(shape, 400_000)]), ["allow", "limit-size"], name);
+  }
 });
 
 test("a directory that cannot be read hides no harm", () => {

@@ -36,3 +36,15 @@ export const burdens = {
   "git's list of many files": "«git ls-files -o | xargs rm\n»",
   "many values in several directories": `${VALUES}cd a; cd b; cd c\n«rm $v\n»`,
 };
+
+/** Policies of 100 rules, each with a command that every rule must be tried on and none matches. */
+export const heavyPolicies = Object.entries({
+  "regexes on one long command": [(n) => String.raw`match = '(?i)\bgit\b.*\btenant[0-9]{${1 + (n % 9)}}'`, "echo «git tenant »"],
+  "regexes on many commands": [(n) => String.raw`match = '(?i)\bgit\b.*\btenant[0-9]{${1 + (n % 9)}}'`, "«echo git tenant\n»"],
+  "prefixes of another program": [(n) => `prefix = "kubectl drain node${n}"`, "«ls\n»"],
+  "prefixes of the same program": [(n) => `prefix = "git push --force remote${n}"`, "«git log\n»"],
+  "globs for what is written": [(n) => `writes = "**/tenant${n}/*.json"`, "«touch src/a§\n»"],
+}).map(([name, [condition, shape]]) => {
+  const rule = (_, n) => `[[rule]]\nid = "rule-${n}"\naction = "deny"\n${condition(n)}\nreason = "It is off limits."\n`;
+  return { name, policy: Array.from({ length: 100 }, rule).join(""), shape };
+});

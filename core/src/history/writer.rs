@@ -6,7 +6,7 @@
 use serde::Serialize;
 
 use super::ledger::Ledger;
-use crate::base::host::{Disk, DiskError};
+use crate::base::host::{Disk, DiskError, Host};
 use crate::base::path;
 use crate::world::store::{Digest, HistoryEntry, Shelf, Store, StoreFault, VERSION};
 
@@ -91,7 +91,7 @@ impl<'a> Writer<'a> {
         self.disk.set_mode(unfinished, PRIVATE_FILE)?;
         let (hash, size) = Digest::of_file(self.store.host, unfinished).map_err(|_| DiskError::Other)?;
         let at = self.store.on(Shelf::Objects, &hash);
-        if Digest::of_file(self.store.host, &at).is_ok_and(|(stored, _)| stored == hash) {
+        if hold_the_same(self.store.host, &at, unfinished, size) {
             self.disk.remove(unfinished)?;
         } else {
             self.move_to(unfinished, &at)?;
@@ -144,4 +144,13 @@ pub fn make_directories(disk: &dyn Disk, directory: &str, mode: u32) -> Result<(
         Err(DiskError::Exists) => Ok(()),
         result => result,
     })
+}
+
+/// Whether a stored object is still whole. Comparing is many times quicker than hashing it again.
+fn hold_the_same(host: &dyn Host, stored: &str, copy: &str, size: u64) -> bool {
+    const BLOCK: usize = 1 << 20;
+    let is_same_at = |offset| {
+        host.read(stored, offset, BLOCK).is_ok_and(|block| host.read(copy, offset, BLOCK).is_ok_and(|it| it == block))
+    };
+    (0..=size).step_by(BLOCK).all(is_same_at)
 }

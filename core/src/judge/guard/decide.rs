@@ -40,18 +40,10 @@ impl Case<'_> {
     /// The judgement, without its facts and objections.
     pub fn decide(&self) -> Judgement {
         if let Some(limit) = self.facts.exceeded {
-            // Nothing in it was judged, so it may hold anything that the floor or an org's policy would stop.
-            let has_org =
-                self.settings.policy.layers.iter().any(|layer| layer.scope == PolicyScope::Org && layer.exists());
-            let verdict = past_limit(limit);
-            let ground = self.ground(
-                verdict.rule.as_deref().unwrap_or_default(),
-                if has_org { Firmness::Locked } else { Firmness::Floor },
-            );
-            return Judgement { grounds: vec![Ground { is_by_rule: false, ..ground }], ..verdict.into() };
+            return self.refuse(past_limit(limit));
         }
         let subject = self.subject();
-        let ruling = self.settings.policy.rule_on(&subject);
+        let Some(ruling) = self.settings.policy.rule_on(&subject) else { return self.refuse(too_long_for_policy()) };
         let standing = self.standing(&ruling);
         let (by_rule, confinement, uncertainty) =
             (self.rule_objection(&ruling), self.confinement(), self.uncertainty(&ruling));
@@ -80,6 +72,14 @@ impl Case<'_> {
         judgement
     }
 
+    /// The call was not judged, so it may hold anything that the floor or an org's policy would stop.
+    fn refuse(&self, verdict: Verdict) -> Judgement {
+        let has_org = self.settings.policy.layers.iter().any(|layer| layer.scope == PolicyScope::Org && layer.exists());
+        let firmness = if has_org { Firmness::Locked } else { Firmness::Floor };
+        let ground = self.ground(verdict.rule.as_deref().unwrap_or_default(), firmness);
+        Judgement { grounds: vec![Ground { is_by_rule: false, ..ground }], ..verdict.into() }
+    }
+
     fn subject(&self) -> Subject<'_> {
         let tool = match (self.call, self.context.tool) {
             (Call::Mcp(call), _) => CalledTool::Mcp(call),
@@ -92,7 +92,9 @@ impl Case<'_> {
     /// What the policy files alone say, if anything.
     pub fn policy_opinion(&self) -> Option<Opinion> {
         let subject = self.subject();
-        let ruling = self.settings.policy.rule_on(&subject);
+        let Some(ruling) = self.settings.policy.rule_on(&subject) else {
+            return Some(Opinion { verdict: too_long_for_policy(), cause: None, scope: None });
+        };
         strictest([self.rule_objection(&ruling), self.confinement(), self.uncertainty(&ruling)]).or_else(|| {
             ruling.allowed().or(self.exception(&ruling)).or(ruling.approved()).map(|hit| self.opinion(&ruling, hit))
         })
@@ -271,5 +273,13 @@ fn past_limit(limit: Limit) -> Verdict {
         Limit::Work => ("limit-size", "With the values that it may have, the command stands for too many to judge."),
         Limit::Nesting => ("limit-nesting", "The command nests past the limit of 100 levels, so it cannot be judged."),
     };
+    refusal(id, reason)
+}
+
+fn too_long_for_policy() -> Verdict {
+    refusal("limit-size", "The command and what it runs are too long to try every rule on, so it cannot be judged.")
+}
+
+fn refusal(id: &str, reason: &str) -> Verdict {
     Verdict::new(Decision::Deny, Source::Denylist, reason).with_rule(id).with_hint("Split it into smaller commands.")
 }

@@ -1,6 +1,7 @@
 //! A rule's conditions on the effects of a command. A deny needs "may", an allow "surely".
 
 use super::anchor::Anchor;
+use super::budget::{RuleBudget, Trial};
 use super::rule::RuleEffects;
 use super::tree_search::TreeSearch;
 use crate::base::path;
@@ -12,6 +13,7 @@ use crate::world::machine::{Machine, Zone};
 /// A rule's [`RuleEffects`], made ready for one call.
 pub struct Conditions<'a> {
     machine: &'a Machine<'a>,
+    budget: &'a RuleBudget,
     effects: &'a RuleEffects,
     reads: Vec<TreeSearch>,
     writes: Vec<TreeSearch>,
@@ -38,10 +40,11 @@ enum Extent {
 }
 
 impl<'a> Conditions<'a> {
-    pub fn new(machine: &'a Machine<'a>, effects: &'a RuleEffects, anchor: Anchor<'_>) -> Self {
+    pub fn new(machine: &'a Machine<'a>, budget: &'a RuleBudget, effects: &'a RuleEffects, anchor: Anchor<'_>) -> Self {
         let paths = |globs: &[String]| anchor.path_globs(globs).into_iter().map(TreeSearch::new).collect();
         Self {
             machine,
+            budget,
             effects,
             reads: paths(&effects.reads),
             writes: paths(&effects.writes),
@@ -60,7 +63,8 @@ impl<'a> Conditions<'a> {
         let any_named = |globs: &[TextGlob], names: Vec<String>| {
             names.iter().any(|name| globs.iter().any(|glob| glob.may_match(name)))
         };
-        self.flags_hold(command)
+        self.affords(command)
+            && self.flags_hold(command)
             && (effects.class.is_empty() || effects.class.iter().any(has_class))
             && (effects.host.is_empty() || any_named(&self.hosts, all_names(command, is_host)))
             && (effects.context.is_empty()
@@ -78,6 +82,7 @@ impl<'a> Conditions<'a> {
         };
         // What an unrecognised program does is not known, so nothing about it is sure.
         command.unrecognised.is_none()
+            && self.affords(command)
             && self.flags_hold(command)
             && (effects.class.is_empty() || effects.class.contains(&command.class()))
             && (effects.host.is_empty() || all_named(&self.hosts, chosen_names(command, is_host)))
@@ -85,6 +90,15 @@ impl<'a> Conditions<'a> {
                 || all_named(&self.contexts, chosen_names(command, DestinationKind::is_context)))
             && (effects.branch.is_empty() || all_named(&self.branches, self.branches(command)))
             && (!self.names_paths() || self.surely_cover_paths(command))
+    }
+
+    fn affords(&self, command: &Command) -> bool {
+        let name_globs = self.hosts.len() + self.contexts.len() + self.branches.len();
+        let names = command.effects.len() + command.destinations.len();
+        self.budget.affords(Trial::Names(names.saturating_mul(1 + 2 * name_globs)))
+            && accesses(command).all(|(kind, target, _)| {
+                self.budget.affords(Trial::Globs(target.path.len().saturating_mul(self.globs(kind).len())))
+            })
     }
 
     pub fn names_paths(&self) -> bool {
@@ -144,7 +158,7 @@ impl<'a> Conditions<'a> {
                 || match extent {
                     Extent::Itself => false,
                     Extent::Inside => glob.may_match(&format!("{}/", target.path)),
-                    Extent::Tree => search.may_find_under(self.machine.host, &target.path),
+                    Extent::Tree => search.may_find_under(self.machine.host, &target.path, self.budget),
                 }
         })
     }

@@ -87,7 +87,7 @@ fn matches(machine: &Machine<'_>, layer: &Layer, rule: &PolicyRule, command: &st
     let machine = &*machine.with_worktrees(&facts.new_worktrees);
     let subject = Subject::new(machine, &facts, text, tool);
     let mut ruling = Ruling::new(&subject);
-    ruling.apply(layer, rule, &RuleMatcher::anywhere(machine, rule, layer.anchor(machine.location)));
+    ruling.apply(layer, rule, &RuleMatcher::anywhere(machine, &subject.budget, rule, layer.anchor(machine.location)));
     if rule.lifts.is_empty() {
         return ruling.stop.or(ruling.allowed()).or(ruling.approved()).is_some();
     }

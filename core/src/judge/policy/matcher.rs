@@ -1,6 +1,7 @@
 //! One rule against one command. A rule that stops needs "may", and one that lets through needs "surely".
 
 use super::anchor::{Anchor, DirectoryGlobs};
+use super::budget::{RuleBudget, Trial};
 use super::conditions::Conditions;
 use super::rule::{PolicyRule, WordCondition};
 use super::wording::{Coverage, Wording};
@@ -37,27 +38,38 @@ pub struct RuleMatcher<'a> {
     directories: Option<DirectoryGlobs>,
     conditions: Option<Conditions<'a>>,
     machine: &'a Machine<'a>,
+    budget: &'a RuleBudget,
 }
 
 impl<'a> RuleMatcher<'a> {
     /// `None` where the rule is for other projects.
-    pub fn new(machine: &'a Machine<'a>, rule: &'a PolicyRule, anchor: Anchor<'_>) -> Option<Self> {
+    pub fn new(
+        machine: &'a Machine<'a>,
+        budget: &'a RuleBudget,
+        rule: &'a PolicyRule,
+        anchor: Anchor<'_>,
+    ) -> Option<Self> {
         if !rule.project.is_empty() && !anchor.names_project(&rule.project, machine) {
             return None;
         }
         let directories = (!rule.cwd.is_empty()).then(|| anchor.directories(&rule.cwd));
-        Some(Self { directories, ..Self::anywhere(machine, rule, anchor) })
+        Some(Self { directories, ..Self::anywhere(machine, budget, rule, anchor) })
     }
 
     /// Without the rule's `project` and `cwd`.
-    pub fn anywhere(machine: &'a Machine<'a>, rule: &'a PolicyRule, anchor: Anchor<'_>) -> Self {
-        let conditions = rule.effects.as_deref().map(|effects| Conditions::new(machine, effects, anchor));
-        Self { rule, directories: None, conditions, machine }
+    pub fn anywhere(
+        machine: &'a Machine<'a>,
+        budget: &'a RuleBudget,
+        rule: &'a PolicyRule,
+        anchor: Anchor<'_>,
+    ) -> Self {
+        let conditions = rule.effects.as_deref().map(|effects| Conditions::new(machine, budget, effects, anchor));
+        Self { rule, directories: None, conditions, machine, budget }
     }
 
     pub fn may(&self, command: &Command, wording: &Wording<'_>) -> bool {
         (self.may_be_in(&command.cwd) || self.may_be_in(&self.machine.location.cwd))
-            && self.rule.words.as_ref().is_none_or(|words| wording.may_match(words))
+            && self.rule.words.as_ref().is_none_or(|words| wording.may_match(words, self.budget))
             && self.conditions.as_ref().is_none_or(|conditions| conditions.may_hold(command))
     }
 
@@ -65,7 +77,11 @@ impl<'a> RuleMatcher<'a> {
         let text = text.trim();
         self.conditions.is_none()
             && self.may_be_in(&self.machine.location.cwd)
-            && self.rule.words.as_ref().is_some_and(|words| !text.is_empty() && words.is_in(text) != Some(false))
+            && self
+                .rule
+                .words
+                .as_ref()
+                .is_some_and(|words| !text.is_empty() && words.is_in(text, self.budget) != Some(false))
     }
 
     /// Whether the rule's `command` is the whole of a call's text.
@@ -79,7 +95,7 @@ impl<'a> RuleMatcher<'a> {
         let coverage = match &self.rule.words {
             // A file tool has no words.
             Some(_) if command.argv.is_empty() && command.span.start == command.span.end => return None,
-            Some(words) => wording.surely_matches(words)?,
+            Some(words) => wording.surely_matches(words, self.budget)?,
             None if self.conditions.is_none() => Coverage::Everything,
             None => Coverage::Words,
         };
@@ -90,10 +106,16 @@ impl<'a> RuleMatcher<'a> {
     }
 
     fn may_be_in(&self, directory: &str) -> bool {
-        self.directories.as_ref().is_none_or(|wanted| wanted.may_name(directory))
+        let may_name = |wanted: &DirectoryGlobs| self.affords_trying(directory) && wanted.may_name(directory);
+        self.directories.as_ref().is_none_or(may_name)
     }
 
     fn is_surely_in(&self, directory: &str) -> bool {
-        self.directories.as_ref().is_none_or(|wanted| wanted.surely_name(directory))
+        let surely_names = |wanted: &DirectoryGlobs| self.affords_trying(directory) && wanted.surely_name(directory);
+        self.directories.as_ref().is_none_or(surely_names)
+    }
+
+    fn affords_trying(&self, directory: &str) -> bool {
+        self.budget.affords(Trial::Globs(directory.len().saturating_mul(self.rule.cwd.len())))
     }
 }

@@ -13,6 +13,7 @@ mod additions;
 mod anchor;
 mod approval;
 mod approving;
+mod budget;
 mod conditions;
 mod confinement;
 mod examples;

@@ -1,5 +1,6 @@
 //! A rule's `prefix`: the words that a command starts with, and the flags that it is given.
 
+use super::budget::{RuleBudget, Trial};
 use super::written;
 use crate::base::order;
 use crate::base::text::{self, pattern};
@@ -63,9 +64,11 @@ impl Prefix {
     }
 
     /// Looks past flags and their values, so that `git push` finds `git -C x push`. A flag may stand anywhere.
-    pub fn may_start(&self, table: &Table, argv: &[String]) -> bool {
+    pub fn may_start(&self, table: &Table, argv: &[String], budget: &RuleBudget) -> bool {
         let (Some(program), Some(wanted)) = (argv.first(), self.words.first()) else { return false };
-        if !fits(&program_name(wanted).to_ascii_lowercase(), &program_name(program).to_ascii_lowercase()) {
+        let is_program =
+            || fits(&program_name(wanted).to_ascii_lowercase(), &program_name(program).to_ascii_lowercase());
+        if !budget.affords(Trial::Names(1)) || !is_program() || !budget.affords(Trial::Reading(argv.len())) {
             return false;
         }
         let (wanted, given) = (Spelling::new(table, &self.words), Spelling::new(table, argv));
@@ -73,13 +76,13 @@ impl Prefix {
     }
 
     /// The words as they are written, or the same words with their declared flags spelt or placed otherwise.
-    pub fn surely_starts(&self, table: &Table, argv: &[String]) -> bool {
-        if argv.first() != self.words.first() {
+    pub fn surely_starts(&self, table: &Table, argv: &[String], budget: &RuleBudget) -> bool {
+        if !budget.affords(Trial::Names(1)) || argv.first() != self.words.first() {
             return false;
         }
         let is_as_written = argv.len() >= self.words.len()
             && self.words.iter().zip(argv).all(|(wanted, word)| wanted == word || surely_fits(wanted, word));
-        if !self.words.iter().any(|word| is_flag(word)) {
+        if !self.words.iter().any(|word| is_flag(word)) || !budget.affords(Trial::Reading(argv.len())) {
             return is_as_written;
         }
         let (wanted, given) = (Spelling::new(table, &self.words), Spelling::new(table, argv));

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
+use super::budget::{RuleBudget, Trial};
 use super::conditions::fenced;
 use super::layers::Layer;
 use super::matcher::{CalledTool, RuleMatcher};
@@ -23,6 +24,7 @@ pub struct Subject<'a> {
     /// Empty for a file tool.
     text: &'a str,
     pub(super) tool: CalledTool<'a>,
+    pub(super) budget: RuleBudget,
     wordings: OnceCell<Vec<Wording<'a>>>,
     /// Every spelling at once, for ruling regexes out.
     folded: OnceCell<String>,
@@ -64,7 +66,15 @@ pub struct Ruling<'a> {
 
 impl<'a> Subject<'a> {
     pub fn new(machine: &'a Machine<'a>, facts: &'a Facts, text: &'a str, tool: CalledTool<'a>) -> Self {
-        Self { machine, facts, text, tool, wordings: OnceCell::new(), folded: OnceCell::new() }
+        Self {
+            machine,
+            facts,
+            text,
+            tool,
+            budget: RuleBudget::default(),
+            wordings: OnceCell::new(),
+            folded: OnceCell::new(),
+        }
     }
 
     fn wordings(&self) -> &[Wording<'a>] {
@@ -83,7 +93,7 @@ impl<'a> Subject<'a> {
             let layers = self.wordings().iter().flat_map(Wording::layers).map(String::as_str);
             literals::fold(&Vec::from_iter(layers.chain([self.text])).join("\n"))
         });
-        !regex.could_match(folded)
+        !self.budget.affords(Trial::Search(folded.len())) || !regex.could_match(folded)
     }
 
     /// Whether a rule that took a command speaks for what is done at this place in it.
@@ -100,7 +110,8 @@ impl<'a> Subject<'a> {
 }
 
 impl Policy {
-    pub fn rule_on<'a>(&'a self, subject: &'a Subject<'a>) -> Ruling<'a> {
+    /// `None` where that is too much work.
+    pub fn rule_on<'a>(&'a self, subject: &'a Subject<'a>) -> Option<Ruling<'a>> {
         let mut ruling = Ruling::new(subject);
         for (layer, file) in self.files() {
             let anchor = layer.anchor(subject.machine.location);
@@ -108,13 +119,14 @@ impl Policy {
                 if self.why_ignored(layer, rule.action).is_none()
                     && subject.tool.is_among(&rule.tool)
                     && !subject.rules_out(rule)
-                    && let Some(matcher) = RuleMatcher::new(subject.machine, rule, anchor)
+                    && subject.budget.affords(Trial::Names(subject.facts.commands.len() / 2 + subject.text.len() / 500))
+                    && let Some(matcher) = RuleMatcher::new(subject.machine, &subject.budget, rule, anchor)
                 {
                     ruling.apply(layer, rule, &matcher);
                 }
             }
         }
-        ruling
+        (!subject.budget.is_spent()).then_some(ruling)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
+use super::budget::{RuleBudget, Trial};
 use crate::base::host::{FileError, FileKind, Host};
 use crate::base::{path, text};
 use crate::world::machine::PathGlob;
@@ -23,7 +24,7 @@ impl TreeSearch {
     }
 
     /// Whether something that the glob names may lie under `top`.
-    pub fn may_find_under(&self, host: &dyn Host, top: &str) -> bool {
+    pub fn may_find_under(&self, host: &dyn Host, top: &str, budget: &RuleBudget) -> bool {
         if !self.glob.may_match_under(top) {
             return false;
         }
@@ -34,20 +35,23 @@ impl TreeSearch {
         if self.without_match.borrow().contains(top) || !is_directory() {
             return false;
         }
-        let may_find = self.entries.get() > MAX_ENTRIES || self.walk(host, top);
+        let may_find = self.entries.get() > MAX_ENTRIES || self.walk(host, top, budget);
         if !may_find {
             self.without_match.borrow_mut().insert(top.into());
         }
         may_find
     }
 
-    fn walk(&self, host: &dyn Host, top: &str) -> bool {
+    fn walk(&self, host: &dyn Host, top: &str, budget: &RuleBudget) -> bool {
         let mut pending = vec![top.to_owned()];
         while let Some(directory) = pending.pop() {
             let entries = match host.list(&directory) {
                 Err(FileError::Unreadable) => return true,
                 listed => listed.unwrap_or_default(),
             };
+            if !budget.affords(Trial::Entries(entries.len())) {
+                return true;
+            }
             self.entries.set(self.entries.get() + entries.len());
             for entry in entries {
                 let at = path::join(&directory, &entry.name);

@@ -1,5 +1,7 @@
 //! A rule's `match`, `contains`, `prefix` or `command` against the words of a command.
 
+use super::budget::{RuleBudget, Trial};
+use super::literals;
 use super::rule::WordCondition;
 use crate::base::text;
 use crate::catalog::table::Table;
@@ -43,7 +45,7 @@ impl<'a> Wording<'a> {
         &self.layers
     }
 
-    pub fn may_match(&self, words: &WordCondition) -> bool {
+    pub fn may_match(&self, words: &WordCondition, budget: &RuleBudget) -> bool {
         let WordCondition::Prefix(prefixes) = words else {
             // `^psql` is meant for `/usr/bin/psql` too.
             let named = self.layers.iter().filter_map(|layer| {
@@ -51,41 +53,46 @@ impl<'a> Wording<'a> {
                 layer.get(directory + 1..)
             });
             let mut spellings = self.layers.iter().map(String::as_str).chain(named).chain(self.typed);
-            return spellings.any(|spelling| words.is_in(spelling) != Some(false));
+            return spellings.any(|spelling| words.is_in(spelling, budget) != Some(false));
         };
-        layers(self.command).any(|argv| prefixes.iter().any(|prefix| prefix.may_start(self.table, argv)))
+        layers(self.command).any(|argv| prefixes.iter().any(|prefix| prefix.may_start(self.table, argv, budget)))
     }
 
-    pub fn surely_matches(&self, words: &WordCondition) -> Option<Coverage> {
+    pub fn surely_matches(&self, words: &WordCondition, budget: &RuleBudget) -> Option<Coverage> {
         let command = self.command;
         // A wrapper may be passed over only where it leaves the command as it was.
         let is_elevated = command.actions().any(|action| matches!(action, Action::Hazard(Hazard::Privilege, _)));
         let inner = (command.place == Place::Local && !is_elevated).then(|| command.program());
         let mut spellings = [command.argv.as_slice()].into_iter().chain(inner);
         if let WordCondition::Prefix(prefixes) = words {
-            let is_started = |argv| prefixes.iter().any(|prefix| prefix.surely_starts(self.table, argv));
+            let is_started = |argv| prefixes.iter().any(|prefix| prefix.surely_starts(self.table, argv, budget));
             return spellings.any(is_started).then_some(Coverage::Words);
         }
         if command.argv.iter().any(|word| text::has_opaque(word)) {
             // Only a literal matches whatever the missing text is.
-            let is_sure =
-                matches!(words, WordCondition::Literal(_)) && words.is_in(&command.argv.join(" ")) == Some(true);
+            let is_sure = matches!(words, WordCondition::Literal(_))
+                && words.is_in(&command.argv.join(" "), budget) == Some(true);
             return is_sure.then_some(Coverage::Words);
         }
         let mut shown = self.layers.first().into_iter().chain(self.layers.last().filter(|_| inner.is_some()));
-        if shown.any(|spelling| words.is_in(spelling) == Some(true)) {
+        if shown.any(|spelling| words.is_in(spelling, budget) == Some(true)) {
             return Some(Coverage::Words);
         }
         let holds_commands = |typed: &str| ["$(", "`", "<(", ">(", "\n"].iter().any(|mark| typed.contains(mark));
         let typed = self.typed.filter(|typed| !holds_commands(typed))?;
-        (words.is_in(typed) == Some(true)).then_some(Coverage::Everything)
+        (words.is_in(typed, budget) == Some(true)).then_some(Coverage::Everything)
     }
 }
 
 impl WordCondition {
     /// `None` where that cannot be told.
-    pub fn is_in(&self, text: &str) -> Option<bool> {
+    pub fn is_in(&self, text: &str, budget: &RuleBudget) -> Option<bool> {
+        // Ruling a regex out reads the regex too.
+        let own_bytes = if let Self::Regex(regex) = self { 4 * regex.written.len() } else { 0 };
         match self {
+            _ if !budget.affords(Trial::Search(text.len() + own_bytes)) => None,
+            Self::Regex(regex) if !regex.could_match(&literals::fold(text)) => Some(false),
+            Self::Regex(_) if !budget.affords(Trial::Regex(text.len())) => None,
             Self::Regex(regex) => regex.is_match(text),
             Self::Literal(literal) => Some(text.contains(literal)),
             Self::Exact(exact) => Some(text == exact),
