@@ -7,10 +7,18 @@ use std::rc::Rc;
 use super::lost::{Loss, LostRef, RefName};
 use crate::base::host::Host;
 use crate::base::text::pattern;
-use crate::world::git::{Id, Operation, Repository, Step};
+use crate::world::effort::Cost;
+use crate::world::git::{Id, Operation, Repository, Step, Unreadable};
+use crate::world::machine::Machine;
 
 /// `names` may hold holes. `earlier` are the command's operations before this one.
-pub(super) fn branches(host: &dyn Host, repository: &Rc<Repository>, names: &[String], earlier: &[&Operation]) -> Loss {
+pub(super) fn branches(
+    machine: &Machine<'_>,
+    repository: &Rc<Repository>,
+    names: &[String],
+    earlier: &[&Operation],
+) -> Result<Loss, Unreadable> {
+    let host = machine.host;
     let deleted_before = earlier.iter().flat_map(|operation| match &operation.step {
         Step::DeleteBranches { names, .. } => names.as_slice(),
         _ => &[],
@@ -18,7 +26,9 @@ pub(super) fn branches(host: &dyn Host, repository: &Rc<Repository>, names: &[St
     let gone: Vec<&String> = names.iter().chain(deleted_before).collect();
     let current = repository.branch(host);
     let (mut dropped, mut kept) = (Vec::new(), BTreeSet::new());
-    for (name, id) in repository.refs.under(host, "refs/") {
+    let refs = repository.refs.under(host, "refs/");
+    machine.effort.spend(Cost::Paths(refs.len().saturating_mul(gone.len()) / 8))?;
+    for (name, id) in refs {
         let Some(branch) = name.strip_prefix("heads/") else {
             // A stash is soon dropped, so it keeps nothing alive.
             if name != "stash" {
@@ -45,7 +55,7 @@ pub(super) fn branches(host: &dyn Host, repository: &Rc<Repository>, names: &[St
             loss.refs.push(LostRef { repository, name, commit, kept: kept.clone() });
         }
     }
-    loss
+    Ok(loss)
 }
 
 /// Each stash that `entry` may stand for, since earlier steps may have made and dropped others.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::lost::{Loss, LostFile, State};
+use super::lost::{Gap, Loss, LostFile, State};
 use super::survey::Survey;
 use super::timeline::Timeline;
 use super::unsaved::Look;
@@ -91,16 +91,18 @@ impl<'a> Losses<'a> {
     pub fn refs_dropped_by(&self, command: usize, operation: &Operation) -> Loss {
         let host = self.machine.host;
         let Some(repository) = self.destroys_in(operation) else { return Loss::default() };
-        match &operation.step {
+        let earlier = || self.timeline.operations_before(command, &repository);
+        let dropped = match &operation.step {
             Step::DeleteBranches { names, force: true } => {
-                dropped::branches(host, &repository, names, &self.timeline.operations_before(command, &repository))
+                earlier().and_then(|earlier| dropped::branches(self.machine, &repository, names, &earlier))
             }
             Step::Unstash { entry, applies: false, .. } => {
-                dropped::stash(host, &repository, *entry, &self.timeline.operations_before(command, &repository))
+                earlier().map(|earlier| dropped::stash(host, &repository, *entry, &earlier))
             }
-            Step::ClearStash => dropped::all_stashes(host, &repository),
-            _ => Loss::default(),
-        }
+            Step::ClearStash => earlier().map(|_| dropped::all_stashes(host, &repository)),
+            _ => Ok(Loss::default()),
+        };
+        dropped.unwrap_or_else(|cause| Loss { gap: Some(Gap::Unreadable(cause)), ..Loss::default() })
     }
 
     /// Whether all that a pattern may match lies in ignored output, such as `node_modules`.

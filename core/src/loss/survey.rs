@@ -163,7 +163,7 @@ impl Survey<'_, '_> {
             spared.add("", line);
         }
         for (path, file) in self.unsaved(repository, paths, Look::Everything).files {
-            if !is_cleaned(file, spared.verdict(&path), how) {
+            if !is_cleaned(file, spared.verdict(&machine.effort, &path), how) {
                 continue;
             }
             let is_repository =

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use super::unsaved::{FileState, Look, OLDER_STASH, Ran, Unsaved};
 use crate::base::order;
-use crate::base::path;
+use crate::base::{path, text};
 use crate::facts::effects::{Action, Command, CopyForm, Deleting, Facts, Place, Premise};
 use crate::world::effort::Cost;
 use crate::world::git::{Check, Operation, Pathspec, Repository, Site, Step, Unreadable};
@@ -95,7 +95,9 @@ impl<'a> Timeline<'a> {
         for &index in steps.get(replay.steps..).unwrap_or_default() {
             rule_out(&mut replay.unsaved, index);
             let Some(command) = self.facts.commands.get(index) else { continue };
-            self.machine.effort.spend(Cost::Paths(replay.unsaved.files.len() * command.effects.len()))?;
+            let is_pattern = |word: &&String| word.contains(['*', '?', '[', ':']) || !text::is_known(word);
+            let passes = command.effects.len() + command.argv.iter().filter(is_pattern).count();
+            self.machine.effort.spend(Cost::Paths(replay.unsaved.files.len().saturating_mul(passes)))?;
             let sure_until = self.sure_until(command, &replay.unsaved, inquiry.repository);
             let is_sure = sure_until > inquiry.command && !replay.start.failed.contains(&index);
             if is_sure {
@@ -108,6 +110,7 @@ impl<'a> Timeline<'a> {
         (replay.steps, replay.holds_for.start) = (steps.len(), inquiry.command);
 
         self.machine.effort.spend(replay.unsaved.cost_of_copy())?;
+        self.machine.effort.spend(inquiry.paths.cost_of_testing(replay.unsaved.files.len()))?;
         let selected = replay.unsaved.files.iter().filter(|(path, _)| inquiry.paths.matches(path));
         let files = order::tree(selected.map(|(path, file)| (path.clone(), *file)));
         let unsaved = Unsaved { files, stashes: replay.unsaved.stashes.clone() };
@@ -116,14 +119,18 @@ impl<'a> Timeline<'a> {
     }
 
     /// What git may have done to a repository before a command.
-    pub fn operations_before(&self, command: usize, repository: &Repository) -> Vec<&'a Operation> {
-        let facts = self.facts;
-        let commands = self.steps_before(command).iter().filter_map(|&index| facts.commands.get(index));
-        commands.flat_map(operations).filter(|operation| self.is_in(&operation.site, repository)).collect()
+    pub fn operations_before(&self, command: usize, repository: &Repository) -> Result<Vec<&'a Operation>, Unreadable> {
+        let (facts, steps) = (self.facts, self.steps_before(command));
+        self.machine.effort.spend(Cost::Paths(4 * steps.len()))?;
+        let commands = steps.iter().filter_map(|&index| facts.commands.get(index));
+        Ok(commands.flat_map(operations).filter(|operation| self.is_in(&operation.site, repository)).collect())
     }
 
     /// Whether a step before the command has surely copied all of a directory to somewhere outside `deleted`.
     pub fn is_copied(&self, command: usize, directory: &str, deleted: &str) -> bool {
+        if self.machine.effort.spend(Cost::Paths(self.steps_before(command).len())).is_err() {
+            return false;
+        }
         let failed = self.failures(command);
         let earlier = self.steps_before(command).iter().filter(|index| !failed.contains(index));
         let sure = earlier.filter_map(|&index| self.facts.commands.get(index)).filter(|it| it.sure_until > command);

@@ -70,6 +70,10 @@ impl Effort {
         self.spent.set(spent.saturating_add(cost.steps()).min(cost.budget()).max(spent));
     }
 
+    pub fn has_room(&self) -> bool {
+        self.spent.get() < BUDGET
+    }
+
     pub fn has_room_for_code(&self) -> bool {
         self.spent.get() < BUDGET_FOR_CODE
     }

@@ -1,5 +1,7 @@
 //! The secrets that reading a file, a list of files or a whole folder brings with it.
 
+use std::rc::Rc;
+
 use super::Process;
 use super::paths::Follow;
 use super::state::disk::Made;
@@ -13,6 +15,9 @@ use crate::facts::effects::{Action, Reading, Secret, Target};
 use crate::parse::syntax::Shell;
 use crate::world::machine::Secrecy;
 use crate::world::secrets::{Contents, Walk};
+
+/// How many lines can be asked whether they hold a secret in about a microsecond.
+const LINES_PER_STEP: usize = 32;
 
 impl Process<'_> {
     /// What stands for the content of a local path, where there are secrets in it.
@@ -65,17 +70,14 @@ impl Process<'_> {
             Contents::Lines(lines) => (lines, trust),
             Contents::Absent | Contents::Unseen => (Vec::new().into(), Trust::Partial),
         };
+        self.pay(lines.len() / LINES_PER_STEP);
         Excerpt { secret, name: file.into(), lines, trust }
     }
 
     /// What stands for lines that a program prints from a file, where there are secrets in them.
-    pub fn printed_from(&self, file: &str, lines: Vec<Line>) -> Option<String> {
-        let excerpt = Excerpt {
-            secret: Secret::Held(file.into()),
-            name: String::new(),
-            lines: lines.into(),
-            trust: Trust::Whole,
-        };
+    pub fn printed_from(&mut self, file: &str, lines: Rc<[Line]>) -> Option<String> {
+        self.pay(lines.len() / LINES_PER_STEP);
+        let excerpt = Excerpt { secret: Secret::Held(file.into()), name: String::new(), lines, trust: Trust::Whole };
         excerpt.shows_secret().then(|| self.holes.excerpt(excerpt) + "\n")
     }
 
@@ -122,7 +124,7 @@ impl Process<'_> {
         let mut excerpts = Vec::new();
         let mut is_partial = haul.is_partial;
         for found in &haul.files {
-            if !self.lookout.afford(1) {
+            if !self.lookout.afford(listing.steps_for_a_name()) {
                 is_partial = true;
                 break;
             }

@@ -112,7 +112,7 @@ fn is_empty_folder(judge: &Judge<'_>, target: &Target) -> bool {
     let mut folders = vec![target.path.clone()];
     for _ in 0..MAX_EMPTY_FOLDERS {
         let Some(folder) = folders.pop() else { return true };
-        let Ok(entries) = machine.host.list(&folder) else { return false };
+        let Some(entries) = machine.list(&folder) else { return false };
         for entry in entries.iter().filter(|entry| !matches!(&*entry.name, ".DS_Store" | "Thumbs.db" | "desktop.ini")) {
             if entry.kind != FileKind::Directory {
                 return false;

@@ -40,7 +40,7 @@ impl<'a> Stake<'a> {
         for file in self.loss.files.iter().filter(|file| matches!(file.state, State::Untracked | State::Ignored)) {
             if file.is_directory && file.state == State::Ignored {
                 // An ignored directory is output, unless keys are kept right in it.
-                let inside = machine.host.list(&file.path).unwrap_or_default();
+                let inside = machine.list(&file.path).unwrap_or_default();
                 self.secrets
                     .extend(inside.iter().map(|it| path::join(&file.path, &it.name)).filter(|it| is_secret(it)));
             } else if !file.is_directory && is_secret(&file.path) {

@@ -172,7 +172,9 @@ impl Inventory<'_> {
                 let Loss { files, gap, .. } = named.spell_out(machine, losses.by_operation(command, operation));
                 self.note_gap(gap, threat, &operation.site.directory);
                 files.iter().for_each(|file| self.add_file(file, threat));
-                self.at_risk.refs.extend(losses.refs_dropped_by(command, operation).refs);
+                let Loss { refs, gap, .. } = losses.refs_dropped_by(command, operation);
+                self.note_gap(gap, Threat::Deleted, &operation.site.directory);
+                self.at_risk.refs.extend(refs);
             }
         }
     }

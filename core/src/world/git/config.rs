@@ -201,7 +201,7 @@ impl Loader<'_> {
                     .matches(repository.git_dir())
             }
             "onbranch" => {
-                let branch = Refs::new(repository.clone()).branch(self.host);
+                let branch = Refs::new(repository.clone(), Default::default()).branch(self.host);
                 branch.is_some_and(|branch| Glob::new(&glob, Case::Exact).matches(&branch))
             }
             "hasconfig" => glob.strip_prefix("remote.*.url:").is_some_and(|glob| {

@@ -8,6 +8,7 @@ use super::glob::{Case, Glob};
 use super::layout::Layout;
 use crate::base::host::{FileKind, Host};
 use crate::base::path;
+use crate::world::effort::{Cost, Effort};
 
 /// The patterns in force in one directory. A later one beats an earlier one, and all those from above.
 #[derive(Debug, Default)]
@@ -22,6 +23,8 @@ struct Pattern {
     glob: Glob,
     /// The length of the directory that it is anchored to. Without one it matches a name at any depth.
     anchor: Option<usize>,
+    /// What a match must end in, where that is one plain character. It rules most paths out at once.
+    last_byte: Option<u8>,
     directories_only: bool,
     negated: bool,
 }
@@ -62,31 +65,48 @@ impl Ignore {
             if !line.is_empty() {
                 let glob = Glob::new(line.strip_prefix('/').unwrap_or(line), self.case);
                 let anchor = line.contains('/').then_some(directory.len());
-                self.patterns.push(Pattern { glob, anchor, directories_only, negated });
+                let last_byte = line.bytes().last().filter(u8::is_ascii_alphanumeric);
+                self.patterns.push(Pattern { glob, anchor, last_byte, directories_only, negated });
             }
         }
     }
 
     /// Whether a pattern names the path itself.
-    pub(super) fn names(&self, file: &str, is_directory: bool) -> bool {
-        self.last_word(file, is_directory) == Some(true)
+    pub(super) fn names(&self, effort: &Effort, file: &str, is_directory: bool) -> bool {
+        self.last_word(effort, file, is_directory) == Some(true)
     }
 
     /// Whether the path is ignored, by itself or by a directory above it, where any pattern speaks of it. That of a
     /// directory ends in `/`.
-    pub fn verdict(&self, file: &str) -> Option<bool> {
-        let above = directories(file).filter_map(|directory| self.last_word(directory, true)).max();
-        above.max(self.last_word(file, false))
+    pub fn verdict(&self, effort: &Effort, file: &str) -> Option<bool> {
+        let above = directories(file).filter_map(|directory| self.last_word(effort, directory, true)).max();
+        above.max(self.last_word(effort, file, false))
     }
 
-    /// What the last pattern that names the path itself says of it.
-    pub fn last_word(&self, file: &str, is_directory: bool) -> Option<bool> {
-        let matches = |pattern: &&Pattern| {
-            let part = pattern.anchor.map_or(Some(path::name(file)), |anchor| file.get(anchor..));
-            (is_directory || !pattern.directories_only) && part.is_some_and(|part| pattern.glob.matches(part))
-        };
-        let levels = std::iter::successors(Some(self), |level| level.above.as_deref());
-        levels.flat_map(|level| level.patterns.iter().rev()).find(matches).map(|pattern| !pattern.negated)
+    /// What the last pattern that names the path itself says of it. Once the budget is spent, none speaks.
+    pub fn last_word(&self, effort: &Effort, file: &str, is_directory: bool) -> Option<bool> {
+        let (name, last_byte) = (path::name(file), file.as_bytes().last());
+        let mut levels = std::iter::successors(Some(self), |level| level.above.as_deref());
+        levels.find_map(|level| {
+            if level.patterns.is_empty() || !effort.has_room() {
+                return None;
+            }
+            let mut tried = level.patterns.len() / 32;
+            let found = level.patterns.iter().rev().find(|pattern| {
+                let ends_so =
+                    pattern.last_byte.zip(last_byte).is_none_or(|(one, other)| one.eq_ignore_ascii_case(other));
+                if !ends_so || (pattern.directories_only && !is_directory) {
+                    return false;
+                }
+                tried += 1;
+                pattern
+                    .anchor
+                    .map_or(Some(name), |anchor| file.get(anchor..))
+                    .is_some_and(|it| pattern.glob.matches(it))
+            });
+            effort.note(Cost::Paths(tried));
+            found.map(|pattern| !pattern.negated)
+        })
     }
 }
 

@@ -81,7 +81,7 @@ impl Lister<'_> {
                 continue;
             }
             let mut path = [directory.path.as_str(), &entry.name].concat();
-            let ignored = directory.ignored || ignore.names(&path, is_directory);
+            let ignored = directory.ignored || ignore.names(self.effort, &path, is_directory);
             let (mut kind, mut in_new_directory) = (UntrackedKind::File, directory.in_new_directory);
             if is_directory {
                 path.push('/');
@@ -89,6 +89,9 @@ impl Lister<'_> {
                 in_new_directory |= starting_with(tracked, &path).is_empty();
             }
             children.push(Untracked { path, kind, ignored, in_new_directory });
+        }
+        if !self.effort.has_room() {
+            return Err(Unreadable::TooMuch);
         }
         order::sort_by(&mut children, |one, other| one.path.cmp(&other.path));
         Ok(Listing { dead_end: None, children, ignore })

@@ -6,6 +6,7 @@ use std::ops::Bound;
 use super::glob::Glob;
 use crate::base::path;
 use crate::base::text::{self, Hole, pattern, scan};
+use crate::world::effort::Cost;
 
 /// Paths and patterns relative to the work tree. Each selects what it matches and everything under that.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,9 +114,9 @@ impl Pathspec {
         next.into_iter().chain(&self.patterns).any(|path| path.starts_with(directory))
     }
 
-    /// How many times longer it takes to test a path than it would with no wildcards.
-    pub(super) fn weight(&self) -> usize {
-        1 + 2 * (self.patterns.len() + self.excluded.len())
+    /// What it takes to ask whether it selects each of so many paths.
+    pub fn cost_of_testing(&self, paths: usize) -> Cost {
+        Cost::Paths(paths.saturating_mul((self.patterns.len() + self.excluded.len()).max(1)))
     }
 
     /// The text that every selected path starts with.

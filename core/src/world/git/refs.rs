@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use super::files::read_text;
 use super::id::Id;
@@ -10,6 +11,7 @@ use super::reftable::{RefValue, Stack};
 use crate::base::host::{FileKind, Host};
 use crate::base::order;
 use crate::base::{path, text};
+use crate::world::effort::{Cost, Effort};
 
 /// As many symbolic refs as git follows.
 const MAX_HOPS: usize = 5;
@@ -31,16 +33,17 @@ pub struct LogEntry {
 pub struct Refs {
     layout: Layout,
     head: OnceCell<Option<String>>,
-    packed: OnceCell<String>,
+    effort: Rc<Effort>,
+    packed: OnceCell<BTreeMap<String, Id>>,
     shared_tables: OnceCell<Option<Stack>>,
     /// A linked worktree's.
     own_tables: OnceCell<Option<Stack>>,
 }
 
 impl Refs {
-    pub(super) fn new(layout: Layout) -> Self {
+    pub(super) fn new(layout: Layout, effort: Rc<Effort>) -> Self {
         let (head, packed, shared_tables, own_tables) = Default::default();
-        Self { layout, head, packed, shared_tables, own_tables }
+        Self { layout, head, effort, packed, shared_tables, own_tables }
     }
 
     /// Whether git keeps them in reftables, and overlooks any loose file.
@@ -68,13 +71,18 @@ impl Refs {
 
     /// The refs in a directory such as `refs/heads/`, by their names within it.
     pub fn under(&self, host: &dyn Host, prefix: &str) -> BTreeMap<String, Id> {
-        let resolved = |name: &str| Some((name.strip_prefix(prefix)?.to_owned(), self.resolve(host, name)?));
+        let resolved = |name: &str| {
+            self.effort.note(Cost::Read(0));
+            Some((name.strip_prefix(prefix)?.to_owned(), self.resolve(host, name)?))
+        };
         if self.is_reftable(host) {
             let names = self.tables(host, prefix).into_iter().flat_map(|stack| stack.refs.keys());
             return order::tree(names.filter_map(|name| resolved(name)));
         }
-        let packed = self.packed(host).filter_map(|(id, name)| Some((name.strip_prefix(prefix)?, Id::from_hex(id)?)));
-        let mut refs: BTreeMap<String, Id> = order::tree(packed.map(|(name, id)| (name.into(), id)));
+        let packed = self.packed(host).iter();
+        self.effort.note(Cost::List(packed.len()));
+        let mut refs: BTreeMap<String, Id> =
+            order::tree(packed.filter_map(|(name, id)| Some((name.strip_prefix(prefix)?.into(), *id))));
         let mut directories = vec![prefix.to_owned()];
         while let Some(directory) = directories.pop() {
             for entry in host.list(&path::join(self.layout.common_dir(), &directory)).unwrap_or_default() {
@@ -98,6 +106,7 @@ impl Refs {
             return moves.map(|(id, message)| LogEntry { id, message }).collect();
         }
         let log = read_text(host, &format!("{}/logs/{name}", self.home_of(name))).unwrap_or_default();
+        self.effort.note(Cost::Read(log.len() as u64));
         let entry = |line: &str| {
             let message = line.split_once('\t').map_or("", |(_, message)| message);
             Some(LogEntry { id: Id::from_hex(line.split(' ').nth(1)?)?, message: message.into() })
@@ -123,7 +132,7 @@ impl Refs {
                 return Some(RefValue::Symbolic(target.trim().into()));
             }
             Some(loose) => loose.split_whitespace().next()?,
-            None if is_shared => self.packed(host).find(|&(_, found)| found == name)?.0,
+            None if is_shared => return self.packed(host).get(name).copied().map(RefValue::Object),
             None => return None,
         };
         Id::from_hex(hex).map(RefValue::Object)
@@ -144,9 +153,11 @@ impl Refs {
         self.head.get_or_init(|| read_text(host, &path::join(self.layout.git_dir(), "HEAD"))).as_deref()
     }
 
-    /// Each packed ref's object and name.
-    fn packed(&self, host: &dyn Host) -> impl Iterator<Item = (&str, &str)> {
-        let read = || read_text(host, &path::join(self.layout.common_dir(), "packed-refs")).unwrap_or_default();
-        self.packed.get_or_init(read).lines().filter_map(|line| line.split_once(' '))
+    fn packed(&self, host: &dyn Host) -> &BTreeMap<String, Id> {
+        self.packed.get_or_init(|| {
+            let text = read_text(host, &path::join(self.layout.common_dir(), "packed-refs")).unwrap_or_default();
+            let lines = text.lines().filter_map(|line| line.split_once(' '));
+            order::tree(lines.filter_map(|(id, name)| Some((name.into(), Id::from_hex(id)?))))
+        })
     }
 }

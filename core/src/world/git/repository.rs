@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::config::Config;
 use super::files::Unreadable;
 use super::id::Id;
+use super::ignore::Ignore;
 use super::index::Index;
 use super::layout::Layout;
 use super::listing::Listing;
@@ -29,6 +30,7 @@ pub struct Repository {
     pub(super) merged_tree: OnceCell<Option<Id>>,
     /// By directory: `""`, `"src/"`.
     pub(super) listings: RefCell<HashMap<String, Rc<Listing>>>,
+    pub(super) ignores: RefCell<HashMap<String, Rc<Ignore>>>,
     pub(super) effort: Rc<Effort>,
 }
 
@@ -43,7 +45,7 @@ impl Deref for Repository {
 impl Repository {
     pub fn new(layout: Layout, effort: Rc<Effort>) -> Self {
         Self {
-            refs: Refs::new(layout.clone()),
+            refs: Refs::new(layout.clone(), effort.clone()),
             objects: Objects::new(layout.common_dir(), effort.clone()),
             config: OnceCell::new(),
             index: OnceCell::new(),
@@ -51,6 +53,7 @@ impl Repository {
             is_merging: OnceCell::new(),
             merged_tree: OnceCell::new(),
             listings: RefCell::default(),
+            ignores: RefCell::default(),
             layout,
             effort,
         }

@@ -41,7 +41,7 @@ impl Repository {
     /// The entries that may be selected.
     fn entries(&self, host: &dyn Host, paths: &Pathspec) -> Result<&[Entry], Unreadable> {
         let entries = self.index(host)?.starting_with(paths.prefix());
-        self.effort.spend(Cost::Paths(entries.len()))?;
+        self.effort.spend(paths.cost_of_testing(entries.len()))?;
         Ok(entries)
     }
 

@@ -8,7 +8,6 @@ use super::listing::{Lister, Listing, Untracked, UntrackedKind};
 use super::pathspec::Pathspec;
 use super::repository::Repository;
 use crate::base::host::Host;
-use crate::world::effort::Cost;
 
 impl Repository {
     /// The selected untracked files, ignored ones too. Ignored directories and other repositories are not looked into.
@@ -40,14 +39,20 @@ impl Repository {
 
     /// Whether git would overlook a file at this path, were it untracked.
     pub fn is_ignored(&self, host: &dyn Host, file: &str) -> bool {
-        let mut ignore = Ignore::below(Rc::new(self.excludes(host)), host, self, "");
+        let mut ignore = self.ignore_in(host, "", || Rc::new(self.excludes(host)));
         for directory in directories(file).take(MAX_DEPTH) {
-            if ignore.names(directory, true) {
+            if ignore.names(&self.effort, directory, true) {
                 return true;
             }
-            ignore = Ignore::below(Rc::new(ignore), host, self, &format!("{directory}/"));
+            ignore = self.ignore_in(host, &format!("{directory}/"), || ignore);
         }
-        ignore.names(file, false)
+        ignore.names(&self.effort, file, false)
+    }
+
+    /// The patterns in force in a directory (`""`, `"src/"`).
+    fn ignore_in(&self, host: &dyn Host, directory: &str, above: impl FnOnce() -> Rc<Ignore>) -> Rc<Ignore> {
+        let read = || Rc::new(Ignore::below(above(), host, self, directory));
+        self.ignores.borrow_mut().entry(directory.into()).or_insert_with(read).clone()
     }
 
     /// What is ignored before any `.gitignore` is read.
@@ -73,7 +78,7 @@ impl Walk<'_> {
             return Ok(());
         }
         let children = listing.towards(&directory.path, self.paths.prefix());
-        self.lister.effort.spend(Cost::Paths(children.len() * self.paths.weight()))?;
+        self.lister.effort.spend(self.paths.cost_of_testing(children.len()))?;
         for child in children {
             let is_selected = match child.kind {
                 UntrackedKind::File => self.paths.matches(&child.path),

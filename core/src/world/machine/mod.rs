@@ -37,11 +37,11 @@ pub use workspace::{Additions, DefaultWorkspace, SecretName, Workspace};
 pub use zones::Zone;
 
 use crate::base::hash::HashMap;
-use crate::base::host::{FileKind, Host};
+use crate::base::host::{Entry, FileKind, Host};
 use crate::base::path;
 use crate::base::text::pattern;
 use crate::catalog;
-use crate::world::effort::Effort;
+use crate::world::effort::{Cost, Effort};
 use crate::world::git::{Pathspec, Repositories, Repository};
 
 #[derive(Clone)]
@@ -135,6 +135,14 @@ impl<'a> Machine<'a> {
             let all = repository.worktrees(self.host).into_iter().map(|worktree| self.real(&worktree));
             all.filter(|worktree| !path::is_same(worktree, repository.work_tree())).collect()
         })
+    }
+
+    /// A directory's entries. `None` where it cannot be listed, or the budget is spent.
+    pub fn list(&self, directory: &str) -> Option<Vec<Entry>> {
+        self.effort.spend(Cost::List(0)).ok()?;
+        let entries = self.host.list(directory).ok()?;
+        self.effort.note(Cost::List(entries.len()));
+        Some(entries)
     }
 
     pub fn is_tracked(&self, file: &str) -> bool {

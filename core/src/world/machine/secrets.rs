@@ -6,6 +6,7 @@ use super::{Machine, Target, Zone};
 use crate::base::text::{self, encoding, scan};
 use crate::base::{credential, path};
 use crate::catalog::{agents, secrets};
+use crate::world::effort::Cost;
 
 /// A shared env file is small. A longer one is not read, and stays secret.
 const MAX_SHARED_BYTES: usize = 256 << 10;
@@ -120,10 +121,13 @@ impl Machine<'_> {
             Some(stage) => secrets::SHARED_STAGES.contains(&stage),
             None => name.ends_with(".env") && !is_secret_name(name),
         };
-        let is_harmless =
-            |bytes: Vec<u8>| bytes.len() < MAX_SHARED_BYTES && !credential::looks_real(&encoding::to_text(&bytes));
+        let is_harmless = |bytes: Vec<u8>| {
+            self.effort.note(Cost::Paths(bytes.len() / 4));
+            bytes.len() < MAX_SHARED_BYTES && !credential::looks_real(&encoding::to_text(&bytes))
+        };
         is_shareable
             && text::is_known(at)
+            && self.effort.spend(Cost::Read(0)).is_ok()
             && self.host.read(at, 0, MAX_SHARED_BYTES).is_ok_and(is_harmless)
             && self.is_committed(at)
     }

@@ -8,6 +8,7 @@ use crate::base::order;
 use crate::base::path;
 use crate::base::text;
 use crate::catalog::secrets;
+use crate::world::effort::Cost;
 use crate::world::git::Ignore;
 use crate::world::machine::{Machine, Secrecy, Target, Zone};
 
@@ -90,7 +91,8 @@ impl Walk {
                 let mut at = directory.clone();
                 path::push(&mut at, &text::sanitize(&name));
                 let is_hidden = self.skips_hidden && name.starts_with('.');
-                let is_skipped = is_ignored(rules.as_deref(), &at, kind == FileKind::Directory).unwrap_or(is_hidden);
+                let is_skipped =
+                    is_ignored(machine, rules.as_deref(), &at, kind == FileKind::Directory).unwrap_or(is_hidden);
                 if kind == FileKind::Directory {
                     open.extend((!is_skipped).then(|| (at, depth + 1, rules.clone(), is_in_repository)));
                 } else if let Some(found) = found(machine, top, at, kind) {
@@ -116,6 +118,7 @@ impl Walk {
         }
         let mut ignore = Ignore::default();
         for file in files {
+            machine.effort.note(Cost::Paths(file.len() / 4));
             ignore.add("", &text::decode(&file));
         }
         Some(Rc::new(Rules { directory: directory.into(), ignore, outer }))
@@ -123,9 +126,11 @@ impl Walk {
 }
 
 /// What the nearest pattern that speaks of a path says.
-fn is_ignored(rules: Option<&Rules>, at: &str, is_directory: bool) -> Option<bool> {
+fn is_ignored(machine: &Machine<'_>, rules: Option<&Rules>, at: &str, is_directory: bool) -> Option<bool> {
     let mut chain = std::iter::successors(rules, |rules| rules.outer.as_deref());
-    chain.find_map(|rules| rules.ignore.last_word(path::relative_to(at, &rules.directory)?, is_directory))
+    chain.find_map(|rules| {
+        rules.ignore.last_word(&machine.effort, path::relative_to(at, &rules.directory)?, is_directory)
+    })
 }
 
 /// Other people's code holds test keys, and none of the user's. Of a `.git`, only its own files matter.

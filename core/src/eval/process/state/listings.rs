@@ -21,6 +21,8 @@ pub struct Listing {
     directory: String,
     walk: Walk,
     by_name: Vec<Rc<NameTest>>,
+    /// How many globs those try.
+    globs: usize,
     by_content: Option<Rc<ContentTest>>,
 }
 
@@ -29,7 +31,7 @@ const MAX_TESTS: usize = 32;
 
 impl Listing {
     pub fn new(root: &str, directory: String, walk: Walk) -> Self {
-        Self { root: root.into(), directory, walk, by_name: Vec::new(), by_content: None }
+        Self { root: root.into(), directory, walk, by_name: Vec::new(), globs: 0, by_content: None }
     }
 
     pub fn named(mut self, test: impl Fn(&Found, &str) -> bool + 'static) -> Self {
@@ -37,6 +39,15 @@ impl Listing {
             self.by_name.push(Rc::new(test));
         }
         self
+    }
+
+    /// Says how many more globs its tests try on each name.
+    pub fn trying(self, globs: usize) -> Self {
+        Self { globs: self.globs + globs, ..self }
+    }
+
+    pub fn steps_for_a_name(&self) -> usize {
+        1 + self.globs / 2
     }
 
     pub fn holding(self, test: impl Fn(&[Line]) -> bool + 'static) -> Self {

@@ -44,12 +44,14 @@ pub fn config(process: &mut Process<'_>, call: &mut ProgramCall<'_>) -> Option<S
             printed.extend(lines.into_iter().filter(|line| !line.bytes().starts_with(b"#")));
         }
     }
-    process.printed_from(&source?, printed)
+    process.printed_from(&source?, printed.into())
 }
 
 fn settings(process: &mut Process<'_>, file: &str) -> Vec<Line> {
     let secrecy = process.machine.secrecy(&Target::at(file));
-    secrecy.map(|secrecy| process.excerpt(file, secrecy).lines.to_vec()).unwrap_or_default()
+    let lines = secrecy.map(|secrecy| process.excerpt(file, secrecy).lines.to_vec()).unwrap_or_default();
+    process.pay(lines.len());
+    lines
 }
 
 /// The environment comes before the env file.

@@ -92,7 +92,7 @@ impl Search<'_> {
             return;
         }
         let expression = Rc::new(Expression { words: words.to_vec(), takes_value });
-        self.note(process, selection, walk, move |found, printed| {
+        self.note(process, selection, walk, words.len(), move |found, printed| {
             expression.may_reach(action, printed, &found.below, found.is_link)
         });
     }
@@ -102,11 +102,12 @@ impl Search<'_> {
         process: &mut Process<'_>,
         selection: &Selection,
         walk: Walk,
+        globs: usize,
         test: impl Fn(&Found, &str) -> bool + Clone + 'static,
     ) {
         for root in self.roots.iter().filter(|_| !self.only_roots) {
             let Some(listing) = process.listing_under(root, walk) else { continue };
-            let listing = listing.named(test.clone());
+            let listing = listing.trying(globs).named(test.clone());
             for word in (Search { roots: vec![root], ..*self }).paths(selection) {
                 process.note_listing(&word, listing.clone());
             }
@@ -328,7 +329,13 @@ pub fn fd(runner: &mut Runner<'_, '_>, call: &mut ProgramCall<'_>) -> Outcome {
     let search = Search { roots, is_shallow: invocation.value("-d") == Some("1"), ..Search::default() };
     let paths = search.paths(&selection);
     if acts {
-        search.note(runner.process, &selection, fd_walk(invocation), fd_test(invocation, wanted));
+        search.note(
+            runner.process,
+            &selection,
+            fd_walk(invocation),
+            invocation.arguments.len(),
+            fd_test(invocation, wanted),
+        );
     }
     let command = call.with_role(Role::Command).next().map(|command| command.word);
     call.invocation.arguments.retain(|argument| argument.role != Role::Command);

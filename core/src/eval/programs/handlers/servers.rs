@@ -19,7 +19,9 @@ pub fn list(process: &mut Process<'_>, call: &mut ProgramCall<'_>) -> Option<Str
     let is_in_full = invocation.has("--json") || wanted.is_some() && agent.id != "codex";
     let of_user = agent.server_files.iter().filter_map(|file| machine.agent_file(agent, file));
     let of_project = agent.project_server_files.iter().map(|file| path::join(machine.root(), file));
-    of_user.chain(of_project).filter(|_| process.place.is_local()).find_map(|file| {
+    let is_local = process.place.is_local();
+    of_user.chain(of_project).filter(|_| is_local).find_map(|file| {
+        process.pay(machine.host.stat(&file).map_or(0, |found| (found.size / 32) as usize));
         let document = documents::read(machine.host, &file)?;
         let here = document.get("projects").and_then(|projects| projects.get(&machine.location.root));
         let tables = [Some(&document), here].into_iter().flatten();

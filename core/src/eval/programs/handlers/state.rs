@@ -23,7 +23,7 @@ pub fn print(process: &mut Process<'_>, call: &mut ProgramCall<'_>) -> Option<St
         verb if verb == "pull" || verb == "show" && invocation.has("-json") && operand.is_none() => {
             let file = path::join(&directory, "terraform.tfstate");
             match process.lookout.contents(process.machine, &file, Secrecy::Possible) {
-                Contents::Lines(lines) if !lines.is_empty() => process.printed_from(&file, lines.to_vec()),
+                Contents::Lines(lines) if !lines.is_empty() => process.printed_from(&file, lines),
                 // It is kept elsewhere.
                 _ => Some(unseen(process)),
             }
@@ -34,6 +34,7 @@ pub fn print(process: &mut Process<'_>, call: &mut ProgramCall<'_>) -> Option<St
 
 fn has_sensitive_output(process: &mut Process<'_>, directory: &str, wanted: Option<&str>) -> bool {
     let mut entries = process.machine.host.list(directory).unwrap_or_default();
+    process.pay(entries.len());
     entries.retain(|entry| entry.name.ends_with(".tf"));
     order::sort_by_key(&mut entries, |entry| (!entry.name.starts_with("output"), entry.name.clone()));
     entries.iter().take(MAX_SOURCE_FILES).any(|entry| {

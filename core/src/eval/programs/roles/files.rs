@@ -53,7 +53,9 @@ fn read(process: &mut Process<'_>, call: &ProgramCall<'_>, argument: &Argument) 
     }
     let content = process.read_as(word, Reading::Tree);
     let searches_input = argument.word == 0 && process.streams.input().is_some() && call.invocation.name != "grep";
-    match Reach::of(call) {
+    let reach = Reach::of(call);
+    process.pay(reach.as_ref().map_or(0, |reach| 2 * reach.globs()));
+    match reach {
         Some(_) if searches_input => content,
         Some(reach) if !reach.opens_named(word) && !process.is_directory(&process.target(word, Follow::Yes).path) => {
             without_secrets(&content) + "\n"

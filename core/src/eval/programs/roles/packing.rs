@@ -24,11 +24,12 @@ pub fn packed_secret(process: &mut Process<'_>, call: &ProgramCall<'_>, word: &s
         let (excluded, included) = (excluded.clone(), included.clone());
         let root = if text::is_known(word) { word } else { &folder.path };
         let Some(listing) = process.listing_under(root, Walk { obeys_git, ..Walk::EVERYTHING }) else { continue };
-        let listing = listing.named(move |found, printed| {
-            let is_left_out =
-                takes_only_included || excluded.covers(printed) || leaves_git && printed.contains(".git/");
-            !found.is_link && !found.is_skipped && (included.names(printed) || !is_left_out)
-        });
+        let listing =
+            listing.trying(excluded.patterns().len() + included.patterns().len()).named(move |found, printed| {
+                let is_left_out =
+                    takes_only_included || excluded.covers(printed) || leaves_git && printed.contains(".git/");
+                !found.is_link && !found.is_skipped && (included.names(printed) || !is_left_out)
+            });
         match process.secrets_listed(&listing).into_iter().next().map(|excerpt| excerpt.secret) {
             Some(Secret::File(file) | Secret::Held(file) | Secret::Unsought(file)) => {
                 return process.holes.secret(Secret::Packed(file));

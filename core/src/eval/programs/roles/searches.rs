@@ -106,6 +106,11 @@ impl Reach {
         self.walk != Walk::EVERYTHING || self.glob_overrides || !text::is_known(file) || self.wants(file)
     }
 
+    /// How many globs it tries on each file.
+    pub fn globs(&self) -> usize {
+        [&self.included, &self.excluded, &self.excluded_directories].iter().map(|it| it.patterns().len()).sum()
+    }
+
     fn wants(&self, file: &str) -> bool {
         (self.included.is_empty() || self.included.names(file)) && !self.excluded.names(file)
     }
@@ -125,7 +130,7 @@ impl Reach {
             return None;
         }
         let reach = self.clone();
-        Some(process.listing_under(root, self.walk)?.named(move |found, _| reach.opens(found)))
+        Some(process.listing_under(root, self.walk)?.trying(self.globs()).named(move |found, _| reach.opens(found)))
     }
 
     /// What stands for the secret files that are opened under the directories that a word names.

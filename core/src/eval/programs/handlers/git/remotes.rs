@@ -1,5 +1,6 @@
 //! Verbs that reach other repositories, or make new ones.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::command_line::CommandLine;
@@ -53,8 +54,11 @@ impl Git<'_, '_> {
     fn resolve_push(&mut self, request: PushRequest) -> Push {
         let (config, current) = (self.config(), self.current_branches());
         let (repository, host) = (self.repository(), self.process.machine.host);
-        let local = || repository.iter().flat_map(|it| it.branches(host)).chain(current.iter().cloned()).collect();
-        request.resolve(&config, &current, &local)
+        let branches = OnceCell::new();
+        let read = || repository.iter().flat_map(|it| it.branches(host)).chain(current.iter().cloned()).collect();
+        let push = request.resolve(&config, &current, &|| Vec::clone(branches.get_or_init(read)));
+        self.process.pay(3 * branches.get().map_or(0, Vec::len));
+        push
     }
 
     pub(super) fn push(&mut self, request: PushRequest) {
@@ -94,7 +98,7 @@ impl Git<'_, '_> {
     pub(super) fn make_repository(&mut self, word: &str, owner: Option<Site>, branch: Option<String>) {
         let top = self.process.target(word, Follow::Yes);
         let is_local = self.process.place.is_local() && path::is_absolute(&top.path);
-        let is_empty = || self.process.machine.host.list(&top.path).is_ok_and(|entries| entries.is_empty());
+        let is_empty = || self.process.machine.list(&top.path).is_some_and(|entries| entries.is_empty());
         let is_new = is_local && (top.fresh || !self.process.exists(&top.path) || is_empty());
         if is_new && owner.is_some() && !text::has_opaque(&top.path) {
             self.process.recorder.note_worktree(&top.path);

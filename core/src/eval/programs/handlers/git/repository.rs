@@ -54,6 +54,7 @@ impl<'m> Git<'_, 'm> {
     /// Those settings under the call's own.
     pub fn config(&mut self) -> Rc<Config> {
         let mut config = self.stored_config().clone();
+        self.process.pay(config.entries().count() / 16);
         for (key, value) in &self.line.settings {
             Rc::make_mut(&mut config).add(key, value);
         }

@@ -37,7 +37,7 @@ impl Git<'_, '_> {
         };
         let lines = Some(lines).filter(|lines| lines.iter().any(Line::shows_secret))?;
         let file = path::join(self.repository()?.common_dir(), "config");
-        self.process.printed_from(&file, lines)
+        self.process.printed_from(&file, lines.into())
     }
 
     fn remote_lines(&mut self, wanted: Option<&str>) -> Vec<Line> {

@@ -5,7 +5,6 @@ use super::repository::Git;
 use crate::base::text::{self, Hole};
 use crate::eval::process::{Follow, Made};
 use crate::facts::effects::{Action, Deleting, Secret, Sink, Target, Writing};
-use crate::world::effort::Cost;
 use crate::world::git::{Clean, Ignore, Overwrite, Pathspec, Reach, Repository, Step, Unreadable, Untracked};
 use crate::world::machine::Secrecy;
 
@@ -100,13 +99,14 @@ impl Git<'_, '_> {
         }
         let paths = Pathspec::parse(paths, &self.line.site.directory, repository.work_tree());
         let machine = self.process.machine;
-        let weigh = |files: Vec<Untracked>| Ok(machine.effort.spend(Cost::Paths(6 * files.len())).map(|()| files)?);
+        let weigh =
+            |files: Vec<Untracked>| Ok(machine.effort.spend(paths.cost_of_testing(6 * files.len())).map(|()| files)?);
         let untracked = repository.untracked(machine.host, &paths).and_then(weigh);
         if untracked == Err(Unreadable::TooMuch) {
             self.process.unfollowed("all the files that `git add` takes in");
         }
         for file in untracked.unwrap_or_default() {
-            let is_ignored = added.verdict(&file.path).unwrap_or(file.ignored && keeps_old);
+            let is_ignored = added.verdict(&machine.effort, &file.path).unwrap_or(file.ignored && keeps_old);
             if (reach == Reach::Ignored || !is_ignored) && paths.surely_matches(&file.path) {
                 self.add_file_if_secret(&repository, &file.path);
             }
