@@ -3,7 +3,7 @@
 //! A step that saves work counts only where it surely ran. One that exposes work counts wherever it may have run.
 //! What the command itself writes is not work that could be lost, since running it again brings that back.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, LazyCell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -18,6 +18,8 @@ use crate::world::machine::Machine;
 
 /// After this many steps the whole work tree is followed, so that one replay serves questions about any path.
 const MANY_STEPS: usize = 64;
+/// Replaying an effect at all takes about as long as trying it on this many files.
+const STEP_AS_FILES: usize = 8;
 
 pub(super) struct Timeline<'a> {
     machine: &'a Machine<'a>,
@@ -97,7 +99,9 @@ impl<'a> Timeline<'a> {
             let Some(command) = self.facts.commands.get(index) else { continue };
             let is_pattern = |word: &&String| word.contains(['*', '?', '[', ':']) || !text::is_known(word);
             let passes = command.effects.len() + command.argv.iter().filter(is_pattern).count();
-            self.machine.effort.spend(Cost::Paths(replay.unsaved.files.len().saturating_mul(passes)))?;
+            self.machine
+                .effort
+                .spend(Cost::Paths((STEP_AS_FILES + replay.unsaved.files.len()).saturating_mul(passes)))?;
             let sure_until = self.sure_until(command, &replay.unsaved, inquiry.repository);
             let is_sure = sure_until > inquiry.command && !replay.start.failed.contains(&index);
             if is_sure {
@@ -260,7 +264,7 @@ impl<'a> Timeline<'a> {
         match &operation.step {
             Step::Stage { paths, reach } => unsaved.stage(&select(paths), *reach, ran),
             Step::Unstage { paths } => {
-                let head = repository.revision(host, "HEAD");
+                let head = LazyCell::new(|| repository.revision(host, "HEAD"));
                 let is_committed = |file: &str| repository.tree_has(host, head.as_ref()?.tree, file);
                 unsaved.unstage(&select(paths), |file| is_committed(file) != Some(true));
             }

@@ -9,6 +9,9 @@ use crate::facts::effects::{Action, Class, Reading, Secret, Sink, Target, Writin
 use crate::world::machine::STORE_VARIABLES;
 use crate::world::store::{Content, Difference, Selection, Store, Viewpoint, Wanted};
 
+/// In about microseconds.
+const READING_AN_ENTRY: usize = 10;
+
 /// With the [`STORE_VARIABLES`], these decide which copies are this project's, and which files in them are secret.
 const SETTINGS: [&str; 6] = [
     "BASHGUARD_ROOT",
@@ -88,7 +91,14 @@ fn undo(process: &mut Process<'_>, call: &ProgramCall<'_>) -> Option<()> {
     let earlier = process.recorder.commands().iter().take(process.recorder.index());
     let is_first_change = earlier.map(|command| command.class()).all(|class| class == Class::SafeRead);
     let select = if is_first_change { Selection::new } else { Selection::widest };
-    let selection = Store::of(machine).and_then(|store| select(&store, &viewpoint, &wanted)).unwrap_or_default();
+    let store = Store::of(machine);
+    let entries = store.as_ref().map_or(0, |store| store.numbers().map_or(0, |numbers| numbers.len()));
+    // Each path may be looked for in every entry.
+    process.pay(
+        entries.saturating_mul(READING_AN_ENTRY).saturating_mul(paths.len().max(1)) + process.recorder.index() / 16,
+    );
+    (!process.is_cut_short()).then_some(())?;
+    let selection = store.and_then(|store| select(&store, &viewpoint, &wanted)).unwrap_or_default();
     process.record(Action::Restore);
     for placement in &selection.files {
         let writing = if placement.difference == Difference::Changed { Writing::Replace } else { Writing::Create };

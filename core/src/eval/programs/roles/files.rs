@@ -1,5 +1,7 @@
 //! The words that name files.
 
+use std::cell::LazyCell;
+
 use super::packing::packed_secret;
 use super::searches::Reach;
 use crate::base::address::host_of;
@@ -12,17 +14,24 @@ use crate::facts::effects::{Action, Deleting, Hazard, Reading, Writing};
 /// Records the reads, and gives the content that may reach the output.
 pub fn read_arguments(process: &mut Process<'_>, call: &ProgramCall<'_>) -> String {
     let mut content = None;
-    let host = || call.first(Role::Connect).or(call.first(Role::Remote)).and_then(host_of).unwrap_or_default();
+    // Each goes through all the words, so it is not worked out again for every file.
+    let host =
+        LazyCell::new(|| call.first(Role::Connect).or(call.first(Role::Remote)).and_then(host_of).unwrap_or_default());
+    let intake = LazyCell::new(|| Intake::of(call));
     for argument @ Argument { role, value, word, .. } in &call.invocation.arguments {
+        if process.is_cut_short() {
+            break;
+        }
         process.because_of(call.span(*word), |process| match role {
-            Role::Read | Role::ReadTree => {
-                content.get_or_insert_with(String::new).push_str(&read(process, call, argument))
+            Role::Read => content.get_or_insert_with(String::new).push_str(&process.read_content(value)),
+            Role::ReadTree => {
+                content.get_or_insert_with(String::new).push_str(&read_tree(process, call, &intake, argument))
             }
             Role::Load if value != "-" => drop(process.read(value, Reading::Content)),
             Role::List => drop(process.read(value, Reading::Names)),
             Role::Upload => {
                 let read = process.read_as(value, Reading::Tree) + &packed_secret(process, call, value);
-                process.send_out(&read, &host());
+                process.send_out(&read, &host);
             }
             _ => {}
         });
@@ -34,7 +43,7 @@ pub fn read_arguments(process: &mut Process<'_>, call: &ProgramCall<'_>) -> Stri
     }
     let input = process.input();
     if call.declares(DeclaredEffect::Network) || call.first(Role::Remote).is_some() {
-        process.send_out(&input, &host());
+        process.send_out(&input, &host);
     }
     let is_filter = call
         .invocation
@@ -45,26 +54,36 @@ pub fn read_arguments(process: &mut Process<'_>, call: &ProgramCall<'_>) -> Stri
     if is_filter { input } else { without_secrets(&input) }
 }
 
-/// The content of one file or tree, as far as this program takes it in.
-fn read(process: &mut Process<'_>, call: &ProgramCall<'_>, argument: &Argument) -> String {
-    let word = &argument.value;
-    if argument.role == Role::Read {
-        return process.read_content(word);
+/// What a program does with the files of a tree.
+enum Intake {
+    Searches(Reach),
+    Packs,
+    Other,
+}
+
+impl Intake {
+    fn of(call: &ProgramCall<'_>) -> Self {
+        let writes = || call.first(Role::Write).or(call.first(Role::Edit)).is_some();
+        Reach::of(call).map_or_else(|| if writes() { Self::Packs } else { Self::Other }, Self::Searches)
     }
+}
+
+/// The content of one file or tree, as far as this program takes it in.
+fn read_tree(process: &mut Process<'_>, call: &ProgramCall<'_>, intake: &Intake, argument: &Argument) -> String {
+    let word = &argument.value;
     let content = process.read_as(word, Reading::Tree);
     let searches_input = argument.word == 0 && process.streams.input().is_some() && call.invocation.name != "grep";
-    let reach = Reach::of(call);
-    process.pay(reach.as_ref().map_or(0, |reach| 2 * reach.globs()));
-    match reach {
-        Some(_) if searches_input => content,
-        Some(reach) if !reach.opens_named(word) && !process.is_directory(&process.target(word, Follow::Yes).path) => {
-            without_secrets(&content) + "\n"
+    match intake {
+        Intake::Searches(reach) if !searches_input => {
+            process.pay(reach.globs());
+            if reach.opens_named(word) || process.is_directory(&process.target(word, Follow::Yes).path) {
+                content + &reach.content(process, word)
+            } else {
+                without_secrets(&content) + "\n"
+            }
         }
-        Some(reach) => content + &reach.content(process, word),
-        None if call.first(Role::Write).or(call.first(Role::Edit)).is_some() => {
-            content + &packed_secret(process, call, word)
-        }
-        None => content,
+        Intake::Packs => content + &packed_secret(process, call, word),
+        Intake::Searches(_) | Intake::Other => content,
     }
 }
 

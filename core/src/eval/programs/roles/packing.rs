@@ -17,6 +17,7 @@ pub fn packed_secret(process: &mut Process<'_>, call: &ProgramCall<'_>, word: &s
     let obeys_git = call.argv.iter().any(|word| word.ends_with(" .gitignore") || word.ends_with("-vcs-ignores"));
     let excluded = Globs::new(exclusions(process, call).iter().map(String::as_str));
     let included = Globs::new(call.invocation.values("--include").map(|glob| glob.value.as_str()));
+    process.pay(call.argv.len() / 8 + 2 * (excluded.patterns().len() + included.patterns().len()));
     // zip takes only what is included. To the others, that is an exception to what is excluded.
     let takes_only_included = call.invocation.name == "zip" && !included.is_empty();
     let leaves_git = call.argv.iter().any(|word| word == "--exclude-vcs");

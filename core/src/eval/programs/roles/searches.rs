@@ -1,5 +1,7 @@
 //! Which files a recursive search opens, by each program's own rules.
 
+use std::cell::LazyCell;
+
 use super::globs::Globs;
 use super::sifting::sift;
 use crate::base::text::{self, Hole};
@@ -166,7 +168,7 @@ pub fn matches_in(process: &mut Process<'_>, grep: Grep, content: &str) -> Strin
 
 /// Some of the files that a search was given, or that lie under its directories.
 pub fn paths_found(process: &mut Process<'_>, call: &ProgramCall<'_>) -> String {
-    let mut printed = String::new();
+    let (mut printed, reach) = (String::new(), LazyCell::new(|| Reach::of(call)));
     for root in call.invocation.operands().filter(|operand| operand.role != Role::Text) {
         let at = process.target(&root.value, Follow::Yes).path;
         if process.exists(&at) && !process.is_directory(&at) {
@@ -177,9 +179,13 @@ pub fn paths_found(process: &mut Process<'_>, call: &ProgramCall<'_>) -> String 
         let listing = match process.listings.get(&at) {
             _ if !process.streams.is_captured() => None,
             Some(given) => Some(given.clone()),
-            None => Reach::of(call).and_then(|reach| reach.listing(process, &root.value)),
+            None => reach.as_ref().and_then(|reach| reach.listing(process, &root.value)),
         };
         if let Some(listing) = listing {
+            process.pay(call.argv.len() / 4);
+            if process.is_cut_short() {
+                break;
+            }
             process.note_listing(&found, with_matches(listing, &call.invocation));
         }
         printed += &(found + "\n");
