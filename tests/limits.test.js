@@ -5,7 +5,7 @@ import { chmodSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { addBurdens, burdens, heavyPolicies } from "./support/burdens.js";
+import { addBurdens, burdens, heavyPolicies, heavyProjects } from "./support/burdens.js";
 import { binary, createMachine, jsonLines, top } from "./support/machine.js";
 import { repeated, shapes, sized } from "./support/shapes.js";
 
@@ -74,6 +74,12 @@ test("work that adds up past a budget is stopped, but for a build's, which hides
 test("a command is refused only where it is too long to try a policy's rules on", () => {
   for (const { name, policy, shape } of heavyPolicies) {
     assert.deepEqual(rulings(createMachine({ policy }), [sized(shape, 5000), sized(shape, 400_000)]), ["allow", "limit-size"], name);
+  }
+});
+
+test("a project's own state counts towards the budget each time that it is gone through", () => {
+  for (const { name, setup, shape, rule } of heavyProjects) {
+    assert.deepEqual(rulings(createMachine({ setup }), [repeated(shape, 2), sized(shape, 100_000)]), ["allow", rule], name);
   }
 });
 

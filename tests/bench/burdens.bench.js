@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 
-import { addBurdens, burdens, heavyPolicies } from "../support/burdens.js";
+import { addBurdens, burdens, heavyPolicies, heavyProjects } from "../support/burdens.js";
 import { claudePayload, createMachine } from "../support/machine.js";
 import { sized } from "../support/shapes.js";
 import { HOOK, report, timeProcesses } from "./measure.js";
@@ -24,6 +24,9 @@ const burdened = createMachine();
 addBurdens(burdened);
 const ofFiles = Object.entries(burdens).flatMap(([name, shape]) => time(name, burdened, filled(shape)));
 report("the slowest that leads to files, in seconds", slowest(ofFiles));
+
+const ofState = heavyProjects.flatMap(({ name, setup, shape }) => time(name, createMachine({ setup }), filled(shape)));
+report("the slowest in a project with much state, in seconds", slowest(ofState));
 
 const ofRules = heavyPolicies.flatMap(({ name, policy, shape }) => time(name, createMachine({ policy }), filled(shape)));
 report("the slowest under 100 rules, in seconds", slowest(ofRules));

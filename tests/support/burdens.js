@@ -48,3 +48,29 @@ export const heavyPolicies = Object.entries({
   const rule = (_, n) => `[[rule]]\nid = "rule-${n}"\naction = "deny"\n${condition(n)}\nreason = "It is off limits."\n`;
   return { name, policy: Array.from({ length: 100 }, rule).join(""), shape };
 });
+
+const FILES = "mkdir many; for n in $(seq 3000); do echo a > many/f$n.txt; done";
+const COMMITTED = `${FILES}; git add -A; git commit -qm many`;
+
+/** Projects whose own state makes a command costly. Each has the rule that stops the shape once it is long. */
+export const heavyProjects = [
+  {
+    name: "many ignore patterns",
+    setup: `${FILES}; seq -f '*x%g*' 1000 >> .gitignore`,
+    shape: "«git add -A\n»",
+    rule: "limit-unread",
+  },
+  { name: "many pathspecs", setup: COMMITTED, shape: "git checkout -- «'*a§*' »", rule: "git-discard" },
+  {
+    name: "a long git config",
+    setup: `seq -f '[branch "b%g"] remote = origin' 20000 >> .git/config`,
+    shape: "«git push origin b§\n»",
+    rule: "limit-size",
+  },
+  {
+    name: "a long Terraform state",
+    setup: `seq -f '"id": "n%g",' 200000 > terraform.tfstate`,
+    shape: "«terraform show -json > /dev/null\n»",
+    rule: "limit-size",
+  },
+];
