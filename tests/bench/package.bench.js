@@ -1,4 +1,5 @@
-// The package in-process, beside cc-safety-net's: a warm call, the import with the first call, and a million calls.
+// The package in-process, beside cc-safety-net's: a warm call, the import with the first call, a plain loop, and a
+// million calls.
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
@@ -32,6 +33,20 @@ for (const command of commands.filter((_, index) => index % 20 === 0)) {
   }
 }
 
+// A new process judges each command once, so that nothing is warmed up beforehand.
+const listed = machine.write("commands.json", JSON.stringify(sampleCommands(machine, 1800)));
+const looped = { bashguard: [], "cc-safety-net": [] };
+for (const [name, entry] of Array(3).fill(Object.entries(entries)).flat()) {
+  const source = `import { readFileSync } from "node:fs";
+    const [api, commands] = [await import(${JSON.stringify(entry)}), JSON.parse(readFileSync(${JSON.stringify(listed)}))];
+    const start = performance.now();
+    for (const command of commands) (${call})(api, command, process.cwd());
+    console.log(performance.now() - start);`;
+  const { status, stdout, stderr } = machine.run(["--input-type=module", "-e", source], { program: process.execPath });
+  assert.equal(status, 0, stderr);
+  looped[name].push(Number(stdout));
+}
+
 // They take turns by the round. The first rounds only warm them up.
 const warm = {};
 for (let round = 0; round < 6; round += 1) {
@@ -50,6 +65,7 @@ const row = (name) => ({ "warm µs": Math.round(median(warm[name])), "import and
 console.table(Object.fromEntries(Object.keys(entries).map((name) => [name, row(name)])));
 const share = (times) => median(times.bashguard) / median(times["cc-safety-net"]);
 report("warm call, in percent of cc-safety-net's", 100 * share(warm));
+report("a plain loop, in percent of cc-safety-net's", 100 * share(looped));
 report("import and first call, as a share of cc-safety-net's", share(cold));
 
 const { check } = await import(entries.bashguard);

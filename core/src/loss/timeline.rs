@@ -12,7 +12,7 @@ use super::unsaved::{FileState, Look, OLDER_STASH, Ran, Unsaved};
 use crate::base::order;
 use crate::base::{path, text};
 use crate::facts::effects::{Action, Command, CopyForm, Deleting, Facts, Place, Premise};
-use crate::world::effort::Cost;
+use crate::world::effort::{Cost, Exhausted};
 use crate::world::git::{Check, Operation, Pathspec, Repository, Site, Step, Unreadable};
 use crate::world::machine::Machine;
 
@@ -97,11 +97,7 @@ impl<'a> Timeline<'a> {
         for &index in steps.get(replay.steps..).unwrap_or_default() {
             rule_out(&mut replay.unsaved, index);
             let Some(command) = self.facts.commands.get(index) else { continue };
-            let is_pattern = |word: &&String| word.contains(['*', '?', '[', ':']) || !text::is_known(word);
-            let passes = command.effects.len() + command.argv.iter().filter(is_pattern).count();
-            self.machine
-                .effort
-                .spend(Cost::Paths((STEP_AS_FILES + replay.unsaved.files.len()).saturating_mul(passes)))?;
+            self.afford_replaying(command, replay.unsaved.files.len())?;
             let sure_until = self.sure_until(command, &replay.unsaved, inquiry.repository);
             let is_sure = sure_until > inquiry.command && !replay.start.failed.contains(&index);
             if is_sure {
@@ -156,6 +152,18 @@ impl<'a> Timeline<'a> {
         } else {
             repositories.around(*host, self.machine.root())
         }
+    }
+
+    /// Each effect goes through the files once, and so does each of git's patterns.
+    fn afford_replaying(&self, command: &Command, files: usize) -> Result<(), Exhausted> {
+        let effort = &self.machine.effort;
+        effort
+            .spend(Cost::Paths((STEP_AS_FILES + files).saturating_mul(command.effects.len()) + command.argv.len()))?;
+        if operations(command).next().is_none() {
+            return Ok(());
+        }
+        let is_pattern = |word: &&String| word.contains(['*', '?', '[', ':']) || !text::is_known(word);
+        effort.spend(Cost::Paths(files.saturating_mul(command.argv.iter().filter(is_pattern).count())))
     }
 
     fn relevant(&self) -> &Relevant {

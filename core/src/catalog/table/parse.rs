@@ -11,6 +11,9 @@ use super::route::Route;
 use crate::base::text::scan::{self, pieces};
 use crate::base::text::{self, Hole};
 
+/// After so many operands a flag no longer moves where the program's own words end. Working that out reads them all.
+const MAX_OPERANDS_BEFORE_HANDOVER: usize = 64;
+
 /// `typed` is the program's name without its directory.
 pub fn parse<'t>(program: Record<'t>, typed: &str, argv: &[String]) -> Invocation<'t> {
     let route = Route::find(program, argv);
@@ -225,7 +228,9 @@ impl<'t, 'w> Parser<'t, 'w> {
             Some((_, earlier)) => earlier.extend(values),
             None => self.call.flags.push((flag, values.collect())),
         }
-        self.slots = None;
+        if self.tally.all < MAX_OPERANDS_BEFORE_HANDOVER {
+            self.slots = None;
+        }
     }
 
     /// The entry's `when` clauses that hold. Those that test operands wait until the words are `all_read`.
@@ -243,7 +248,7 @@ impl<'t, 'w> Parser<'t, 'w> {
         let holds = move |test| Term::all(test).all(|term| term.alternatives().any(is_met) != term.negated);
         self.entry
             .when()
-            .filter(move |(test, _)| holds(test) && (all_read || !test.contains(OPERAND)))
+            .filter(move |(test, _)| (all_read || !test.contains(OPERAND)) && holds(test))
             .map(|(_, then)| then)
     }
 

@@ -72,8 +72,10 @@ impl Pathspec {
             self.known.insert(path.into());
         } else if !Hole::Fresh.is_in(path) {
             // "Any directories" may be none, and a star crosses slashes anyway.
-            self.patterns.push(path.replace(&format!("{}/", Hole::AnyDepth.char()), &Hole::Star.char().to_string()));
-            self.patterns.dedup();
+            let pattern = path.replace(&format!("{}/", Hole::AnyDepth.char()), &Hole::Star.char().to_string());
+            if self.patterns.last() != Some(&pattern) {
+                self.patterns.push(pattern);
+            }
         }
     }
 
@@ -112,6 +114,11 @@ impl Pathspec {
     pub(super) fn leads_into(&self, directory: &str) -> bool {
         let next = self.known.range::<str, _>((Bound::Included(directory), Bound::Unbounded)).next();
         next.into_iter().chain(&self.patterns).any(|path| path.starts_with(directory))
+    }
+
+    /// What it takes to ask whether a walk is to take in each of so many entries.
+    pub(super) fn cost_of_walking(&self, entries: usize) -> Cost {
+        Cost::Paths(entries.saturating_mul(1 + 2 * (self.patterns.len() + self.excluded.len())))
     }
 
     /// What it takes to ask whether it selects each of so many paths.

@@ -78,7 +78,7 @@ impl Walk<'_> {
             return Ok(());
         }
         let children = listing.towards(&directory.path, self.paths.prefix());
-        self.lister.effort.spend(self.paths.cost_of_testing(children.len()))?;
+        self.lister.effort.spend(self.paths.cost_of_walking(children.len()))?;
         for child in children {
             let is_selected = match child.kind {
                 UntrackedKind::File => self.paths.matches(&child.path),
