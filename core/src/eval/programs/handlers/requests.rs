@@ -68,7 +68,10 @@ pub fn makes_public(segments: &[&str], body: &str) -> bool {
 
 /// The body may be JSON or a form.
 fn has_field(body: &str, field: &str) -> bool {
-    body.replace(['"', ' '], "").replace(':', "=").split(['{', '}', ',', '&', '\n']).any(|given| given == field)
+    body.replace(['"', ' ', '\t'], "")
+        .replace(':', "=")
+        .split(['{', '}', ',', '&', '\n'])
+        .any(|given| given.trim() == field)
 }
 
 pub fn destroys_on_forge(process: &Process<'_>, method: &str, segments: &[&str], body: &str) -> bool {

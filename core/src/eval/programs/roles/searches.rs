@@ -25,6 +25,8 @@ pub struct Reach {
     excluded_directories: Globs,
     /// A file that a glob asks for is opened even if it is hidden or ignored.
     glob_overrides: bool,
+    /// So is every other file.
+    opens_skipped: bool,
     follows_links: bool,
 }
 
@@ -32,7 +34,15 @@ impl Reach {
     pub fn new(walk: Walk) -> Self {
         let none = Globs::default;
         let (included, excluded, excluded_directories) = (none(), none(), none());
-        Self { walk, included, excluded, excluded_directories, glob_overrides: false, follows_links: false }
+        Self {
+            walk,
+            included,
+            excluded,
+            excluded_directories,
+            glob_overrides: false,
+            opens_skipped: false,
+            follows_links: false,
+        }
     }
 
     /// Globs as ripgrep takes them, where `!` leaves out.
@@ -121,7 +131,7 @@ impl Reach {
         let is_asked_for = self.glob_overrides && !self.included.is_empty();
         let directory = found.below.rsplit_once('/').map(|(directory, _)| directory);
         self.wants(&found.below)
-            && (!found.is_skipped || is_asked_for)
+            && (!found.is_skipped || is_asked_for || self.opens_skipped)
             && (!found.is_link || self.follows_links)
             && !directory.is_some_and(|directory| self.excluded_directories.covers(directory))
     }
@@ -146,9 +156,11 @@ impl Reach {
         listings.iter().filter_map(|listing| process.listed_content(listing)).collect()
     }
 
-    /// The same for the files under the working directory that git tracks.
-    pub fn tracked_content(&self, process: &mut Process<'_>) -> String {
-        let excerpts = self.listing(process, ".").map(|listing| process.secrets_listed(&listing)).unwrap_or_default();
+    /// The same for the files under the working directory that git tracks. Those may be ignored, if they were added by
+    /// force, but an ignored directory is not worth a walk.
+    pub fn tracked_content(self, process: &mut Process<'_>) -> String {
+        let reach = Self { walk: Walk { obeys_git: true, ..self.walk }, opens_skipped: true, ..self };
+        let excerpts = reach.listing(process, ".").map(|listing| process.secrets_listed(&listing)).unwrap_or_default();
         let is_tracked = |excerpt: &Excerpt| match &excerpt.secret {
             Secret::File(file) | Secret::Held(file) => process.machine.is_tracked(file),
             _ => true,
