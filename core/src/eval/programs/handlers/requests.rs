@@ -62,16 +62,13 @@ pub fn add_destruction(process: &Process<'_>, call: &mut ProgramCall<'_>, method
 
 /// Whether a request that changes something on a forge makes a repository public.
 pub fn makes_public(segments: &[&str], body: &str) -> bool {
-    matches!(segments, ["repos", _, _] | ["projects", _])
-        && (has_field(body, "private=false") || has_field(body, "visibility=public"))
+    let opens = |field: &str| matches!(field.trim(), "private=false" | "visibility=public");
+    matches!(segments, ["repos", _, _] | ["projects", _]) && as_form(body).split(['{', '}', ',', '&', '\n']).any(opens)
 }
 
-/// The body may be JSON or a form.
-fn has_field(body: &str, field: &str) -> bool {
-    body.replace(['"', ' ', '\t'], "")
-        .replace(':', "=")
-        .split(['{', '}', ',', '&', '\n'])
-        .any(|given| given.trim() == field)
+/// A body with its JSON fields spelt as a form's are: `name=value`.
+fn as_form(body: &str) -> String {
+    body.replace(['"', ' ', '\t'], "").replace(':', "=")
 }
 
 pub fn destroys_on_forge(process: &Process<'_>, method: &str, segments: &[&str], body: &str) -> bool {
@@ -86,7 +83,7 @@ pub fn destroys_on_forge(process: &Process<'_>, method: &str, segments: &[&str],
     };
     match method {
         "DELETE" => is_protected_branch || is_forge_resource(segments),
-        "PATCH" => is_protected_branch && has_field(body, "force=true"),
+        "PATCH" => is_protected_branch && as_form(body).contains("force=true"),
         _ => false,
     }
 }
